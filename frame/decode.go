@@ -1,0 +1,152 @@
+package frame
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// The errors of this package wrap one of these, or an error of the system.
+var (
+	// ErrFormat reports data that is not in a format this package reads.
+	ErrFormat = errors.New("not a readable picture")
+	// ErrCorrupt reports a picture that is cut off or damaged.
+	ErrCorrupt = errors.New("damaged picture")
+	// ErrTooLarge reports a picture beyond the [Limits].
+	ErrTooLarge = errors.New("picture too large")
+)
+
+// Limits bound one picture. Anything larger is refused with [ErrTooLarge]
+// before its pixels are allocated. Nil and zero mean the defaults.
+type Limits struct {
+	MaxPixels int64 // width times height; 120 million by default
+	MaxBytes  int64 // encoded size; 256 MiB by default
+}
+
+func (l *Limits) orDefaults() Limits {
+	out := Limits{MaxPixels: 120_000_000, MaxBytes: 256 << 20}
+	if l != nil && l.MaxPixels > 0 {
+		out.MaxPixels = l.MaxPixels
+	}
+	if l != nil && l.MaxBytes > 0 {
+		out.MaxBytes = min(l.MaxBytes, 1<<62)
+	}
+	return out
+}
+
+func (l Limits) checkSize(w, h int) error {
+	if w <= 0 || h <= 0 {
+		return fmt.Errorf("%w: its size is %d×%d", ErrCorrupt, w, h)
+	}
+	if int64(w) > l.MaxPixels/int64(h) {
+		return fmt.Errorf("%w: %d×%d is over the limit of %g megapixels", ErrTooLarge, w, h, float64(l.MaxPixels)/1e6)
+	}
+	return nil
+}
+
+func (l Limits) checkBytes(n int64) error {
+	if n > l.MaxBytes {
+		return fmt.Errorf("%w: its data is over the limit of %.4g MiB", ErrTooLarge, float64(l.MaxBytes)/(1<<20))
+	}
+	return nil
+}
+
+// Load reads the picture in a file, within the default [Limits]. Its errors
+// name the file. To set other limits, open the file and call [Decode].
+func Load(path string) (image.Image, error) {
+	return load(path, nil)
+}
+
+func load(path string, limits *Limits) (image.Image, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	img, err := Decode(f, limits)
+	if err != nil && !errors.As(err, new(*fs.PathError)) {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return img, err
+}
+
+// Decode reads r to its end and returns the picture in it, turned upright by
+// its EXIF orientation. Of an animated GIF it returns the first frame.
+func Decode(r io.Reader, limits *Limits) (image.Image, error) {
+	lim := limits.orDefaults()
+	size := fileSize(r)
+	br := bufio.NewReader(r)
+	head, err := br.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if _, err := identify(head); err != nil {
+		return nil, err
+	}
+	if err := lim.checkBytes(size); err != nil {
+		return nil, err
+	}
+	data, err := readAll(br, size, lim)
+	if err != nil {
+		return nil, err
+	}
+	return decodeBytes(data, lim)
+}
+
+// fileSize is how much r has left if it is a regular file, and otherwise 0.
+func fileSize(r io.Reader) int64 {
+	f, ok := r.(*os.File)
+	if !ok {
+		return 0
+	}
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	at, _ := f.Seek(0, io.SeekCurrent)
+	return max(0, info.Size()-at)
+}
+
+// readAll reads r, which is expected to hold size bytes, up to the limit.
+func readAll(r io.Reader, size int64, lim Limits) ([]byte, error) {
+	var buf bytes.Buffer
+	buf.Grow(int(min(size, 1<<30)) + bytes.MinRead)
+	n, err := buf.ReadFrom(io.LimitReader(r, lim.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return buf.Bytes(), lim.checkBytes(n)
+}
+
+// decodeBytes leaves data unchanged and keeps no reference to it.
+func decodeBytes(data []byte, lim Limits) (image.Image, error) {
+	f, err := identify(data)
+	if err != nil {
+		return nil, err
+	}
+	config, err := f.config(bytes.NewReader(data))
+	if err != nil {
+		return nil, f.explain(err)
+	}
+	if err := lim.checkSize(config.Width, config.Height); err != nil {
+		return nil, err
+	}
+	if f.densest > 0 && int64(config.Width)*int64(config.Height)/f.densest > int64(len(data)) {
+		return nil, f.explain(io.ErrUnexpectedEOF)
+	}
+	img, err := f.decode(data)
+	if err != nil {
+		return nil, f.explain(err)
+	}
+	// Such an index makes At panic, in whichever goroutine calls it.
+	if p, ok := img.(*image.Paletted); ok && int(slices.Max(p.Pix)) >= len(p.Palette) {
+		return nil, f.explain(errors.New("a pixel names a colour that the palette lacks"))
+	}
+	return exifOrientation(f.exif(data)).upright(img), nil
+}

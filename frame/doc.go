@@ -1,0 +1,10 @@
+// Package frame brings pictures in: single files with [Load] and [Decode].
+//
+// It reads JPEG, PNG, GIF, BMP, TIFF and WebP, and tells them apart by content,
+// never by name. Every picture comes upright, with its origin at (0, 0) and in
+// the decoder's own pixel type, so a JPEG is usually an [*image.YCbCr] and a
+// 16-bit depth map an [*image.Gray16]. YCbCr is always full range, as package
+// image/color expects. A picture is decoded whole or not at all.
+//
+// All functions are safe for concurrent use.
+package frame
