@@ -1,4 +1,5 @@
-// Package frame brings pictures in: single files with [Load] and [Decode].
+// Package frame brings pictures in: single files with [Load] and [Decode], and
+// folders, videos and cameras with [Open].
 //
 // It reads JPEG, PNG, GIF, BMP, TIFF and WebP, and tells them apart by content,
 // never by name. Every picture comes upright, with its origin at (0, 0) and in
@@ -6,5 +7,6 @@
 // 16-bit depth map an [*image.Gray16]. YCbCr is always full range, as package
 // image/color expects. A picture is decoded whole or not at all.
 //
-// All functions are safe for concurrent use.
+// All functions are safe for concurrent use. Each loop over the result of [Open]
+// opens the source anew.
 package frame

@@ -22,7 +22,10 @@ const (
 	markerSOI  = 0xd8
 	markerEOI  = 0xd9
 	markerSOS  = 0xda // scan header
+	markerDQT  = 0xdb // quantisation tables
+	markerAPP0 = 0xe0
 	markerAPP1 = 0xe1
+	markerCOM  = 0xfe
 )
 
 // inScan reports whether 0xff followed by b belongs to a scan's coded data.

@@ -73,6 +73,11 @@ var chromaCells = [...]image.Point{
 	image.YCbCrSubsampleRatio410: {4, 2},
 }
 
+func chromaSize(size image.Point, ratio image.YCbCrSubsampleRatio) image.Point {
+	cell := chromaCells[ratio]
+	return image.Pt((size.X+cell.X-1)/cell.X, (size.Y+cell.Y-1)/cell.Y)
+}
+
 func (o orientation) ycbcr(m *image.YCbCr) *image.YCbCr {
 	size, cell := m.Rect.Size(), chromaCells[m.SubsampleRatio]
 	// A flip would bring a partial cell to the front and shift all the others.
@@ -81,7 +86,7 @@ func (o orientation) ycbcr(m *image.YCbCr) *image.YCbCr {
 		if c != o.size(cell) || shifts {
 			continue
 		}
-		chroma := image.Pt((size.X+cell.X-1)/cell.X, (size.Y+cell.Y-1)/cell.Y)
+		chroma := chromaSize(size, m.SubsampleRatio)
 		return &image.YCbCr{
 			Y:              o.plane(m.Y, m.YStride, size, 1),
 			Cb:             o.plane(m.Cb, m.CStride, chroma, 1),

@@ -1,0 +1,173 @@
+package frame
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A packet is a frame on its way from the source's goroutine to the caller's.
+type packet struct {
+	Frame
+	decode  func() (image.Image, error) // nil if Image is ready
+	release func()                      // hands back the packet's buffer; may be nil
+	err     error                       // why the frame has to be skipped
+	once    sync.Once
+}
+
+// finish decodes the packet, or waits for the goroutine that is doing so.
+func (p *packet) finish() {
+	p.once.Do(func() {
+		if p.decode != nil {
+			p.Image, p.err = p.decode()
+		}
+	})
+}
+
+func (p *packet) discard() {
+	if p.release != nil {
+		p.release()
+	}
+}
+
+// A feed is one run through a source. One goroutine cuts the source into packets,
+// and the caller's takes them.
+type feed struct {
+	opts     OpenOptions
+	packets  chan *packet
+	warnings chan error
+	workers  sync.WaitGroup
+	length   atomic.Int64 // of the video in nanoseconds, once ffmpeg has told it
+
+	// These belong to the source's goroutine.
+	live  bool
+	sent  int
+	start time.Time
+}
+
+func newFeed(opts OpenOptions) *feed {
+	return &feed{opts: opts, packets: make(chan *packet, 1), warnings: make(chan error, 64)}
+}
+
+// run passes the frames to yield, and returns nil if that asks for no more.
+func (f *feed) run(ctx context.Context, source string, yield func(Frame) bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	defer f.workers.Wait()
+	inner, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var failure error
+	f.workers.Go(func() {
+		defer close(f.packets)
+		failure = f.produce(inner, source)
+	})
+
+	empty := ErrNoFrames
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case warning := <-f.warnings:
+			f.opts.Warn(warning)
+		case p, more := <-f.packets:
+			for len(f.warnings) > 0 {
+				f.opts.Warn(<-f.warnings)
+			}
+			switch {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case !more && failure != nil:
+				return named(source, failure)
+			case !more && empty != nil:
+				return named(source, empty)
+			case !more:
+				return nil
+			}
+			if p.finish(); p.err != nil {
+				f.opts.Warn(fmt.Errorf("skipped frame %d: %w", p.Index, p.err))
+				if empty != nil {
+					empty = fmt.Errorf("%w: %w", ErrNoFrames, p.err)
+				}
+			} else if empty = nil; !yield(p.Frame) {
+				return nil
+			}
+			p.discard()
+		}
+	}
+}
+
+// send numbers a packet and queues it. A live packet replaces one that is still
+// waiting. Any other waits its turn, and is decoded meanwhile.
+func (f *feed) send(ctx context.Context, p *packet) error {
+	if f.sent == 0 {
+		f.start = time.Now()
+	}
+	p.Index = f.sent
+	f.sent++
+	switch {
+	case f.live && p.err != nil:
+		f.warn(fmt.Errorf("skipped frame %d: %w", p.Index, p.err))
+		return ctx.Err()
+	case f.live:
+		p.Time = time.Since(f.start)
+		select {
+		case stale := <-f.packets:
+			stale.discard()
+		default:
+		}
+	case p.decode != nil:
+		f.workers.Go(p.finish)
+	}
+	select {
+	case f.packets <- p:
+		return ctx.Err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// skip counts a frame that could not be read.
+func (f *feed) skip(ctx context.Context, reason error) error {
+	return f.send(ctx, &packet{err: reason})
+}
+
+// warn may be called from any goroutine. It drops what a flood brings beyond the
+// queue's length, so that it never holds up a source.
+func (f *feed) warn(err error) {
+	select {
+	case f.warnings <- err:
+	default:
+	}
+}
+
+// nextTime is the time of the next frame at a steady rate.
+func (f *feed) nextTime(perSecond float64) time.Duration {
+	return time.Duration(float64(f.sent) * float64(time.Second) / perSecond)
+}
+
+// A bufferPool recycles the few buffers that a feed has in flight.
+type bufferPool chan []byte
+
+func newBufferPool() bufferPool { return make(bufferPool, 4) }
+
+func (p bufferPool) get(size int) []byte {
+	select {
+	case b := <-p:
+		if cap(b) >= size {
+			return b[:size]
+		}
+	default:
+	}
+	return make([]byte, size)
+}
+
+func (p bufferPool) put(b []byte) {
+	select {
+	case p <- b:
+	default:
+	}
+}

@@ -1,0 +1,225 @@
+package frame
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// ErrNoFrames reports a source that ended without one readable frame.
+var ErrNoFrames = errors.New("no readable frames")
+
+// A Frame is one picture of a source.
+type Frame struct {
+	// Image is valid until the loop asks for the next frame, which may reuse its
+	// pixels.
+	Image image.Image
+	// Index counts the source's frames from 0, the skipped and dropped included.
+	Index int
+	// Time runs from the start of the source: by the frame rate for a video, by
+	// the clock for a live source, and at one second a photo for a folder.
+	Time time.Duration
+	// Still marks a photo or a frame of a GIF. Unlike a video, such a source does
+	// not repeat a scene that stays as it is.
+	Still bool
+	// Name is the path of a photo, and otherwise empty.
+	Name string
+	// Progress is the share of the source read so far, up to 1. It is 0 where the
+	// length is unknown.
+	Progress float64
+}
+
+// OpenOptions adjust [Open]. Nil and zero mean the defaults.
+type OpenOptions struct {
+	// Limits bound each frame.
+	Limits Limits
+	// Live treats a pipe as a camera. Devices and streams from a URL always are
+	// live, and files and folders never.
+	Live bool
+	// FrameRate is the frames a second of an MJPEG file or pipe, which does not
+	// say. The default is 5.
+	FrameRate float64
+	// Warn is told of each frame that is skipped and each connection that is
+	// lost. It is called from the goroutine that runs the loop.
+	Warn func(error)
+
+	// Stdin is the source "-"; the default is [os.Stdin]. To end a Read that
+	// blocks when the loop ends, Open closes it if it can and has no other way.
+	Stdin io.Reader
+
+	// Stall is how long an MJPEG URL may send no frame before it is connected
+	// again. The default is 10 seconds.
+	Stall time.Duration
+	// Retry is how long to keep trying an MJPEG URL that has stopped sending
+	// frames. The default is one minute.
+	Retry time.Duration
+
+	// FFmpeg is the program that decodes videos and opens cameras. The default is
+	// "ffmpeg", found on the PATH.
+	FFmpeg string
+	// FFmpegInput holds arguments to put before ffmpeg's input, such as
+	// {"-video_size", "1280x720"}.
+	FFmpegInput []string
+}
+
+// Open returns the frames of a source, which is one of these:
+//
+//   - a folder of photos, in natural order (2 before 10), other files ignored;
+//   - one photo, or an animated GIF;
+//   - a Y4M or MJPEG file, or "-" for standard input;
+//   - an http or https URL that serves MJPEG or single JPEGs;
+//   - through ffmpeg, any other video file, pipe or URL (such as rtsp), and a
+//     camera: "/dev/video0", or "camera:" and its number (Linux, macOS) or its
+//     name (macOS, Windows).
+//
+// A live source keeps only its newest frame while the loop is busy, and drops the
+// others undecoded. Any other source delivers every frame. A damaged frame is
+// skipped and reported to [OpenOptions.Warn].
+//
+// An error is the last value of the sequence; once ctx is done, it is ctx.Err().
+// Nothing is opened until the loop starts, and when the loop ends, for whatever
+// reason, so have all the goroutines and processes that it started. Memory does
+// not grow with the length of a stream.
+func Open(ctx context.Context, source string, opts *OpenOptions) iter.Seq2[Frame, error] {
+	var o OpenOptions
+	if opts != nil {
+		o = *opts
+	}
+	o.Limits = o.Limits.orDefaults()
+	o.FFmpeg = cmp.Or(o.FFmpeg, "ffmpeg")
+	if !(o.FrameRate > 0) {
+		o.FrameRate = 5
+	}
+	if o.Stall <= 0 {
+		o.Stall = 10 * time.Second
+	}
+	if o.Retry <= 0 {
+		o.Retry = time.Minute
+	}
+	if o.Stdin == nil {
+		o.Stdin = os.Stdin
+	}
+	if o.Warn == nil {
+		o.Warn = func(error) {}
+	}
+	return func(yield func(Frame, error) bool) {
+		err := newFeed(o).run(ctx, source, func(f Frame) bool { return yield(f, nil) })
+		if err != nil {
+			yield(Frame{}, err)
+		}
+	}
+}
+
+// produce sends the frames of any source.
+func (f *feed) produce(ctx context.Context, source string) error {
+	if source == "-" {
+		return f.stream(ctx, f.opts.Stdin, "")
+	}
+	if input, ok := cameraInput(source); ok {
+		f.live = true
+		return f.ffmpeg(ctx, nil, input...)
+	}
+	if isURL(source) {
+		return f.url(ctx, source)
+	}
+	file, err := openWithoutWaiting(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return f.folder(ctx, source)
+	}
+	return f.stream(ctx, file, source)
+}
+
+// stream sends the frames of a file or a pipe, whose path may be unknown.
+func (f *feed) stream(ctx context.Context, r io.Reader, path string) error {
+	size := fileSize(r)
+	f.live = f.opts.Live && size == 0
+	if size == 0 {
+		r = interruptible(ctx, r)
+	}
+	in := newInput(r, size)
+	head, err := in.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	_, notPicture := identify(head)
+	switch {
+	case hasMagic(head, y4mMagic):
+		return f.y4m(ctx, in)
+	case hasMagic(head, gifMagic):
+		return f.gif(ctx, in)
+	case hasMagic(head, jpegMagic) && !isPhotoName(path), // a photo may carry previews after its end
+		hasMagic(head, "--", "\r\n--"), // multipart, as saved from a URL
+		strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".mjp"):
+		return f.mjpeg(ctx, in)
+	case notPicture == nil:
+		img, err := Decode(in, &f.opts.Limits)
+		if err != nil {
+			return err
+		}
+		return f.send(ctx, &packet{Frame: Frame{Image: img, Still: true, Name: path, Progress: 1}})
+	case len(head) == 0, foreignFormat(head) != "", isPhotoName(path):
+		return notPicture
+	case size > 0 && path != "":
+		// The prefix keeps ffmpeg from taking the name for an option or a URL.
+		return f.ffmpeg(ctx, nil, "-i", "file:"+path)
+	}
+	return f.ffmpeg(ctx, in, "-i", "pipe:0")
+}
+
+// An input is a buffered stream that knows how far it has been read.
+type input struct {
+	*bufio.Reader
+	source countingReader
+	size   int64 // 0 unless it is a regular file
+}
+
+func newInput(r io.Reader, size int64) *input {
+	in := &input{source: countingReader{Reader: r}, size: size}
+	in.Reader = bufio.NewReaderSize(&in.source, 16<<10)
+	return in
+}
+
+func (in *input) progress() float64 {
+	if in.size == 0 {
+		return 0
+	}
+	return min(1, float64(in.source.n-int64(in.Buffered()))/float64(in.size))
+}
+
+type countingReader struct {
+	io.Reader
+	n int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.n += int64(n)
+	return n, err
+}
+
+// named puts the source's name before an error that lacks it.
+func named(source string, err error) error {
+	var path *os.PathError
+	switch {
+	case errors.As(err, &path) && path.Path == source:
+		return err
+	case source == "-":
+		source = "standard input"
+	case isURL(source):
+		source = redacted(source)
+	}
+	return fmt.Errorf("%s: %w", source, err)
+}
