@@ -1,0 +1,56 @@
+package kernel
+
+import "encoding/binary"
+
+// weighGo is the twin of Weigh.
+func weighGo(dst, src []byte, weights *[4]int16) {
+	src = src[:4*len(dst)]
+	for c, w := range weights {
+		if w == WeightOne {
+			for i := range dst {
+				dst[i] = src[4*i+c]
+			}
+			return
+		}
+	}
+	// Multiplying by the weights in the opposite order leaves a dot product in the high half.
+	even, odd := uint64(weights[0])<<32|uint64(weights[2]), uint64(weights[1])<<32|uint64(weights[3])
+	const lanes = 0xff<<32 | 0xff
+	for i := range dst {
+		v := uint64(binary.LittleEndian.Uint32(src[4*i : 4*i+4]))
+		v |= v >> 16 << 32
+		dst[i] = byte((v&lanes*even + v>>8&lanes*odd + WeightOne<<31) >> 46)
+	}
+}
+
+// WeightOne is what the weights of Weigh add up to.
+const WeightOne = 1 << 14
+
+// The JFIF coefficients, scaled by WeightOne.
+const (
+	crToRed   = 22970
+	cbToGreen = -5638
+	crToGreen = -11700
+	cbToBlue  = 29032
+)
+
+// fromYCbCrGo is the twin of FromYCbCr.
+func fromYCbCrGo(dst, y, cb, cr []byte) {
+	dst, cb, cr = dst[:4*len(y)], cb[:len(y)], cr[:len(y)]
+	for i, luma := range y {
+		l, u, v := int32(luma)*WeightOne+WeightOne/2, int32(cb[i])-128, int32(cr[i])-128
+		r, g, b := (l+crToRed*v)>>14, (l+cbToGreen*u+crToGreen*v)>>14, (l+cbToBlue*u)>>14
+		if uint32(r|g|b) > 255 {
+			r, g, b = min(max(r, 0), 255), min(max(g, 0), 255), min(max(b, 0), 255)
+		}
+		binary.LittleEndian.PutUint32(dst[4*i:4*i+4], uint32(r|g<<8|b<<16)|0xff<<24)
+	}
+}
+
+// Interleave packs four planes, each as long as r, into 4-byte pixels.
+func Interleave(dst, r, g, b, a []byte) {
+	dst, g, b, a = dst[:4*len(r)], g[:len(r)], b[:len(r)], a[:len(r)]
+	for i := range r {
+		binary.LittleEndian.PutUint32(dst[4*i:4*i+4], uint32(r[i])|uint32(g[i])<<8|uint32(b[i])<<16|uint32(a[i])<<24)
+	}
+}
