@@ -66,7 +66,7 @@ func design(shrink float64, n int) (halvings, side int) {
 	// A weight of 1/4 cancels the frequency that a shrink of 2 turns into a constant. A shrink
 	// of 3 would want 1/3, but that lets the finest stripes through again.
 	if shrink < 2 {
-		return halvings, int(max(shrink-1, 0)*64 + 0.5)
+		return halvings, int(min(max(shrink-1, 0)*85, 64) + 0.5)
 	}
 	return halvings, int(64 + min(shrink-2, 1)*8)
 }

@@ -46,7 +46,8 @@ func paint(r image.Rectangle, f func(x, y float64) color.RGBA) map[string]image.
 
 func levelsApart(a, b uint8) int { return max(int(a)-int(b), int(b)-int(a)) }
 
-// Filtering leaves a ramp as it is, so any error here is an error of position.
+// Filtering leaves a ramp as it is, so any error here is an error of position, or rounding:
+// a level in each of luma and chroma comes to four in blue.
 func TestMapKeepsPositions(t *testing.T) {
 	ramp := func(x, y float64) color.RGBA {
 		return color.RGBA{R: uint8(2*x + 0.5), G: uint8(2*y + 0.5), B: uint8(250.5 - x - y), A: 255}
@@ -60,7 +61,7 @@ func TestMapKeepsPositions(t *testing.T) {
 				x, y := i%8, i/8
 				p := to(r2.Vec{X: float64(x), Y: float64(y)})
 				got, want := rgba.RGBAAt(x, y), ramp(p.X, p.Y)
-				if max(levelsApart(got.R, want.R), levelsApart(got.G, want.G), levelsApart(got.B, want.B)) > 3 || got.A != 255 ||
+				if max(levelsApart(got.R, want.R), levelsApart(got.G, want.G), levelsApart(got.B, want.B)) > 5 || got.A != 255 ||
 					levelsApart(gray.GrayAt(x, y).Y, color.GrayModel.Convert(want).(color.Gray).Y) > 2 {
 					t.Fatalf("%s, shrink %v, (%d, %d): %v and %v, want %v", name, shrink, x, y, got, gray.GrayAt(x, y), want)
 				}
