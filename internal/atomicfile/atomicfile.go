@@ -1,0 +1,120 @@
+// Package atomicfile replaces a file so that a crash, a kill or a full disk
+// leaves either all of the old content or all of the new.
+//
+// Its functions are safe for concurrent use. Of two writes to one path, the
+// one that finishes last wins.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// WriteFile replaces the file at path with data, as [Write] does.
+func WriteFile(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Write replaces the file at path with what fill writes: it fills a temporary
+// file in the same folder, syncs it and renames it. After any error, that of
+// fill included, the old file is untouched and the temporary one is gone.
+//
+// An existing file keeps its permissions, and a symbolic link is followed.
+// A device or a pipe cannot be replaced, so it is written in place.
+func Write(path string, fill func(io.Writer) error) error {
+	target := followLinks(path)
+	old, err := os.Stat(path)
+	switch {
+	case err == nil && !old.Mode().IsRegular():
+		return writeInPlace(path, fill)
+	case err == nil && old.Mode().Perm()&0o222 == 0:
+		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+
+	dir, _ := filepath.Split(target)
+	temp := dir + ".crescent-" + rand.Text()[:10] + ".tmp"
+	if err := replace(target, temp, old, fill); err != nil {
+		// The caller has never heard of the temporary file.
+		if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == temp {
+			return &fs.PathError{Op: "write", Path: path, Err: e.Err}
+		}
+		return err
+	}
+	syncDir(dir + ".")
+	return nil
+}
+
+func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error) error {
+	// Unlike os.CreateTemp, this leaves a new file's permissions to the umask.
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer func() { // both fail harmlessly after the rename
+		_ = f.Close()
+		_ = os.Remove(temp)
+	}()
+	if old != nil {
+		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
+	}
+	if err := fillBuffered(f, fill); err != nil {
+		return err
+	}
+	if err := f.Sync(); err != nil {
+		return err
+	}
+	if err := f.Close(); err != nil {
+		return err
+	}
+	return os.Rename(temp, target)
+}
+
+func writeInPlace(path string, fill func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fillBuffered(f, fill), f.Close())
+}
+
+func fillBuffered(f *os.File, fill func(io.Writer) error) error {
+	w := bufio.NewWriter(f)
+	if err := fill(w); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// followLinks returns the file that path leads to, which need not exist yet.
+func followLinks(path string) string {
+	for range 40 { // a loop of links is left for os.Stat to report
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(next) {
+			dir, _ := filepath.Split(path)
+			next = dir + next // not cleaned, since dir may itself pass through a link
+		}
+		path = next
+	}
+	return path
+}
+
+// syncDir makes a rename survive a power cut, on the systems that can.
+func syncDir(dir string) {
+	if d, err := os.Open(dir); err == nil {
+		_ = d.Sync()
+		_ = d.Close()
+	}
+}
