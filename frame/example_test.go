@@ -2,11 +2,13 @@ package frame_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"log"
+	"strings"
 
 	"github.com/crescent/crescent/frame"
 )
@@ -28,4 +30,28 @@ func ExampleDecode() {
 	// Output:
 	// *image.Gray16 (0,0)-(640,480)
 	// true picture too large: 640×480 is over the limit of 0.1 megapixels
+}
+
+func ExampleLoad() {
+	photo, err := frame.Load("../internal/picturetest/testdata/before.jpg")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%T %v\n", photo, photo.Bounds())
+	// Output: *image.YCbCr (0,0)-(315,288)
+}
+
+func ExampleOpen() {
+	video := strings.NewReader("YUV4MPEG2 W2 H2 F5:1 Cmono\n" + strings.Repeat("FRAME\n....", 3))
+
+	for f, err := range frame.Open(context.Background(), "-", &frame.OpenOptions{Stdin: video}) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(f.Index, f.Time, f.Image.Bounds())
+	}
+	// Output:
+	// 0 0s (0,0)-(2,2)
+	// 1 200ms (0,0)-(2,2)
+	// 2 400ms (0,0)-(2,2)
 }

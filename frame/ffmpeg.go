@@ -104,7 +104,7 @@ func (f *feed) runFFmpeg(ctx context.Context, stdin io.Reader, args []string) er
 	case err != nil:
 		return err
 	case failure != nil && reason != "":
-		return fmt.Errorf("ffmpeg: %s", reason)
+		return fmt.Errorf("ffmpeg cannot read it: %s", reason)
 	case failure != nil:
 		return fmt.Errorf("ffmpeg: %w", failure)
 	}

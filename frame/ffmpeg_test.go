@@ -1,0 +1,99 @@
+//go:build unix
+
+package frame
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// fakeFFmpeg returns a script that runs commands in a folder that holds one.y4m,
+// and a video that needs it.
+func fakeFFmpeg(t *testing.T, commands string) (program, video string) {
+	dir := t.TempDir()
+	writeFile(t, dir, "one.y4m", []byte(flatY4MHeader+flatY4M(1)))
+	return writeFile(t, dir, "ffmpeg", []byte("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n"+commands)), writeFile(t, dir, "game.mp4", []byte("video"))
+}
+
+func TestFFmpegDoesNotOutliveTheContext(t *testing.T) {
+	noLeaks(t)
+	program, video := fakeFFmpeg(t, "echo $$ > pid; cat one.y4m; exec sleep 600")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var last error
+	for _, last = range Open(ctx, video, &OpenOptions{FFmpeg: program}) {
+		cancel()
+	}
+	text, _ := os.ReadFile(filepath.Join(filepath.Dir(program), "pid"))
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil || !errors.Is(last, context.Canceled) {
+		t.Fatal(err, last)
+	}
+	if err := syscall.Kill(pid, 0); !errors.Is(err, syscall.ESRCH) {
+		t.Errorf("the process is still there: %v", err)
+	}
+}
+
+func TestOlderFFmpeg(t *testing.T) {
+	program, video := fakeFFmpeg(t, `case "$*" in *-fps_mode*) echo "[error] Unrecognized option 'fps_mode'." >&2; exit 1;; esac; cat one.y4m`)
+	play(t, video, OpenOptions{FFmpeg: program}).want(t, 0, 1)
+}
+
+func TestCameraArguments(t *testing.T) {
+	for _, c := range [][3]string{
+		{"linux", "2", "-f v4l2 -i /dev/video2"},
+		{"darwin", "0", "-f avfoundation -framerate 30 -i 0:none"},
+		{"windows", "USB Camera", "-f dshow -i video=USB Camera"},
+	} {
+		if got := strings.Join(cameraArguments(c[0], c[1]), " "); got != c[2] {
+			t.Errorf("%s: %s", c[0], got)
+		}
+	}
+}
+
+func TestRealFFmpeg(t *testing.T) {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		t.Skip("ffmpeg is not installed")
+	}
+	noLeaks(t)
+	t.Chdir(t.TempDir())
+	writeFile(t, ".", "in.y4m", []byte(flatY4MHeader+flatY4M(1)+flatY4M(5)+flatY4M(12)))
+	ffmpeg := func(args ...string) {
+		if out, err := exec.Command("ffmpeg", append([]string{"-v", "error"}, args...)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	ffmpeg("-i", "in.y4m", "-q:v", "1", "-c:v", "mpeg4", "flat.mp4", "-q:v", "1", "-c:v", "mpeg4", "flat.mkv")
+
+	// A phone stores its picture sideways, with a matrix that says so.
+	phone, err := os.ReadFile("flat.mp4")
+	if err != nil {
+		t.Fatal(err)
+	}
+	copy(phone[bytes.Index(phone, []byte("tkhd"))+44:], "\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\xff\xff\x00\x00\x00\x00\x00\x00")
+	r := play(t, writeFile(t, ".", "-对局: $(one); two.mp4", phone), OpenOptions{})
+	r.want(t, 0, 1, 5, 12)
+	if r.err == nil && r.last.Image.Bounds() != image.Rect(0, 0, 8, 16) {
+		t.Errorf("bounds %v", r.last.Image.Bounds())
+	}
+
+	piped, err := os.ReadFile("flat.mkv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	play(t, "-", OpenOptions{Stdin: bytes.NewReader(piped)}).want(t, 0, 1, 5, 12)
+
+	err = play(t, writeFile(t, ".", "cut.mp4", phone[:100]), OpenOptions{}).err
+	if err == nil || !strings.Contains(err.Error(), "ffmpeg cannot read it") || strings.Contains(err.Error(), "\n") {
+		t.Errorf("cut-off video: %v", err)
+	}
+}
