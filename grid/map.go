@@ -207,20 +207,22 @@ func (b *mesh) interpolate(t *tile) {
 	r := b.owned(t)
 	at := r.Min.Y*b.size.X + r.Min.X
 	fx, fy := 1/float64(t.x1-t.x0), 1/float64(t.y1-t.y0)
-	ramp(b.xs[at:], b.size.X, r.Size(), t.nw.X, (t.ne.X-t.nw.X)*fx, (t.sw.X-t.nw.X)*fy, (t.se.X-t.sw.X-t.ne.X+t.nw.X)*fx*fy)
-	ramp(b.ys[at:], b.size.X, r.Size(), t.nw.Y, (t.ne.Y-t.nw.Y)*fx, (t.sw.Y-t.nw.Y)*fy, (t.se.Y-t.sw.Y-t.ne.Y+t.nw.Y)*fx*fy)
+	var x, y kernel.Ramp
+	if !setRamp(&x, t.nw.X, t.ne.X, t.sw.X, t.se.X, fx, fy) || !setRamp(&y, t.nw.Y, t.ne.Y, t.sw.Y, t.se.Y, fx, fy) {
+		b.exact(r)
+		return
+	}
+	x.Fill(b.xs[at:], b.size.X, r.Dx(), r.Dy())
+	y.Fill(b.ys[at:], b.size.X, r.Dx(), r.Dy())
 }
 
-// ramp fills a block of dst with start + across·x + down·y + twist·x·y, in fixed point.
-func ramp(dst []int32, stride int, size image.Point, start, across, down, twist float64) {
-	const one = subpixels << 32
-	first, dx, dy, dxy := int64(start*one)+1<<31, int64(across*one), int64(down*one), int64(twist*one)
-	for y := range size.Y {
-		row, v := dst[y*stride:][:size.X], first
-		for x := range row {
-			row[x] = int32(v >> 32)
-			v += dx
-		}
-		first, dx = first+dy, dx+dxy
-	}
+// setRamp makes r run between the values at a tile's corners, where fx and fy are the
+// reciprocals of its sides. It reports whether they are close enough for fixed point.
+func setRamp(r *kernel.Ramp, nw, ne, sw, se, fx, fy float64) bool {
+	const one = subpixels << kernel.RampBits
+	across, down, twist := (ne-nw)*one, (sw-nw)*one, (se-sw-ne+nw)*one
+	start := int64(nw*one) + 1<<(kernel.RampBits-1)
+	r.Base, r.Start = int32(start>>kernel.RampBits), int32(start&(1<<kernel.RampBits-1))
+	r.Across, r.Down, r.Twist = int32(across*fx), int32(down*fy), int32(twist*fx*fy)
+	return math.Abs(across)+math.Abs(down)+math.Abs(twist) < 1<<30
 }

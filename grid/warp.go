@@ -109,7 +109,7 @@ func (w *warper) sample(dst []byte, stride int, m *Map, p plane, t *taps) {
 		run = len(m.xs)
 	}
 	for y := range len(m.xs) / run {
-		kernel.Bilinear(dst[y*stride:][:run], pix, int(layout.Stride), t.offsets[y*run:], t.weights[y*run:])
+		kernel.Bilinear(dst[y*stride:][:run], pix, &t.layout, t.offsets[y*run:], t.weights[y*run:])
 	}
 }
 

@@ -2,7 +2,13 @@ package kernel
 
 import "encoding/binary"
 
-// weighGo is the twin of Weigh.
+// WeightOne is what the weights of [Weigh] add up to.
+const WeightOne = 1 << 14
+
+// Weigh sets each byte of dst to the rounded, weighted mean of a 4-byte pixel of src.
+// No weight may be negative. As in all the colour kernels, dst must not overlap an input.
+func Weigh(dst, src []byte, weights *[4]int16) { weigh(dst, src[:4*len(dst)], weights) }
+
 func weighGo(dst, src []byte, weights *[4]int16) {
 	src = src[:4*len(dst)]
 	for c, w := range weights {
@@ -23,9 +29,6 @@ func weighGo(dst, src []byte, weights *[4]int16) {
 	}
 }
 
-// WeightOne is what the weights of Weigh add up to.
-const WeightOne = 1 << 14
-
 // The JFIF coefficients, scaled by WeightOne.
 const (
 	crToRed   = 22970
@@ -34,7 +37,9 @@ const (
 	cbToBlue  = 29032
 )
 
-// fromYCbCrGo is the twin of FromYCbCr.
+// FromYCbCr converts three planes, each as long as y, to opaque RGBA.
+func FromYCbCr(dst, y, cb, cr []byte) { fromYCbCr(dst[:4*len(y)], y, cb[:len(y)], cr[:len(y)]) }
+
 func fromYCbCrGo(dst, y, cb, cr []byte) {
 	dst, cb, cr = dst[:4*len(y)], cb[:len(y)], cr[:len(y)]
 	for i, luma := range y {
@@ -49,6 +54,10 @@ func fromYCbCrGo(dst, y, cb, cr []byte) {
 
 // Interleave packs four planes, each as long as r, into 4-byte pixels.
 func Interleave(dst, r, g, b, a []byte) {
+	interleave(dst[:4*len(r)], r, g[:len(r)], b[:len(r)], a[:len(r)])
+}
+
+func interleaveGo(dst, r, g, b, a []byte) {
 	dst, g, b, a = dst[:4*len(r)], g[:len(r)], b[:len(r)], a[:len(r)]
 	for i := range r {
 		binary.LittleEndian.PutUint32(dst[4*i:4*i+4], uint32(r[i])|uint32(g[i])<<8|uint32(b[i])<<16|uint32(a[i])<<24)

@@ -8,9 +8,11 @@ const lowBytes = 0x00ff00ff00ff00ff
 // laneOnes has a one in each 16-bit lane.
 const laneOnes = 0x0001000100010001
 
-// halveGo is the twin of Halve.
+// Halve sets each byte of dst to the rounded mean of two neighbours in a and the
+// two below them in b. As in all the resampling kernels, dst must not overlap an input.
+func Halve(dst, a, b []byte) { halve(dst, a[:2*len(dst)], b[:2*len(dst)]) }
+
 func halveGo(dst, a, b []byte) {
-	a, b = a[:2*len(dst)], b[:2*len(dst)]
 	for len(dst) >= 4 && len(a) >= 8 && len(b) >= 8 {
 		p, q := binary.LittleEndian.Uint64(a), binary.LittleEndian.Uint64(b)
 		v := (p&lowBytes + p>>8&lowBytes + q&lowBytes + q>>8&lowBytes + 2*laneOnes) >> 2 & lowBytes
@@ -23,7 +25,11 @@ func halveGo(dst, a, b []byte) {
 	}
 }
 
-// smoothGo is the twin of Smooth.
+// Smooth sets dst to (side·a + (256-2·side)·b + side·c) / 256, rounded, for a side from 0 to 128.
+func Smooth(dst, a, b, c []byte, side int) {
+	smooth(dst, a[:len(dst)], b[:len(dst)], c[:len(dst)], side)
+}
+
 func smoothGo(dst, a, b, c []byte, side int) {
 	n := len(dst)
 	a, b, c = a[:n], b[:n], c[:n]
@@ -54,7 +60,14 @@ type Layout struct {
 	Stride         int32
 }
 
-// tapsGo is the twin of Taps.
+// Taps turns coordinates into the arguments of [Bilinear]: the offset of the top left
+// of four samples, and the fractions across (low byte) and down (high byte), from 0
+// to 1<<SubpixelBits. Coordinates beyond the plane are moved to its edge.
+func Taps(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
+	n := len(offsets)
+	taps(offsets, weights[:n], xs[:n], ys[:n], l)
+}
+
 func tapsGo(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 	weights, xs, ys = weights[:len(offsets)], xs[:len(offsets)], ys[:len(offsets)]
 	lastX, lastY := l.Width-2, l.Height-2
@@ -71,8 +84,15 @@ func tapsGo(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 	}
 }
 
-// bilinearGo is the twin of Bilinear. The upper and lower rows travel in the two
-// halves of a word, so that two multiplications serve all four taps.
+// Bilinear interpolates src, which has the layout l. The offsets and weights must
+// come from [Taps] with the same layout: the assembly does not check them.
+func Bilinear(dst, src []byte, l *Layout, offsets []uint32, weights []uint16) {
+	src = src[:int(l.Height-1)*int(l.Stride)+int(l.Width)]
+	bilinear(dst, src, int(l.Stride), offsets[:len(dst)], weights[:len(dst)])
+}
+
+// bilinearGo carries the upper and lower rows in the two halves of a word, so that
+// two multiplications serve all four taps.
 func bilinearGo(dst, src []byte, stride int, offsets []uint32, weights []uint16) {
 	const lanes = 0xff<<32 | 0xff
 	offsets, weights = offsets[:len(dst)], weights[:len(dst)]
@@ -87,5 +107,29 @@ func bilinearGo(dst, src []byte, stride int, offsets []uint32, weights []uint16)
 		across := left<<SubpixelBits + (right-left)*(w&0xff)
 		down := w >> 8
 		dst[i] = byte((across*(down+(subpixels-down)<<32) + 1<<45) >> 46)
+	}
+}
+
+// A Ramp is the function Start + Across·x + Down·y + Twist·x·y, with RampBits
+// fractional bits, on top of Base.
+type Ramp struct {
+	Base, Start, Across, Down, Twist int32
+}
+
+// RampBits is the number of fractional bits in a Ramp.
+const RampBits = 8
+
+// Fill writes the values of r, rounded down, to a block of w×h, neither of which may be 0.
+func (r *Ramp) Fill(dst []int32, stride, w, h int) { ramp(dst[:(h-1)*stride+w], stride, w, h, r) }
+
+func rampGo(dst []int32, stride, w, h int, r *Ramp) {
+	base, first, across := r.Base, r.Start, r.Across
+	for y := range h {
+		row, v := dst[y*stride:][:w], first
+		for x := range row {
+			row[x] = base + v>>RampBits
+			v += across
+		}
+		first, across = first+r.Down, across+r.Twist
 	}
 }

@@ -1,0 +1,116 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+#include "blocks_amd64.h"
+
+// WEIGH8 replaces the eight pixels in y by their weighted means.
+#define WEIGH8(y) \
+	VPSRLW   $8, y, Y2; \
+	VPAND    Y8, y, y; \
+	VPMADDWD Y9, y, y; \
+	VPMADDWD Y10, Y2, Y2; \
+	VPADDD   Y2, y, y; \
+	VPADDD   Y11, y, y; \
+	VPSRLD   $14, y, y
+
+// func weighAVX2(dst, src []byte, weights *[4]int16)
+TEXT ·weighAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         weights+48(FP), BX
+	VMOVQ        (BX), X0
+	VPSHUFLW     $0x08, X0, X9  // weights 0 and 2
+	VPSHUFLW     $0x0d, X0, X10 // weights 1 and 3
+	VPBROADCASTD X9, Y9
+	VPBROADCASTD X10, Y10
+	SPLAT($0x00ff00ff, X8, Y8)
+	SPLAT($(const_WeightOne/2), X11, Y11)
+	BLOCKS(16)
+
+loop:
+	VMOVDQU (SI)(AX*4), Y0
+	VMOVDQU 32(SI)(AX*4), Y1
+	WEIGH8(Y0)
+	WEIGH8(Y1)
+	STORE16((DI)(AX*1))
+	NEXT_BLOCK(16, loop)
+	VZEROUPPER
+	RET
+
+// A shuffle that transposes four rows of four bytes.
+DATA transposeBytes<>+0(SB)/8, $0x0d0905010c080400
+DATA transposeBytes<>+8(SB)/8, $0x0f0b07030e0a0602
+GLOBL transposeBytes<>(SB), RODATA|NOPTR, $16
+
+// PRIMARY sets y to one primary, from the luma in Y0 and the pairs of Cb and Cr in Y1.
+#define PRIMARY(coefficients, y) \
+	VPMADDWD coefficients, Y1, y; \
+	VPADDD   Y0, y, y; \
+	VPSRAD   $14, y, y
+
+// func fromYCbCrAVX2(dst, y, cb, cr []byte)
+TEXT ·fromYCbCrAVX2(SB), NOSPLIT, $0-96
+	MOVQ           dst_base+0(FP), DI
+	MOVQ           y_base+24(FP), SI
+	MOVQ           y_len+32(FP), CX
+	MOVQ           cb_base+48(FP), R8
+	MOVQ           cr_base+72(FP), R9
+	SPLAT($(const_crToRed*0x10000), X8, Y8)
+	SPLAT($((const_crToGreen+1)*0x10000+const_cbToGreen), X9, Y9) // the 1 repays the low half's borrow
+	SPLAT($const_cbToBlue, X10, Y10)
+	SPLAT($0x00800080, X11, Y11)
+	SPLAT($(const_WeightOne/2), X12, Y12)
+	SPLAT($0xff, X13, Y13)
+	VBROADCASTI128 transposeBytes<>(SB), Y14
+	BLOCKS(8)
+
+loop:
+	VPMOVZXBD (SI)(AX*1), Y0
+	VPMOVZXBD (R8)(AX*1), Y1
+	VPMOVZXBD (R9)(AX*1), Y2
+	VPSLLD    $14, Y0, Y0
+	VPADDD    Y12, Y0, Y0
+	VPSLLD    $16, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPSUBW    Y11, Y1, Y1
+	PRIMARY(Y8, Y2)
+	PRIMARY(Y9, Y3)
+	PRIMARY(Y10, Y4)
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y13, Y4, Y4
+	VPACKUSWB Y4, Y2, Y2
+	VPSHUFB   Y14, Y2, Y2
+	VMOVDQU   Y2, (DI)(AX*4)
+	NEXT_BLOCK(8, loop)
+	VZEROUPPER
+	RET
+
+// func interleaveAVX2(dst, r, g, b, a []byte)
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), DI
+	MOVQ r_base+24(FP), SI
+	MOVQ r_len+32(FP), CX
+	MOVQ g_base+48(FP), BX
+	MOVQ b_base+72(FP), R8
+	MOVQ a_base+96(FP), R9
+	BLOCKS(16)
+
+loop:
+	VMOVDQU    (SI)(AX*1), X0
+	VMOVDQU    (R8)(AX*1), X2
+	VPUNPCKHBW (BX)(AX*1), X0, X1
+	VPUNPCKLBW (BX)(AX*1), X0, X0
+	VPUNPCKHBW (R9)(AX*1), X2, X3
+	VPUNPCKLBW (R9)(AX*1), X2, X2
+	VPUNPCKLWD X2, X0, X4
+	VPUNPCKHWD X2, X0, X5
+	VPUNPCKLWD X3, X1, X6
+	VPUNPCKHWD X3, X1, X7
+	VMOVDQU    X4, (DI)(AX*4)
+	VMOVDQU    X5, 16(DI)(AX*4)
+	VMOVDQU    X6, 32(DI)(AX*4)
+	VMOVDQU    X7, 48(DI)(AX*4)
+	NEXT_BLOCK(16, loop)
+	RET

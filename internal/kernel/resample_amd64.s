@@ -1,0 +1,227 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+#include "blocks_amd64.h"
+
+// func halveAVX2(dst, a, b []byte)
+TEXT ·halveAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ a_base+24(FP), SI
+	MOVQ b_base+48(FP), BX
+	SPLAT($0x01010101, X8, Y8)
+	SPLAT($0x20002000, X9, Y9) // a rounding multiplication by 1/4
+	BLOCKS(16)
+
+loop:
+	VMOVDQU      (SI)(AX*2), Y0
+	VMOVDQU      (BX)(AX*2), Y1
+	VPMADDUBSW   Y8, Y0, Y0
+	VPMADDUBSW   Y8, Y1, Y1
+	VPADDW       Y1, Y0, Y0
+	VPMULHRSW    Y9, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKUSWB    X1, X0, X0
+	VMOVDQU      X0, (DI)(AX*1)
+	NEXT_BLOCK(16, loop)
+	VZEROUPPER
+	RET
+
+// func smoothAVX2(dst, a, b, c []byte, side int)
+//
+// The weighted sum is b + (a + c - 2b)·side/256.
+TEXT ·smoothAVX2(SB), NOSPLIT, $0-104
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dst_len+8(FP), CX
+	MOVQ   a_base+24(FP), SI
+	MOVQ   b_base+48(FP), BX
+	MOVQ   c_base+72(FP), R8
+	MOVQ   side+96(FP), R9
+	IMUL3L $0x00800080, R9, R9
+	SPLAT(R9, X8, Y8)
+	BLOCKS(16)
+
+loop:
+	VPMOVZXBW    (SI)(AX*1), Y0
+	VPMOVZXBW    (BX)(AX*1), Y1
+	VPMOVZXBW    (R8)(AX*1), Y2
+	VPSUBW       Y1, Y0, Y0
+	VPSUBW       Y1, Y2, Y2
+	VPADDW       Y2, Y0, Y0
+	VPMULHRSW    Y8, Y0, Y0
+	VPADDW       Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKUSWB    X1, X0, X0
+	VMOVDQU      X0, (DI)(AX*1)
+	NEXT_BLOCK(16, loop)
+	VZEROUPPER
+	RET
+
+// AXIS turns the coordinates in v into the index of a sample, in whole, and a fraction, in v.
+// Y14 is zero, and Y15 one whole sample.
+#define AXIS(v, whole, origin, shift, last) \
+	VPSUBD  origin, v, v; \
+	VPSRAVD shift, v, v; \
+	VPMAXSD Y14, v, v; \
+	VPSRLD  $const_SubpixelBits, v, whole; \
+	VPMINSD last, whole, whole; \
+	VPSLLD  $const_SubpixelBits, whole, Y4; \
+	VPSUBD  Y4, v, v; \
+	VPMINSD Y15, v, v
+
+// func tapsAVX2(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout)
+TEXT ·tapsAVX2(SB), NOSPLIT, $0-104
+	MOVQ         offsets_base+0(FP), DI
+	MOVQ         offsets_len+8(FP), CX
+	MOVQ         weights_base+24(FP), R8
+	MOVQ         xs_base+48(FP), SI
+	MOVQ         ys_base+72(FP), BX
+	MOVQ         l+96(FP), R9
+	VPBROADCASTD Layout_X(R9), Y7
+	VPBROADCASTD Layout_Y(R9), Y8
+	VPBROADCASTD Layout_ShiftX(R9), Y9
+	VPBROADCASTD Layout_ShiftY(R9), Y10
+	VPBROADCASTD Layout_Width(R9), Y11
+	VPBROADCASTD Layout_Height(R9), Y12
+	VPBROADCASTD Layout_Stride(R9), Y13
+	SPLAT($2, X0, Y0)
+	VPSUBD       Y0, Y11, Y11
+	VPSUBD       Y0, Y12, Y12
+	VPXOR        Y14, Y14, Y14
+	SPLAT($const_subpixels, X15, Y15)
+	BLOCKS(8)
+
+loop:
+	VMOVDQU      (SI)(AX*4), Y0
+	VMOVDQU      (BX)(AX*4), Y1
+	AXIS(Y0, Y2, Y7, Y9, Y11)
+	AXIS(Y1, Y3, Y8, Y10, Y12)
+	VPMULLD      Y13, Y3, Y3
+	VPADDD       Y2, Y3, Y3
+	VMOVDQU      Y3, (DI)(AX*4)
+	VPSLLD       $8, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKUSDW    X1, X0, X0
+	VMOVDQU      X0, (R8)(AX*2)
+	NEXT_BLOCK(8, loop)
+	VZEROUPPER
+	RET
+
+// Shuffles that spread eight pairs of fractions: across to four bytes each, down to two words.
+DATA spreadAcross<>+0(SB)/8, $0x0202020200000000
+DATA spreadAcross<>+8(SB)/8, $0x0606060604040404
+DATA spreadAcross<>+16(SB)/8, $0x0a0a0a0a08080808
+DATA spreadAcross<>+24(SB)/8, $0x0e0e0e0e0c0c0c0c
+GLOBL spreadAcross<>(SB), RODATA|NOPTR, $32
+
+DATA spreadDown<>+0(SB)/8, $0x8003800380018001
+DATA spreadDown<>+8(SB)/8, $0x8007800780058005
+DATA spreadDown<>+16(SB)/8, $0x800b800b80098009
+DATA spreadDown<>+24(SB)/8, $0x800f800f800d800d
+GLOBL spreadDown<>(SB), RODATA|NOPTR, $32
+
+// TAPS4 loads the four taps of each of four pixels, from the i-th of the block, into x.
+// Single loads are faster than gathers on AMD processors, and read no byte too many.
+#define TAPS4(i, x) \
+	MOVL    (4*i)(R8)(AX*4), R10; \
+	MOVL    (4*i+4)(R8)(AX*4), R11; \
+	MOVL    (4*i+8)(R8)(AX*4), R12; \
+	MOVL    (4*i+12)(R8)(AX*4), R13; \
+	VPINSRW $0, (SI)(R10*1), X8, x; \
+	VPINSRW $1, (BX)(R10*1), x, x; \
+	VPINSRW $2, (SI)(R11*1), x, x; \
+	VPINSRW $3, (BX)(R11*1), x, x; \
+	VPINSRW $4, (SI)(R12*1), x, x; \
+	VPINSRW $5, (BX)(R12*1), x, x; \
+	VPINSRW $6, (SI)(R13*1), x, x; \
+	VPINSRW $7, (BX)(R13*1), x, x
+
+// MIX8 interpolates the eight pixels whose taps are in y and X2. A fraction f becomes
+// 128-f as ^f + 129. The samples are made signed, as VPMADDUBSW needs.
+#define MIX8(i, y) \
+	VINSERTI128    $1, X2, y, y; \
+	VBROADCASTI128 (2*i)(R9)(AX*2), Y3; \
+	VPSHUFB        Y9, Y3, Y4; \
+	VPSHUFB        Y10, Y3, Y3; \
+	VPXOR          Y11, Y4, Y4; \
+	VPADDB         Y12, Y4, Y4; \
+	VPXOR          Y13, Y3, Y3; \
+	VPADDW         Y14, Y3, Y3; \
+	VPXOR          Y8, y, y; \
+	VPMADDUBSW     y, Y4, y; \
+	VPMADDWD       Y3, y, y; \
+	VPADDD         Y7, y, y; \
+	VPSRLD         $14, y, y
+
+// func bilinearAVX2(dst, src []byte, stride int, offsets []uint32, weights []uint16)
+TEXT ·bilinearAVX2(SB), NOSPLIT, $0-104
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    src_base+24(FP), SI
+	MOVQ    stride+48(FP), BX
+	ADDQ    SI, BX
+	MOVQ    offsets_base+56(FP), R8
+	MOVQ    weights_base+80(FP), R9
+	SPLAT($0x00202000, X7, Y7) // 128.5 << 14: undoes the sign, and rounds
+	SPLAT($0x80808080, X8, Y8)
+	VMOVDQU spreadAcross<>(SB), Y9
+	VMOVDQU spreadDown<>(SB), Y10
+	SPLAT($0x00ff00ff, X11, Y11)
+	SPLAT($0x00810081, X12, Y12)
+	SPLAT($0x0000ffff, X13, Y13)
+	SPLAT($0x00000081, X14, Y14)
+	BLOCKS(16)
+
+loop:
+	TAPS4(0, X0)
+	TAPS4(4, X2)
+	MIX8(0, Y0)
+	TAPS4(8, X1)
+	TAPS4(12, X2)
+	MIX8(8, Y1)
+	STORE16((DI)(AX*1))
+	NEXT_BLOCK(16, loop)
+	VZEROUPPER
+	RET
+
+DATA columns<>+0(SB)/8, $0x0706050403020100
+GLOBL columns<>(SB), RODATA|NOPTR, $8
+
+// func rampAVX2(dst []int32, stride, w, h int, r *Ramp)
+TEXT ·rampAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         stride+24(FP), BX
+	MOVQ         w+32(FP), DX
+	MOVQ         h+40(FP), CX
+	MOVQ         r+48(FP), SI
+	VPMOVZXBD    columns<>(SB), Y5
+	VPBROADCASTD Ramp_Base(SI), Y4
+	VPBROADCASTD Ramp_Start(SI), Y0
+	VPBROADCASTD Ramp_Down(SI), Y1
+	VPBROADCASTD Ramp_Across(SI), Y2
+	VPBROADCASTD Ramp_Twist(SI), Y3
+	VPMULLD      Y5, Y2, Y2
+	VPMULLD      Y5, Y3, Y3
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+
+loop:
+	VPSRAD  $const_RampBits, Y0, Y2
+	VPADDD  Y4, Y2, Y2
+	VPADDD  Y1, Y0, Y0
+	CMPQ    DX, $4
+	JEQ     narrow
+	VMOVDQU Y2, (DI)
+	JMP     next
+
+narrow:
+	VMOVDQU X2, (DI)
+
+next:
+	LEAQ (DI)(BX*4), DI
+	DECQ CX
+	JNZ  loop
+	VZEROUPPER
+	RET
