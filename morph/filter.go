@@ -1,0 +1,151 @@
+package morph
+
+import (
+	"sync"
+
+	"github.com/crescent/crescent/internal/kernel"
+)
+
+// bandWords is the size of the bands of rows that a filter works on, chosen so
+// that all passes over one stay in the first-level cache.
+const bandWords = 1024
+
+// workerWords is the least work, in words times boxes, that repays a goroutine.
+const workerWords = 1 << 17
+
+// apply makes dst the result of one or two probes of src with e, on an
+// unbounded plane of background.
+func apply(dst, src *Mask, e Element, workers int, probes ...probe) *Mask {
+	dst = reshape(dst, src.rect)
+	if src.rect.Empty() {
+		return dst
+	}
+	out := dst.words
+	if dst == src {
+		out = resize(dst.spare, len(out))
+	}
+	s := borrow()
+	defer s.release()
+	s.filter.prepare(src, e, probes)
+	work := int64(len(out)) * int64(len(s.filter.stages[0].boxes)*len(probes))
+	if workers = int(min(int64(workers), work/workerWords)); workers > 1 {
+		share(out, src, e, workers, append([]probe(nil), probes...))
+	} else {
+		s.filter.run(out, src, 0, src.rect.Dy())
+	}
+	if dst == src {
+		dst.words, dst.spare = out, dst.words
+	}
+	return dst
+}
+
+// share gives each worker an equal part of the rows.
+func share(out []uint64, src *Mask, e Element, workers int, probes []probe) {
+	var group sync.WaitGroup
+	defer group.Wait()
+	height := src.rect.Dy()
+	rows := (height + workers - 1) / workers
+	for top := 0; top < height; top += rows {
+		group.Go(func() {
+			s := borrow()
+			defer s.release()
+			s.filter.prepare(src, e, probes)
+			s.filter.run(out, src, top, min(top+rows, height))
+		})
+	}
+}
+
+// A filter streams a mask through one or two stages, a band of rows at a time.
+//
+// It needs as many blank bits at each end of a row as the element is wide. A
+// mask has them for elements up to 64 wide, and is then read and written where it
+// lies. For wider ones, each band is copied into longer rows and back.
+type filter struct {
+	stages []stage
+	guard  int // blank words before each row
+	stride int
+	band   int // rows in a band
+
+	input, middle, output []uint64
+}
+
+func (f *filter) prepare(src *Mask, e Element, probes []probe) {
+	e = e.limit(src.rect.Size())
+	f.guard = 1
+	if width := e.extent().Dx(); width > 64 {
+		f.guard = 2 * wordsFor(width)
+	}
+	f.stride = strideFor(src.rect.Dx(), f.guard)
+	f.stages = resize(f.stages, 2)[:len(probes)]
+	for i, p := range probes {
+		f.stages[i].prepare(e, p, f.stride, f.guard)
+	}
+	// A tall box is cheapest on a whole multiple of its height.
+	tallest := f.stages[0].tallest
+	f.band = max((bandWords/f.stride+tallest/2)/tallest, 1) * tallest
+}
+
+// run writes the rows from top to bottom of out, which is laid out like src.
+func (f *filter) run(out []uint64, src *Mask, top, bottom int) {
+	first, last := &f.stages[0], &f.stages[len(f.stages)-1]
+	// The second stage needs overlap more rows than it yields. They are made
+	// here for the first band, and carried over to each later one.
+	overlap := (last.height - 1) * f.stride
+	if last != first {
+		f.middle = resize(f.middle, overlap+f.band*f.stride)
+		for y := 0; y < last.height-1; y += f.band {
+			n := min(f.band, last.height-1-y)
+			first.run(f.middle[y*f.stride:][:n*f.stride], f.read(src, top+last.top+y, n))
+		}
+	}
+	for y := top; y < bottom; y += f.band {
+		n := min(f.band, bottom-y)
+		rows := out[y*src.stride:][:n*src.stride]
+		result := rows
+		if f.guard > 1 {
+			f.output = resize(f.output, n*f.stride)
+			result = f.output
+		}
+		if last == first {
+			first.run(result, f.read(src, y, n))
+		} else {
+			middle := f.middle[:overlap+len(result)]
+			first.run(middle[overlap:], f.read(src, y+last.top+last.height-1, n))
+			last.run(result, middle)
+			copy(middle, middle[len(result):])
+		}
+		if f.guard > 1 {
+			for i := range n {
+				copy(rows[i*src.stride:][:src.stride], result[i*f.stride+f.guard-1:])
+			}
+		}
+		src.trim(rows)
+	}
+}
+
+// read returns the rows that the first stage needs to yield n rows from y on.
+func (f *filter) read(src *Mask, y, n int) []uint64 {
+	top := y + f.stages[0].top
+	bottom := top + n + f.stages[0].height - 1
+	if f.guard == 1 && top >= 0 && bottom <= src.rect.Dy() {
+		return src.words[top*f.stride : bottom*f.stride]
+	}
+	f.input = resize(f.input, (bottom-top)*f.stride)
+	clear(f.input)
+	for i := max(top, 0); i < min(bottom, src.rect.Dy()); i++ {
+		copy(f.input[(i-top)*f.stride+f.guard:], src.row(i))
+	}
+	return f.input
+}
+
+// A probe is a way to hold an element against a mask.
+type probe struct {
+	op        kernel.Op
+	reflected bool
+}
+
+var (
+	erosion  = probe{kernel.And, false} // all of the element is on foreground
+	contact  = probe{kernel.Or, false}  // some of it is
+	dilation = probe{kernel.Or, true}
+)
