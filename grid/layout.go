@@ -86,3 +86,29 @@ func (l Layout) check() error {
 	}
 	return nil
 }
+
+// rowAt is the inverse of lineY for a layout of points, linear between lines.
+func (l Layout) rowAt(y float64) float64 {
+	for _, g := range l.Gaps {
+		top := float64(g.After)
+		if y <= top {
+			break
+		}
+		if y < top+g.Height {
+			return top + (y-top)/g.Height
+		}
+		y -= g.Height - 1
+	}
+	return y
+}
+
+// isGap reports whether the space below horizontal line j is a gap.
+func (l Layout) isGap(j int) bool {
+	return slices.ContainsFunc(l.Gaps, func(g Gap) bool { return g.After == j })
+}
+
+// points returns the layout of the crossings of l's lines.
+func (l Layout) points() Layout {
+	nx, ny := l.lines()
+	return Layout{Cols: nx, Rows: ny, Gaps: l.Gaps}
+}

@@ -1,0 +1,187 @@
+package grid
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+// The unknowns of an adjustment are a small homography of the plane, the lens
+// term, and the height of each gap.
+const (
+	lensUnknown = 8
+	gapUnknown  = 9
+
+	// lensPrior pulls the lens term to zero where the lines say little about
+	// it. It is the squared ratio of a mark's usual miss to a usual lens term.
+	lensPrior = 0.05
+	maxLens   = 0.45
+
+	// A gap may be from half to twice as high as the caller said.
+	gapRange = 2.0
+
+	// lineTolerance is how far, in cells, a mark may lie from its line once a
+	// lattice fits. Folds and wrinkles take up most of it.
+	lineTolerance = 0.1
+)
+
+// An adjustment moves a lattice onto the marks of a survey by iteratively
+// reweighted Gauss-Newton steps on their distances from its lines.
+type adjustment struct {
+	survey *survey
+	ink    ink
+	span   span
+
+	// anchors, if any, are the pixels where the corners are thought to be.
+	// They decide whatever the marks leave open.
+	anchors []r2.Vec
+}
+
+// run takes a step at each of the tolerances, which should narrow.
+func (a adjustment) run(l Lattice, tolerances ...float64) Lattice {
+	for _, tolerance := range tolerances {
+		l = a.step(l, tolerance)
+	}
+	return l
+}
+
+// polish takes the last steps, at a tolerance that suits how well l fits.
+func (a adjustment) polish(l Lattice) Lattice {
+	for range 3 {
+		t := a.survey.tally(&l, a.span, a.ink, lineTolerance)
+		l = a.step(l, min(max(8*t.medianMiss(), 0.03), 1.5*lineTolerance))
+	}
+	return l
+}
+
+// medianMiss returns the typical distance of a clear mark from its line.
+func (t *tally) medianMiss() float64 {
+	var misses []float64
+	for _, h := range t.hits {
+		if h.score > 0.25 {
+			misses = append(misses, math.Abs(h.miss))
+		}
+	}
+	if len(misses) == 0 {
+		return 0
+	}
+	slices.Sort(misses)
+	return misses[len(misses)/2]
+}
+
+func (a adjustment) step(l Lattice, tolerance float64) Lattice {
+	n := gapUnknown + len(l.layout.Gaps)
+	normal, rhs, row := make([]float64, n*n), make([]float64, n), make([]float64, n)
+	const dk = 1e-4
+	bent := l
+	bent.k += dk
+
+	// observe asks that pixel, now at p on the plane, lie on a given line.
+	observe := func(pixel, p r2.Vec, vertical bool, line int, weight float64) {
+		clear(row)
+		lens := r2.Scale(1/dk, r2.Sub(bent.Plane(pixel), p))
+		var miss float64
+		if vertical {
+			miss = p.X - float64(line)
+			row[0], row[1], row[2], row[6], row[7], row[lensUnknown] = p.X, p.Y, 1, -p.X*p.X, -p.X*p.Y, lens.X
+		} else {
+			miss = p.Y - l.layout.lineY(line)
+			row[3], row[4], row[5], row[6], row[7], row[lensUnknown] = p.X, p.Y, 1, -p.Y*p.X, -p.Y*p.Y, lens.Y
+			for i, g := range l.layout.Gaps {
+				if g.After < line {
+					row[gapUnknown+i] = -1
+				}
+			}
+		}
+		for i, v := range row {
+			if v *= weight; v != 0 {
+				rhs[i] -= v * miss
+				for j := i; j < n; j++ {
+					normal[i*n+j] += v * row[j]
+				}
+			}
+		}
+	}
+
+	t, all, i := a.survey.tally(&l, a.span, a.ink, tolerance), l.layout.span(), -1
+	for st := range a.span.all {
+		i++
+		h := t.hits[i]
+		if h.score == 0 || st.vertical && l.layout.isGap(st.half>>1) {
+			continue
+		}
+		// An outermost line is often thickened outwards, or has a frame beside it.
+		if a.span == all && all.isBorder(st) {
+			h.score /= 4
+		}
+		observe(h.mark.pixel, h.plane, st.vertical, st.line, h.score)
+	}
+	for i, pixel := range a.anchors {
+		corner, p := [4]image.Point{{}, {X: all.Max.X}, all.Max, {Y: all.Max.Y}}[i], l.Plane(pixel)
+		weight := 0.2 / (1 + r2.Norm2(r2.Sub(p, l.At(corner.X, corner.Y)))/(tolerance*tolerance))
+		observe(pixel, p, true, corner.X, weight)
+		observe(pixel, p, false, corner.Y, weight)
+	}
+	for i := range n {
+		normal[i*n+i] += 0.01 // damping, for what nothing decides
+	}
+	normal[lensUnknown*n+lensUnknown] += lensPrior
+	rhs[lensUnknown] -= lensPrior * l.k
+
+	var chol mat.Cholesky
+	var solution mat.VecDense
+	if !chol.Factorize(mat.NewSymDense(n, normal)) || chol.SolveVecTo(&solution, mat.NewVecDense(n, rhs)) != nil {
+		return l
+	}
+	d := solution.RawVector().Data
+	layout := l.layout.clone()
+	for i := range layout.Gaps {
+		g := &layout.Gaps[i]
+		g.Height = max(g.Height+d[gapUnknown+i], g.Height/2)
+	}
+	move := Homography{1 + d[0], d[1], d[2], d[3], 1 + d[4], d[5], d[6], d[7], 1}
+	return makeLattice(layout, move.Inverse().Then(l.view), min(max(l.k+d[lensUnknown], -maxLens), maxLens), l.sensor)
+}
+
+// isBorder reports whether st lies on one of the four outermost lines of w.
+func (w span) isBorder(st stretch) bool {
+	if st.vertical {
+		return st.line == w.Min.X || st.line == w.Max.X
+	}
+	return st.line == w.Min.Y || st.line == w.Max.Y
+}
+
+// centredLens returns l with a lens at the centre of frame, unless it has one.
+func (l Lattice) centredLens(frame image.Rectangle) Lattice {
+	if l.k != 0 {
+		return l
+	}
+	sum := frame.Min.Add(frame.Max)
+	centre := r2.Vec{X: float64(sum.X-1) / 2, Y: float64(sum.Y-1) / 2}
+	sensor := Similarity(math.Hypot(float64(frame.Dx()), float64(frame.Dy()))/2, 0, centre)
+	return makeLattice(l.layout, l.view.Then(l.sensor).Then(sensor.Inverse()), 0, sensor)
+}
+
+// withLayout returns the lattice of another layout between the same corners.
+func (l Lattice) withLayout(layout Layout) Lattice {
+	from, to := layout.corners(), l.layout.corners()
+	sx, sy := (to[2].X-to[0].X)/(from[2].X-from[0].X), (to[2].Y-to[0].Y)/(from[2].Y-from[0].Y)
+	l.layout = layout
+	return l.MovePlane(Homography{sx, 0, to[0].X - sx*from[0].X, 0, sy, to[0].Y - sy*from[0].Y, 0, 0, 1})
+}
+
+// withGap returns l, between the same corners, with another height for gap i.
+func (l Lattice) withGap(i int, height float64) Lattice {
+	layout := l.layout.clone()
+	layout.Gaps[i].Height = height
+	return l.withLayout(layout)
+}
+
+// like returns the lattice of points l as the kind of board that layout is.
+func (l Lattice) like(layout Layout) Lattice {
+	layout.Gaps = l.layout.Gaps
+	return l.withLayout(layout)
+}

@@ -1,0 +1,124 @@
+package grid
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/pixels"
+)
+
+// A Match is a lattice that has been held against the lines in an image.
+type Match struct {
+	Lattice Lattice
+
+	// Coverage is the share of the board's lines that was seen, from 0 to 1.
+	// Pieces hide some: a full xiangqi board shows about 0.6.
+	Coverage float64
+
+	// Residual is the median distance, in pixels, between the lines that were
+	// seen and those of the lattice.
+	Residual float64
+}
+
+// RefineOptions are the options of [Refine]. Nil means the defaults.
+type RefineOptions struct {
+	// Debug, if set, is given a picture of the lines that were seen and of the
+	// lattice that was fitted to them.
+	Debug func(stage string, picture image.Image)
+}
+
+// Refine fits l to the lines that are visible in img, dark or light, to a
+// fraction of a pixel. Besides the perspective it fits the lens term, and the
+// height of each gap from half to twice what l has. The corners of l should be
+// right to a quarter of a cell.
+//
+// If the lines do not bear l out, the result holds l itself and a Coverage of 0.
+func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
+	if l.IsZero() {
+		return Match{}
+	}
+	match := Match{Lattice: l}
+	pyr := newPyramid(img, l.reach(img.Bounds()), pixels.Luma)
+	given := l.withLayout(l.layout.points()).centredLens(pyr.frame)
+	corners := given.Corners()
+	a := adjustment{survey: newSurvey(pyr, &given, given.layout.span()), span: given.layout.span(), anchors: corners[:]}
+
+	fitted, best := given, 0.0
+	for k := range numInks {
+		trial := a
+		trial.ink = k
+		for _, start := range trial.gapGuesses(given) {
+			start = trial.run(start, 0.3, 0.25, 0.2, 0.15, 0.12, lineTolerance)
+			t := a.survey.tally(&start, a.span, k, lineTolerance)
+			if sum := t.sum(); sum > best && strays(start, given) < 0.5 {
+				fitted, best, a.ink = start, sum, k
+			}
+		}
+	}
+	if best > 0 {
+		a.survey = newSurvey(pyr, &fitted, a.span)
+		fitted = a.polish(fitted)
+		if e := a.weigh(&fitted); e.bearsOut() && strays(fitted, given) < 0.5 {
+			match = Match{fitted.like(l.layout), e.coverage, e.residual}
+		}
+	}
+	if opts != nil && opts.Debug != nil {
+		opts.Debug("marks", drawMarks(img, a, match.Lattice.withLayout(match.Lattice.layout.points())))
+	}
+	return match
+}
+
+// reach returns the part of frame that holds l and a cell around it.
+func (l Lattice) reach(frame image.Rectangle) image.Rectangle {
+	lo, hi := r2.Vec{X: math.Inf(1), Y: math.Inf(1)}, r2.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
+	for _, c := range l.Corners() {
+		lo, hi = r2.Vec{X: min(lo.X, c.X), Y: min(lo.Y, c.Y)}, r2.Vec{X: max(hi.X, c.X), Y: max(hi.Y, c.Y)}
+	}
+	margin := 1.5 * l.CellSize()
+	clamp := func(v float64, lo, hi int) int { return int(min(max(v, float64(lo)), float64(hi))) }
+	return image.Rect(
+		clamp(lo.X-margin, frame.Min.X, frame.Max.X), clamp(lo.Y-margin, frame.Min.Y, frame.Max.Y),
+		clamp(hi.X+margin, frame.Min.X, frame.Max.X), clamp(hi.Y+margin, frame.Min.Y, frame.Max.Y))
+}
+
+// strays returns how far, in cells, the farthest corner of l is from that of given.
+func strays(l, given Lattice) (far float64) {
+	want := given.layout.corners()
+	for i, c := range l.Corners() {
+		far = max(far, r2.Norm(r2.Sub(given.Plane(c), want[i])))
+	}
+	return far
+}
+
+// gapGuesses returns l and, between the same corners, the lattices whose gaps
+// put the most marks on a line.
+func (a adjustment) gapGuesses(l Lattice) []Lattice {
+	type guess struct {
+		lattice Lattice
+		score   float64
+	}
+	guesses, best := []Lattice{l}, l
+	for i, g := range l.layout.Gaps {
+		var sweep, peaks []guess
+		for h := g.Height / gapRange; h <= g.Height*gapRange; h += g.Height / 10 {
+			trial := best.withGap(i, h)
+			t := a.survey.tally(&trial, a.span, a.ink, 0.15)
+			sweep = append(sweep, guess{trial, t.sum()})
+		}
+		for j, s := range sweep {
+			if s.score >= sweep[max(j-1, 0)].score && s.score >= sweep[min(j+1, len(sweep)-1)].score {
+				peaks = append(peaks, s)
+			}
+		}
+		slices.SortStableFunc(peaks, func(a, b guess) int { return cmp.Compare(b.score, a.score) })
+		for _, p := range peaks[:min(len(peaks), 2)] {
+			guesses = append(guesses, p.lattice)
+		}
+		best = peaks[0].lattice
+	}
+	return guesses
+}

@@ -1,0 +1,211 @@
+package grid
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+// A survey gathers the marks around a lattice. They are kept as pixels, so
+// they can be held against any lattice near the one that they were sought on.
+//
+// The search works on lattices of points only. A board of cells is the
+// lattice of its cells' corners until it is handed back.
+type survey struct {
+	pyr     *pyramid
+	marks   [numInks][]mark
+	typical float64 // the usual contrast of a line; 0 until it is asked for
+}
+
+// A stretch is half of the line between two neighbouring points. Halves are
+// the unit of evidence because a piece hides the half that is next to it.
+type stretch struct {
+	vertical bool
+	line     int // the column or the row
+	half     int // 2n and 2n+1 lie between points n and n+1 of the line
+}
+
+// ends returns the part of s, on the plane, that is clear of crossing lines.
+func (s stretch) ends(layout *Layout) (a, b r2.Vec) {
+	from := 0.1 + 0.44*float64(s.half&1)
+	to, n := from+0.36, s.half>>1
+	if s.vertical {
+		x, y := float64(s.line), layout.lineY(n)
+		h := layout.lineY(n+1) - y
+		return r2.Vec{X: x, Y: y + from*h}, r2.Vec{X: x, Y: y + to*h}
+	}
+	y := layout.lineY(s.line)
+	return r2.Vec{X: float64(n) + from, Y: y}, r2.Vec{X: float64(n) + to, Y: y}
+}
+
+// A span is the lines from Min to Max inclusive, and all stretches between
+// their crossings.
+type span image.Rectangle
+
+// span returns all the lines of the layout.
+func (l Layout) span() span {
+	nx, ny := l.lines()
+	return span{Max: image.Pt(nx-1, ny-1)}
+}
+
+func (w span) grown(n int) span { return span(image.Rectangle(w).Inset(-n)) }
+
+// index numbers the stretches of w from 0, and gives -1 for any other.
+func (w span) index(s stretch) int {
+	dx, dy := w.Max.X-w.Min.X, w.Max.Y-w.Min.Y
+	line, half, lines, halves, base := s.line-w.Min.Y, s.half-2*w.Min.X, dy+1, 2*dx, 0
+	if s.vertical {
+		line, half, lines, halves, base = s.line-w.Min.X, s.half-2*w.Min.Y, dx+1, 2*dy, lines*halves
+	}
+	if line < 0 || line >= lines || half < 0 || half >= halves {
+		return -1
+	}
+	return base + line*halves + half
+}
+
+func (w span) len() int {
+	dx, dy := w.Max.X-w.Min.X, w.Max.Y-w.Min.Y
+	return 2*dx*(dy+1) + 2*dy*(dx+1)
+}
+
+// all yields the stretches of w in the order of index.
+func (w span) all(yield func(stretch) bool) {
+	for y := w.Min.Y; y <= w.Max.Y; y++ {
+		for h := 2 * w.Min.X; h < 2*w.Max.X; h++ {
+			if !yield(stretch{false, y, h}) {
+				return
+			}
+		}
+	}
+	for x := w.Min.X; x <= w.Max.X; x++ {
+		for h := 2 * w.Min.Y; h < 2*w.Max.Y; h++ {
+			if !yield(stretch{true, x, h}) {
+				return
+			}
+		}
+	}
+}
+
+// newSurvey probes every stretch of w.
+func newSurvey(pyr *pyramid, l *Lattice, w span) *survey {
+	s := &survey{pyr: pyr}
+	for st := range w.all {
+		s.add(l, st)
+	}
+	return s
+}
+
+// add probes one more stretch, up to halfway to the next line.
+func (s *survey) add(l *Lattice, st stretch) {
+	a, b := st.ends(&l.layout)
+	s.pyr.probe(&s.marks, l, a, b, 0.5)
+	s.typical = 0
+}
+
+// weight says from 0 to 1 how much m looks like one of the board's lines. A
+// faint mark counts in full where it has no stronger rival, as under glare,
+// and for little beside one, as wood grain does.
+func (s *survey) weight(m *mark) float64 {
+	if s.typical == 0 {
+		for _, marks := range s.marks {
+			var best []float64
+			for _, m := range marks {
+				if m.contrast == m.rival {
+					best = append(best, m.contrast)
+				}
+			}
+			if len(best) > 0 {
+				slices.Sort(best)
+				// Weighing by the count keeps a few strong marks of the wrong ink out of it.
+				share := float64(len(best)) / float64(s.probed())
+				s.typical = max(s.typical, best[len(best)/2]*min(2*share, 1))
+			}
+		}
+	}
+	w := min(m.contrast/(0.7*min(max(m.rival, 0.3*s.typical), s.typical)), 1)
+	return w * w
+}
+
+// probed returns in how many probes the commoner ink was seen.
+func (s *survey) probed() int {
+	most := 1
+	for _, marks := range s.marks {
+		n := 0
+		for _, m := range marks {
+			if m.contrast == m.rival {
+				n++
+			}
+		}
+		most = max(most, n)
+	}
+	return most
+}
+
+// A hit is the mark that best explains a stretch.
+type hit struct {
+	mark  *mark
+	plane r2.Vec
+	miss  float64 // from the line to the mark, in cells
+	score float64 // from 0, for no mark, to 1
+}
+
+// A tally holds a hit for each stretch of a span.
+type tally struct {
+	span
+	hits []hit
+}
+
+// score returns how well st was seen, or 0 if it is outside the span.
+func (t *tally) score(st stretch) float64 {
+	if i := t.index(st); i >= 0 {
+		return t.hits[i].score
+	}
+	return 0
+}
+
+func (t *tally) sum() (sum float64) {
+	for i := range t.hits {
+		sum += t.hits[i].score
+	}
+	return sum
+}
+
+// tally holds the marks of one ink against the lines of w on l. A mark counts
+// for less the farther it is from its line, and for nothing at tolerance.
+func (s *survey) tally(l *Lattice, w span, k ink, tolerance float64) tally {
+	t := tally{w, make([]hit, w.len())}
+	for i := range s.marks[k] {
+		m := &s.marks[k][i]
+		weight := s.weight(m)
+		if weight < 0.05 {
+			continue
+		}
+		p := l.Plane(m.pixel)
+		if !(math.Abs(p.X)+math.Abs(p.Y) < 1e6) {
+			continue
+		}
+		row := l.layout.rowAt(p.Y)
+		var st stretch
+		var miss float64
+		if m.vertical {
+			st = stretch{true, int(math.Floor(p.X + 0.5)), int(math.Floor(2 * row))}
+			miss = p.X - float64(st.line)
+		} else {
+			st = stretch{false, int(math.Floor(row + 0.5)), int(math.Floor(2 * p.X))}
+			miss = p.Y - l.layout.lineY(st.line)
+		}
+		score := weight * biweight(miss/tolerance)
+		if at := w.index(st); at >= 0 && score > t.hits[at].score {
+			t.hits[at] = hit{m, p, miss, score}
+		}
+	}
+	return t
+}
+
+// biweight is Tukey's weight, which falls from 1 at 0 to 0 at ±1.
+func biweight(x float64) float64 {
+	x = max(1-x*x, 0)
+	return x * x
+}
