@@ -78,3 +78,15 @@ func drawMarks(img image.Image, a adjustment, l Lattice) image.Image {
 	}
 	return s.RGBA
 }
+
+// streaks shows the lines of one ink that were traced, and the cells that were tried.
+func (s sketch) streaks(streaks []streak, k ink, tried []seed) {
+	for _, st := range streaks {
+		s.line(st.point(st.from), st.point(st.to), [numInks]color.RGBA{latticeColor, unusedColor}[k])
+	}
+	for _, sd := range tried {
+		for i, c := range sd.corners {
+			s.line(c, sd.corners[(i+1)%4], usedColor)
+		}
+	}
+}

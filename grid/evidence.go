@@ -56,6 +56,9 @@ func (p *pyramid) showsStretch(l *Lattice, st stretch) bool {
 	return p.shows(l.Pixel(a)) && p.shows(l.Pixel(b))
 }
 
+// explained returns the sum of the stretches' scores.
+func (e evidence) explained() float64 { return e.coverage * float64(e.inView) }
+
 // significance grows with the lead of the lines over chance, and with their number.
 func (e evidence) significance() float64 {
 	return (e.coverage - e.chance) * math.Sqrt(float64(e.inView))

@@ -104,6 +104,18 @@ func (s *survey) add(l *Lattice, st stretch) {
 	s.typical = 0
 }
 
+// turned returns the survey for a lattice whose rows are the columns of s's.
+func (s *survey) turned() *survey {
+	t := *s
+	for k := range t.marks {
+		t.marks[k] = slices.Clone(t.marks[k])
+		for i := range t.marks[k] {
+			t.marks[k][i].vertical = !t.marks[k][i].vertical
+		}
+	}
+	return &t
+}
+
 // weight says from 0 to 1 how much m looks like one of the board's lines. A
 // faint mark counts in full where it has no stronger rival, as under glare,
 // and for little beside one, as wood grain does.

@@ -1,0 +1,117 @@
+package grid
+
+import (
+	"image"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+// growTolerance is wide enough for the error of extending a lattice by a cell.
+const growTolerance = 0.15
+
+// A patch is an endless even lattice that has been fitted to the lines around
+// one cell, which lies between its points (0, 0) and (1, 1).
+type patch struct {
+	lattice Lattice
+	adjustment
+	lined span // the part of the span in which lines were seen
+}
+
+// grow extends a cell a line at a time on each side, and refits it, until the
+// lines give out or it has gone reach cells. It carries on over two empty
+// strips, which may be a gap or a rank of pieces.
+func grow(pyr *pyramid, cell Lattice, k ink, reach int) patch {
+	w := cell.layout.span()
+	p := patch{lattice: cell.centredLens(pyr.frame), lined: w}
+	p.adjustment = adjustment{survey: newSurvey(pyr, &p.lattice, w.grown(1)), ink: k, span: w.grown(1)}
+	p.lattice = p.step(p.lattice, growTolerance)
+	for first := true; ; first = false {
+		p.lattice = p.step(p.lattice, growTolerance)
+		t := p.survey.tally(&p.lattice, p.span, k, growTolerance)
+		if across, down := t.means(p.span); first && min(across, down) < 0.2 {
+			return p
+		}
+		for grew := true; grew; {
+			grew = false
+			for side := range 4 {
+				for depth := 1; depth <= 3; depth++ {
+					// The strip's inner line belongs to what is lined already.
+					if t.strip(p.lined.pushed(side, depth-1), side) > 0.3 {
+						p.lined, grew = p.lined.pushed(side, depth), true
+						break
+					}
+				}
+			}
+		}
+		next := p.lined.grown(3).within(p.span.grown(1)).within(w.grown(reach))
+		if next == p.span {
+			return p
+		}
+		for st := range next.all {
+			if p.span.index(st) < 0 {
+				p.survey.add(&p.lattice, st)
+			}
+		}
+		p.span = next
+	}
+}
+
+// pushed returns w with its left, top, right or bottom side moved out by n.
+func (w span) pushed(side, n int) span {
+	switch side {
+	case 0:
+		w.Min.X -= n
+	case 1:
+		w.Min.Y -= n
+	case 2:
+		w.Max.X += n
+	default:
+		w.Max.Y += n
+	}
+	return w
+}
+
+func (w span) within(limit span) span {
+	return span(image.Rectangle(w).Intersect(image.Rectangle(limit)))
+}
+
+// beyond returns the strip of cells just outside one side of w.
+func (w span) beyond(side int) span {
+	size := w.Max.Sub(w.Min)
+	return w.pushed(side, 1).pushed((side+2)%4, -[2]int{size.X, size.Y}[side%2])
+}
+
+// means returns the mean scores of the horizontal and the vertical stretches of w.
+func (t *tally) means(w span) (across, down float64) {
+	for st := range w.all {
+		if st.vertical {
+			down += t.score(st)
+		} else {
+			across += t.score(st)
+		}
+	}
+	size := w.Max.Sub(w.Min)
+	return across / float64(2*size.X*(size.Y+1)), down / float64(2*size.Y*(size.X+1))
+}
+
+// strip returns how well the lines that end at one side of w go on beyond it.
+func (t *tally) strip(w span, side int) float64 {
+	across, down := t.means(w.beyond(side))
+	return [2]float64{across, down}[side%2]
+}
+
+// explains reports whether cell is one of those that p has been over.
+func (p *patch) explains(cell [4]r2.Vec) bool {
+	var plane [4]r2.Vec
+	for i, c := range cell {
+		v := p.lattice.Plane(c)
+		x, y := math.Round(v.X), math.Round(v.Y)
+		if !(math.Abs(v.X-x) < 0.15 && math.Abs(v.Y-y) < 0.15) ||
+			x < float64(p.lined.Min.X) || x > float64(p.lined.Max.X) || y < float64(p.lined.Min.Y) || y > float64(p.lined.Max.Y) {
+			return false
+		}
+		plane[i] = r2.Vec{X: x, Y: y}
+	}
+	return r2.Norm2(r2.Sub(plane[2], plane[0])) == 2 && r2.Norm2(r2.Sub(plane[3], plane[1])) == 2
+}

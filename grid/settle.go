@@ -1,0 +1,220 @@
+package grid
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+// A sighting is a board that the search has accepted.
+type sighting struct {
+	Match
+	score float64 // stretches explained
+	sure  bool    // no other seed could do better, so none need be tried
+}
+
+// settle lays the board on a patch, and reports whether it is really there.
+func (s *search) settle(p patch) (sighting, bool) {
+	layout := s.layout.points()
+	size := p.lined.Max.Sub(p.lined.Min)
+	if 3*size.X*size.Y < (layout.Cols-1)*(layout.Rows-1) {
+		return sighting{}, false
+	}
+
+	// The patch may have grown crooked from a poor cell, so unless the first
+	// answer is sure, the board is laid again on the lattice of that answer.
+	var (
+		l Lattice
+		v verdict
+		a = adjustment{ink: p.ink, span: layout.span()}
+	)
+	for round := range 3 {
+		best, lead, ok := s.choose(&p, layout)
+		if !ok || round > 0 && samePlace(best, l) {
+			v.lead = lead
+			break
+		}
+		a.survey = newSurvey(s.pyr, &best, a.span.grown(1))
+		l = a.polish(a.step(best, growTolerance))
+		if v = s.judge(a, &l, lead); v.sure() {
+			break
+		}
+		p = a.patchOn(l)
+	}
+	if !v.accepted() {
+		return sighting{}, false
+	}
+	if s.opts.Debug != nil {
+		s.opts.Debug("marks", drawMarks(s.img, a, l))
+	}
+	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, v.sure()}, true
+}
+
+// choose returns the best placement on p, and its lead over the next.
+func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok bool) {
+	ways := p.placements(layout, 24)
+	for i := range ways {
+		seen, _ := s.diagonals(p.adjustment, &ways[i].lattice, growTolerance)
+		ways[i].score += diagonalWorth * seen
+	}
+	ways = distinctBest(ways, 4)
+	for i := range ways {
+		w := &ways[i]
+		a := adjustment{survey: w.survey, ink: p.ink, span: layout.span()}
+		w.lattice = a.run(w.lattice, 0.2, growTolerance, growTolerance, lineTolerance)
+		seen, _ := s.diagonals(a, &w.lattice, lineTolerance)
+		e := a.weigh(&w.lattice)
+		w.score, ok = e.explained()+diagonalWorth*seen, ok || e.bearsOut()
+	}
+	if ways = distinctBest(ways, 2); !ok {
+		return Lattice{}, 0, false
+	}
+	lead = ways[0].score
+	if len(ways) > 1 {
+		lead -= ways[1].score
+	}
+	return ways[0].lattice, lead, true
+}
+
+// patchOn returns the patch that goes through the clearest row of cells of l.
+func (a adjustment) patchOn(l Lattice) patch {
+	t := a.survey.tally(&l, a.span, a.ink, lineTolerance)
+	origin, best := image.Pt(a.span.Max.X/2, 0), 0.0
+	for y := range a.span.Max.Y {
+		across, down := t.means(span{image.Pt(0, y), image.Pt(a.span.Max.X, y+1)})
+		if across*down > best && !l.layout.isGap(y) {
+			origin.Y, best = y, across*down
+		}
+	}
+	l = l.MovePlane(Similarity(1, 0, l.At(origin.X, origin.Y)))
+	l.layout = Layout{Cols: 2, Rows: 2}
+	a.span = span(image.Rectangle(a.span.grown(2)).Sub(origin))
+	return patch{lattice: l, adjustment: a, lined: a.span}
+}
+
+// A verdict is all that speaks for and against a placement.
+type verdict struct {
+	evidence
+	view         float64 // the share of the board that is inside the image
+	lead         float64 // over the next best placement, in stretches
+	overrun      float64 // the score of lines that go on past the board
+	bridged      float64 // the score of lines across its gaps
+	seen, sought float64 // stretches of diagonals
+}
+
+func (s *search) judge(a adjustment, l *Lattice, lead float64) verdict {
+	if checkCorners(l.Corners()) != nil {
+		return verdict{}
+	}
+	for i, g := range l.layout.Gaps {
+		if ratio := g.Height / s.layout.Gaps[i].Height; max(ratio, 1/ratio) > 1.1*gapRange {
+			return verdict{}
+		}
+	}
+	v := verdict{evidence: a.weigh(l), lead: lead}
+	v.view = float64(v.inView) / float64(a.span.len())
+	v.overrun, v.bridged = a.excess(l)
+	v.seen, v.sought = s.diagonals(a, l, lineTolerance)
+	return v
+}
+
+// accepted reports whether the board is there.
+func (v verdict) accepted() bool {
+	return v.view > 0.6 && v.significance() > 4 && v.weaker > v.chance+0.15 &&
+		v.lead > 3 && v.overrun < 0.6*v.coverage+0.4*v.chance &&
+		v.seen >= 0.15*v.sought
+}
+
+// sure reports whether the board is there beyond doubt.
+func (v verdict) sure() bool {
+	return v.accepted() && v.coverage > v.chance+0.4 && v.lead > 10 && v.seen >= 0.4*v.sought && (v.sought > 0 || v.coverage > 0.8)
+}
+
+// distinctBest returns the n best ways, leaving out repeats of better ones.
+func distinctBest(ways []placement, n int) (best []placement) {
+	slices.SortStableFunc(ways, func(a, b placement) int { return cmp.Compare(b.score, a.score) })
+	for _, w := range ways {
+		if len(best) < n && !slices.ContainsFunc(best, func(b placement) bool { return samePlace(b.lattice, w.lattice) }) {
+			best = append(best, w)
+		}
+	}
+	return best
+}
+
+// diagonalWorth is what a stretch of a diagonal counts for beside one of a
+// row or column: it is longer, and few other lines run its way.
+const diagonalWorth = 1.5
+
+// diagonals probes for the board's diagonals on l, and returns the sum of
+// their stretches' scores and the number of those in view.
+func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (seen, sought float64) {
+	var marks [numInks][]mark
+	for _, d := range s.opts.Diagonals {
+		from := l.At(d.From.X, d.From.Y)
+		whole := r2.Sub(l.At(d.To.X, d.To.Y), from)
+		size := d.To.Sub(d.From)
+		cells := max(size.X, -size.X, size.Y, -size.Y)
+		for half := range 2 * cells {
+			t := float64(half/2) + 0.16 + 0.36*float64(half%2)
+			at := func(t float64) r2.Vec { return r2.Add(from, r2.Scale(t/float64(cells), whole)) }
+			marks[darkInk], marks[lightInk] = marks[darkInk][:0], marks[lightInk][:0]
+			if !s.pyr.probe(&marks, l, at(t), at(t+0.32), 0.2) {
+				continue
+			}
+			best := 0.0
+			for _, m := range marks[a.ink] {
+				miss := r2.Cross(r2.Sub(l.Plane(m.pixel), from), r2.Unit(whole))
+				best = max(best, a.survey.weight(&m)*biweight(miss/tolerance))
+			}
+			seen, sought = seen+best, sought+1
+		}
+	}
+	return seen, sought
+}
+
+// excess returns how well lines show where the board should have none: beyond
+// the side where they go on most, and across its gaps.
+func (a adjustment) excess(l *Lattice) (overrun, bridged float64) {
+	t := a.survey.tally(l, a.span.grown(1), a.ink, lineTolerance)
+	for side := range 4 {
+		overrun = max(overrun, t.strip(a.span, side))
+	}
+	for _, g := range l.layout.Gaps {
+		inner := a.span.pushed(0, -1).pushed(2, -1)
+		inner.Min.Y, inner.Max.Y = g.After, g.After+1
+		if inner.Min.X <= inner.Max.X {
+			_, down := t.means(inner)
+			bridged = max(bridged, down)
+		}
+	}
+	return overrun, bridged
+}
+
+// upright renumbers l, as far as the board's symmetry allows, so that its rows
+// run most nearly left to right.
+func (s *search) upright(l Lattice) Lattice {
+	rightward := func(l Lattice) float64 {
+		c := l.Corners()
+		return r2.Unit(r2.Add(r2.Sub(c[1], c[0]), r2.Sub(c[2], c[3]))).X
+	}
+	last := l.layout.span().Max
+	ways := []Lattice{l}
+	if last.X == last.Y && len(l.layout.Gaps) == 0 && len(s.opts.Diagonals) == 0 {
+		ways = append(ways, l.MovePlane(Homography{0, -1, float64(last.X), 1, 0, 0, 0, 0, 1}))
+	}
+	for _, d := range s.opts.Diagonals {
+		from, to := last.Sub(d.From), last.Sub(d.To)
+		if !slices.Contains(s.opts.Diagonals, Diagonal{from, to}) && !slices.Contains(s.opts.Diagonals, Diagonal{to, from}) {
+			return l
+		}
+	}
+	for _, w := range ways {
+		turned := w.HalfTurn()
+		if slices.EqualFunc(turned.layout.Gaps, l.layout.Gaps, func(a, b Gap) bool { return a.After == b.After }) {
+			ways = append(ways, turned)
+		}
+	}
+	return slices.MaxFunc(ways, func(a, b Lattice) int { return cmp.Compare(rightward(a), rightward(b)) })
+}
