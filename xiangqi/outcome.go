@@ -1,0 +1,140 @@
+package xiangqi
+
+import "fmt"
+
+// A Result says who won.
+type Result uint8
+
+// The results.
+const (
+	Ongoing Result = iota
+	RedWins
+	BlackWins
+	Draw
+)
+
+// String returns the result as PGN writes it: "*", "1-0", "0-1" or "1/2-1/2".
+func (r Result) String() string {
+	if r > Draw {
+		return fmt.Sprintf("Result(%d)", r)
+	}
+	return [...]string{"*", "1-0", "0-1", "1/2-1/2"}[r]
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (r Result) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// Winner returns the side that won. It reports false if none did.
+func (r Result) Winner() (Side, bool) {
+	if r == BlackWins {
+		return Black, true
+	}
+	return Red, r == RedWins
+}
+
+// A Reason says how a game ended. It is zero while the game goes on.
+type Reason uint8
+
+// The reasons.
+const (
+	Checkmate       Reason = iota + 1
+	Stalemate              // no legal move, which loses
+	GeneralCaptured        // only after a check was ignored
+	NoAttackers            // neither side has a chariot, horse, cannon or soldier
+	MoveLimit              // see [GameOptions]
+	Repetition             // neither side is more at fault than the other
+	PerpetualCheck         // by the loser
+	PerpetualChase         // by the loser
+)
+
+// String returns a phrase such as "perpetual check".
+func (r Reason) String() string {
+	if r > PerpetualChase {
+		return fmt.Sprintf("Reason(%d)", r)
+	}
+	return [...]string{
+		"none", "checkmate", "stalemate", "capture of the general", "lack of attacking pieces",
+		"the move limit", "repetition", "perpetual check", "perpetual chase",
+	}[r]
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// An Outcome is the state of a game by the rules. The zero Outcome is a game that goes on.
+type Outcome struct {
+	Result Result `json:"result"`
+	Reason Reason `json:"reason,omitempty"`
+}
+
+// Over reports whether the game has ended.
+func (o Outcome) Over() bool { return o.Result != Ongoing }
+
+// String returns a phrase such as "red wins by checkmate".
+func (o Outcome) String() string {
+	winner, won := o.Result.Winner()
+	switch {
+	case won && (o.Reason == PerpetualCheck || o.Reason == PerpetualChase):
+		return fmt.Sprintf("%v loses by %v", winner.Other(), o.Reason)
+	case won:
+		return fmt.Sprintf("%v wins by %v", winner, o.Reason)
+	case o.Over():
+		return fmt.Sprintf("draw by %v", o.Reason)
+	}
+	return "in progress"
+}
+
+func loss(loser Side, reason Reason) Outcome {
+	if loser == Red {
+		return Outcome{BlackWins, reason}
+	}
+	return Outcome{RedWins, reason}
+}
+
+// Outcome judges the game as it stands now. A mate on the move that reaches the
+// move limit stands.
+//
+// Repetition is judged by the Asian rules. Over the moves since the position's
+// first counted occurrence, perpetual check ranks above perpetual chase, and
+// that above anything else. The side that ranks higher loses; equal ranks draw.
+// A side chases if each of its moves threatens anew to capture one and the same
+// piece, by a new attack or by pinning the defence. These threats do not count:
+//   - one by a general or a soldier, or on a soldier short of the river;
+//   - one whose capture would be illegal;
+//   - one on a piece that can legally be avenged, unless a horse or a cannon
+//     attacks a chariot;
+//   - an offer to trade like pieces that the other side can legally accept.
+func (g *Game) Outcome() Outcome {
+	p := g.Position()
+	for side := Red; side <= Black; side++ {
+		if p.generalsOf(side).empty() && !g.positions[0].generalsOf(side).empty() {
+			return loss(side, GeneralCaptured)
+		}
+	}
+	var room [usualMoves]Move
+	if len(p.appendLegal(room[:0], true)) == 0 {
+		if p.danger(p.turn) != safe {
+			return loss(p.turn, Checkmate)
+		}
+		return loss(p.turn, Stalemate)
+	}
+	if !p.board.hasAttackers() {
+		return Outcome{Draw, NoAttackers}
+	}
+	if start, ok := g.repeatedSince(); ok {
+		return g.judgeRepetition(start)
+	}
+	if limit := g.options.MoveLimit; limit > 0 && p.PliesSinceCapture()/2 >= limit {
+		return Outcome{Draw, MoveLimit}
+	}
+	return Outcome{}
+}
+
+func (b *Placement) hasAttackers() bool {
+	for _, piece := range b {
+		if piece.Kind() >= Horse {
+			return true
+		}
+	}
+	return false
+}
