@@ -35,12 +35,12 @@ fontsource() {
 
 debian fonts-aoyagi-kouzan-t AoyagiKouzanT.ttf
 debian fonts-aoyagi-soseki aoyagi-soseki.ttf
-debian fonts-arphic-ukai ukai.ttc
-debian fonts-arphic-uming uming.ttc
+debian fonts-arphic-bkai00mp bkai00mp.ttf
+debian fonts-arphic-gkai00mp gkai00mp.ttf
+debian fonts-arphic-bsmi00lp bsmi00lp.ttf
 debian fonts-cns11643-kai TW-Kai-98_1.ttf
 debian fonts-kouzan-mouhitsu kouzan-mouhitsu.ttf kouzan-mouhitsu-gyosho.ttf
 debian fonts-lxgw-wenkai LXGWWenKai-Bold.ttf
-debian fonts-wqy-microhei wqy-microhei.ttc
 debian fonts-yozvox-yozfont-standard-kana YOzBS_.ttf
 
 fontsource kaisei-opti 5.2.8 japanese 700
