@@ -120,8 +120,7 @@ func describe(board *xiangqi.Placement, m xiangqi.Move) (Pattern, bool) {
 
 	var buf [xiangqi.NumRanks]xiangqi.Square
 	file := ownFile(side, m.From)
-	// The direction tells doubled advisors and elephants apart.
-	if len(appendFile(buf[:0], board, piece, file)) == 1 || p.kind == xiangqi.Advisor || p.kind == xiangqi.Elephant {
+	if like := appendFile(buf[:0], board, piece, file); len(like) == 1 || directionDecides(piece, like) {
 		p.file = file
 		return p, true
 	}
@@ -139,4 +138,11 @@ func describe(board *xiangqi.Placement, m xiangqi.Move) (Pattern, bool) {
 		p.place = middle
 	}
 	return p, true
+}
+
+// directionDecides reports whether two like pieces on one file can never move
+// the same way, as holds for advisors and elephants on their proper points.
+func directionDecides(piece xiangqi.Piece, on []xiangqi.Square) bool {
+	return (piece.Kind() == xiangqi.Advisor || piece.Kind() == xiangqi.Elephant) &&
+		len(on) == 2 && piece.CanStand(on[0]) && piece.CanStand(on[1])
 }

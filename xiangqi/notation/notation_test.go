@@ -182,7 +182,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("%q gave the illegal %v", text, m)
 		}
 		for _, style := range styles {
-			if got, err := Parse(pos, Format(pos, m, style), nil); got != m && pos.Validate() == nil {
+			if got, err := Parse(pos, Format(pos, m, style), nil); got != m {
 				t.Fatalf("%v in %v reads back as %v, %v", m, style, got, err)
 			}
 		}

@@ -175,7 +175,7 @@ func scanRelative(c cursor) (p Pattern, rest string, ok bool) {
 	switch {
 	case p.direction == 0 || p.number == 0:
 		return Pattern{}, "", false
-	case last >= utf8.RuneSelf, 'A' <= letter && letter <= 'Z':
+	case last >= utf8.RuneSelf:
 		p.accent = redAccent
 	case chinese, 'a' <= letter && letter <= 'z':
 		p.accent = blackAccent

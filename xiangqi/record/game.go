@@ -1,0 +1,82 @@
+package record
+
+import "github.com/crescent/crescent/xiangqi"
+
+// A Game is the record of one game.
+type Game struct {
+	Tags   Tags
+	Start  xiangqi.Position
+	Line   // the main line
+	Result Result
+
+	// Warnings lists what the reader had to guess or could not use: an ambiguous
+	// move that the rest of the game does not settle, or a variation that breaks
+	// the rules. Writing ignores it.
+	Warnings []*Error
+}
+
+// A Line is a run of moves.
+type Line struct {
+	Comment string // before the first move
+	Plies   []Ply
+}
+
+// A Ply is one step of a line, with what was said about it.
+type Ply struct {
+	Move xiangqi.Move
+	// Setup, if not nil, makes the step a change of position instead of a move.
+	// Only the main line may hold one.
+	Setup *xiangqi.Position
+
+	Comment    string
+	Marks      []Mark
+	Variations []Line // each replaces this ply and all that follow
+}
+
+// A Mark is a numeric annotation glyph of PGN: 1 to 6 are ! ? !! ?? !? ?!.
+type Mark uint8
+
+var markSigns = [...]string{1: "!", "?", "!!", "??", "!?", "?!"}
+
+// NewGame returns a game without moves that begins at start.
+func NewGame(start xiangqi.Position) *Game { return &Game{Start: start} }
+
+// Add appends a move to the main line. The move may break the rules, as one
+// played out of turn does; see [Write] for how that is kept.
+func (g *Game) Add(m xiangqi.Move, comment string) {
+	g.Plies = append(g.Plies, Ply{Move: m, Comment: comment})
+}
+
+// SetUp records that play went on from pos.
+func (g *Game) SetUp(pos xiangqi.Position, comment string) {
+	g.Plies = append(g.Plies, Ply{Setup: &pos, Comment: comment})
+}
+
+// Final returns the position at the end of the main line.
+func (g *Game) Final() xiangqi.Position {
+	pos := g.Start
+	for _, p := range g.Plies {
+		pos = p.Apply(pos)
+	}
+	return pos
+}
+
+// Moves returns the line's moves, without its changes of position. The result
+// is never nil.
+func (l Line) Moves() []xiangqi.Move {
+	moves := make([]xiangqi.Move, 0, len(l.Plies))
+	for _, p := range l.Plies {
+		if p.Setup == nil {
+			moves = append(moves, p.Move)
+		}
+	}
+	return moves
+}
+
+// Apply returns the position after the ply, given the one before it.
+func (p Ply) Apply(before xiangqi.Position) xiangqi.Position {
+	if p.Setup != nil {
+		return *p.Setup
+	}
+	return before.Force(p.Move)
+}

@@ -1,0 +1,424 @@
+package record
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
+)
+
+// A textParser reads PGN, WXF files, move lists and text with a header in
+// prose. Real files mix their habits, so one grammar covers them all: each line
+// is a header, prose or moves.
+type textParser struct {
+	src       *source
+	lineStart bool // nothing but space has been read on this line
+	gameState
+}
+
+// gameState is what the parser knows about the game in hand.
+type gameState struct {
+	*draft
+	solid    bool   // it is a game, and not just text between games
+	tagged   bool   // it has PGN tags
+	firstKey string // of a header that is not PGN
+	gap      bool   // a blank line has passed since the last tag
+	done     bool
+
+	nest     []opened // the variations around the next word
+	number   int      // the latest move number of the main line
+	wantMove bool     // a move number has just passed
+}
+
+type opened struct {
+	*draftLine
+	line int
+}
+
+func (p *textParser) next() (*draft, error) {
+	p.gameState = gameState{draft: new(draft)}
+	for p.skipSpace() {
+		if !p.lineStart || !p.wholeLine() {
+			p.lineStart = false
+			p.word()
+		}
+		if p.done && p.solid {
+			break
+		}
+		p.done = false
+	}
+	if len(p.nest) > 0 {
+		p.fail(p.nest[0].line, corruptf("the variation that opens here is never closed"))
+	}
+	if !p.solid {
+		return p.src.finish(nil)
+	}
+	return p.src.finish(p.draft)
+}
+
+// skipSpace reports whether there is more to read, and fills the lookahead.
+func (p *textParser) skipSpace() bool {
+	for {
+		s := p.src.peek(lookahead)
+		n := len(s) - len(skipSpace(s))
+		if n == 0 {
+			return s != ""
+		}
+		before := p.src.line
+		p.src.take(n)
+		p.gap = p.gap || p.src.line > before+1
+		p.lineStart = p.lineStart || p.src.line > before
+	}
+}
+
+// current returns the line of play that the next move belongs to.
+func (p *textParser) current() *draftLine {
+	if len(p.nest) > 0 {
+		return p.nest[len(p.nest)-1].draftLine
+	}
+	return &p.main
+}
+
+func (p *textParser) comment(text string) {
+	line := p.current()
+	line.commentAfter(len(line.moves), text)
+}
+
+// word reads one element of movetext.
+func (p *textParser) word() {
+	s := p.src.peek(lookahead)
+	if pattern, n := scanMove(s); n > 0 {
+		p.move(pattern, n)
+		return
+	}
+	if result, n := scanResult(s); n > 0 {
+		p.src.take(n)
+		p.endWith(result)
+		return
+	}
+	if number := scanNumber(s); number.size > 0 && p.moveNumber(number, s[number.size:]) {
+		return
+	}
+	switch r, size := first(s); {
+	case r == '{':
+		p.braceComment(size)
+	case r == '}':
+		p.src.take(size)
+		if rest := skipSpace(s[size:]); hasPrefixFold(rest, "END") {
+			p.src.take(len(s) - size - len(rest) + len("END"))
+			p.done, p.lineStart = true, true
+		}
+	case r == '(':
+		p.openParenthesis(s, size)
+	case r == ')':
+		p.closeParenthesis(size)
+	case r == '[' || r == '【':
+		p.bracket(s, size)
+	case r == ';' && (p.tagged || !startsWithMove(skipNumber(s[size:]))):
+		p.comment(p.src.takeLine()[size:])
+	case strings.HasPrefix(s, "//"):
+		p.comment(p.src.takeLine()[2:])
+	case strings.HasPrefix(s, "/*"):
+		p.slashComment()
+	case r == '!' || r == '?' || r == '$':
+		p.mark(s)
+	case isAlphanumeric(r) || r == utf8.RuneError:
+		p.strangeWord(s)
+	default: // a check sign, a comma, a ruled line
+		if r == '.' && p.wantMove && len(p.main.moves) == 0 {
+			p.blackFirst = true
+		}
+		p.src.take(size)
+	}
+}
+
+// move takes n bytes as a move.
+func (p *textParser) move(pattern notation.Pattern, n int) {
+	line := p.current()
+	if line.moves == nil && len(p.nest) == 0 {
+		line.moves = make([]draftMove, 0, 128)
+	}
+	line.moves = append(line.moves, draftMove{line: p.src.line, text: p.src.take(n), pattern: pattern})
+	p.solid, p.wantMove = true, false
+}
+
+// moveNumber reads a number, unless rest shows it to be part of a word.
+func (p *textParser) moveNumber(number moveNumber, rest string) bool {
+	r, size := first(rest)
+	switch {
+	case r == ')' && len(p.nest) == 0:
+		number.size += size
+	case !number.dotted && isAlphanumeric(r) && !startsWithMove(rest):
+		return false
+	}
+	p.src.take(number.size)
+	p.wantMove = number.dotted
+	if len(p.nest) == 0 {
+		p.number = number.value
+		p.blackFirst = p.blackFirst || number.ellipsis && len(p.main.moves) == 0
+	}
+	return true
+}
+
+// skipNumber passes over space and a move number.
+func skipNumber(s string) string {
+	if s = skipSpace(s); startsWithMove(s) {
+		return s
+	}
+	return skipSpace(s[scanNumber(s).size:])
+}
+
+// endWith ends the game at its result, with any comment on the same line.
+func (p *textParser) endWith(result Result) {
+	if len(p.nest) > 0 {
+		return
+	}
+	p.result = result
+	for line := p.src.line; p.skipSpace() && p.src.line == line && p.src.text[0] == '{'; {
+		p.braceComment(1)
+	}
+	p.done, p.lineStart = true, true
+}
+
+func (p *textParser) mark(s string) {
+	var mark Mark
+	var n int
+	if s[0] == '$' {
+		n = len(s) - len(strings.TrimLeftFunc(s[1:], isDigit))
+		value, err := strconv.ParseUint(s[1:n], 10, 8)
+		if err != nil {
+			p.src.take(n)
+			return
+		}
+		mark = Mark(value)
+	} else {
+		_, size := first(s)
+		n = len(s) - len(strings.TrimLeft(s[size:], "!?！？"))
+		mark = markOf(strings.Map(plain, s[:n]))
+	}
+	p.src.take(n)
+	if m := p.current().last(); m != nil {
+		m.annotate().marks = append(m.annotate().marks, mark)
+	}
+}
+
+// strangeWord reads a word that is no move: a remark, or else a fault.
+func (p *textParser) strangeWord(s string) {
+	word := firstWord(s)
+	phrase, _, _ := strings.Cut(s[:min(len(s), 24)], "\n")
+	for _, text := range []string{phrase, word} {
+		// A lone W, L or D is more likely what is left of a move.
+		if result, ok := parseResult(strings.TrimRight(text, ".。!！ ")); ok && len(trimSpace(text)) > 1 {
+			p.src.take(len(text))
+			if len(p.nest) == 0 {
+				p.result = result
+			} else {
+				p.comment(text)
+			}
+			return
+		}
+	}
+	r, _ := first(word)
+	if isEnding(word) || !p.wantMove && unicode.Is(unicode.Han, r) && !isDamagedMove(word) {
+		p.comment(p.src.take(len(word)))
+		return
+	}
+	p.move(notation.Pattern{}, len(word))
+}
+
+func isEnding(word string) bool {
+	switch strings.ToLower(strings.TrimRight(word, ".!。！")) {
+	case "resign", "resigns", "resigned", "mate", "checkmate", "stalemate", "check", "end", "认输", "認輸", "绝杀", "絕殺":
+		return true
+	}
+	return false
+}
+
+// braceComment reads a comment whose opening brace is size bytes long.
+func (p *textParser) braceComment(size int) {
+	src, line := p.src, p.src.line
+	if size > 1 { // full-width
+		text, _, closed := strings.Cut(src.peek(lookahead)[size:], "｝")
+		if closed {
+			p.comment(text)
+			src.take(len(text) + 2*size)
+			return
+		}
+	}
+	// closesNext reports whether the first brace from i on is a closing one.
+	closesNext := func(i int) (int, bool) {
+		ahead := src.peek(i + lookahead)[i:]
+		j := strings.IndexAny(ahead, "{}")
+		return i + j, j >= 0 && ahead[j] == '}'
+	}
+	inner := 0 // PGN does not nest comments, but people do
+	i := src.indexAny(size, "{}\n")
+	for ; i >= 0; i = src.indexAny(i+1, "{}\n") {
+		switch src.text[i] {
+		case '{':
+			inner++
+			continue
+		case '\n':
+			if !startsWithTag(src.peek(i + lookahead)[i+1:]) {
+				continue
+			}
+			// Either the comment quotes a tag, or the next game has begun.
+			if j, ok := closesNext(i); ok {
+				i = j - 1
+				continue
+			}
+		case '}':
+			if inner > 0 {
+				if _, ok := closesNext(i + 1); ok {
+					inner--
+					continue
+				}
+			}
+			p.comment(src.take(i + 1)[size:i])
+			return
+		}
+		break
+	}
+	src.take(i)
+	p.fail(line, corruptf("the comment that opens here is never closed"))
+}
+
+func (p *textParser) slashComment() {
+	end := p.src.index(2, "*/")
+	if end < 0 {
+		p.fail(p.src.line, corruptf("the comment that opens here is never closed"))
+		p.src.takeLine()
+		return
+	}
+	p.comment(p.src.take(end + 2)[2:end])
+}
+
+// openParenthesis begins a variation, or reads a remark in parentheses.
+func (p *textParser) openParenthesis(s string, size int) {
+	inside := skipSpace(s[size:])
+	number := scanNumber(inside)
+	if r, n := first(inside[number.size:]); number.size > 0 && r == ')' { // a move number: (12)
+		p.src.take(len(s) - len(inside) + number.size + n)
+		return
+	}
+	parent := p.current().last()
+	r, _ := first(inside)
+	if parent == nil || !number.dotted && !startsWithMove(skipNumber(inside)) && !strings.ContainsRune("{(.$;)", r) {
+		if remark, n := enclosed(s); n > 0 {
+			p.remark(remark)
+			p.src.take(n)
+			return
+		}
+	}
+	line := new(draftLine)
+	switch {
+	case len(p.nest) >= maxDepth:
+		p.fail(p.src.line, errTooDeep)
+		p.skipToNextGame()
+		return
+	case parent == nil:
+		p.fail(p.src.line, corruptf("a variation comes before any move"))
+	default:
+		parent.annotate().variations = append(parent.annotate().variations, line)
+	}
+	p.nest = append(p.nest, opened{line, p.src.line})
+	p.src.take(size)
+}
+
+// enclosed returns what stands in the parentheses that s starts with, and the
+// length with them. That is 0 if they do not close before the next tag.
+func enclosed(s string) (inside string, n int) {
+	_, size := first(s)
+	depth := 0
+	for i, r := range s {
+		switch plain(r) {
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return s[size:i], i + utf8.RuneLen(r)
+			}
+		case '[':
+			if startsWithTag(s[i:]) {
+				return "", 0
+			}
+		}
+	}
+	return "", 0
+}
+
+// remark keeps text that is not marked as a comment. It may give the result.
+func (p *textParser) remark(text string) {
+	result, ok := parseResult(strings.Trim(text, " ()（）。."))
+	if ok && result != Unknown && len(p.nest) == 0 {
+		p.result = result
+		return
+	}
+	p.comment(text)
+}
+
+func (p *textParser) closeParenthesis(size int) {
+	if len(p.nest) == 0 {
+		p.fail(p.src.line, corruptf("a variation closes that was never opened"))
+	} else {
+		p.nest = p.nest[:len(p.nest)-1]
+	}
+	p.wantMove = false
+	p.src.take(size)
+}
+
+// bracket reads a tag that shares its line, or a remark in square brackets.
+func (p *textParser) bracket(s string, size int) {
+	if startsWithTag(s) {
+		p.tagPair()
+		return
+	}
+	line := p.src.peekLine()
+	end := strings.IndexAny(line, "]］】")
+	if end < 0 || startsWithMove(strings.TrimLeft(line[size:], ` "'`)) { // a list, as a program prints it
+		p.src.take(size)
+		return
+	}
+	p.remark(line[size:end])
+	p.src.take(end)
+}
+
+// skipToNextGame gives up on the game in hand.
+func (p *textParser) skipToNextGame() {
+	for p.src.takeLine(); p.skipSpace() && !startsWithTag(p.src.text); {
+		p.src.takeLine()
+	}
+	p.done = true
+}
+
+// startsAfresh reports whether a line of moves begins another game.
+func (p *textParser) startsAfresh(line string) bool {
+	if len(p.main.moves) == 0 || len(p.nest) > 0 {
+		return false
+	}
+	if p.number > 0 || p.tagged {
+		number := scanNumber(line)
+		return number.dotted && number.value == 1 && !number.ellipsis && p.number > 1 && !startsWithMove(line)
+	}
+	// With one game to a line, only the moves themselves can tell. The middle of
+	// a game is not also a legal opening for this long.
+	const proof = 20
+	pos := xiangqi.Start()
+	for range proof {
+		line = strings.TrimLeft(line, " \t,;")
+		pattern, n := scanMove(line)
+		matches := pattern.AppendMatches(nil, pos, nil)
+		if n == 0 || len(matches) == 0 {
+			return false
+		}
+		pos, line = pos.Force(matches[0]), line[n:]
+	}
+	return true
+}
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
