@@ -1,0 +1,177 @@
+package grid
+
+import (
+	"errors"
+	"image"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/field"
+)
+
+// ErrLost is the error of [Follow] when the second image does not show the board of the first.
+var ErrLost = errors.New("the board of the first picture is not seen in the second")
+
+// FollowOptions are the options of [Follow]. Nil means the defaults.
+type FollowOptions struct {
+	// Guesses are other places where the board may lie in the second image,
+	// to within a quarter of a cell, such as what [Find] gave in each orientation.
+	Guesses []Lattice
+}
+
+// A Motion says where a board has gone.
+type Motion struct {
+	Lattice Lattice // the board in the second image
+	// Agreement runs from 0 to 1 with the likeness of the two pictures of the
+	// board, once aligned. Moved pieces and hands lower it; light hardly does.
+	Agreement float64
+}
+
+// Agreement at which no other alignment need be tried, and under which there is none.
+// A lattice that is off by a whole cell still has its lines in common and reaches about 0.5.
+const (
+	ampleAgreement = 0.72
+	leastAgreement = 0.3
+)
+
+// Follow finds the board that lies at l in before again in after, when the
+// camera or the board has moved by up to three cells, 20 degrees and 15% in
+// distance. It aligns what the two images show, so it needs no lines. The
+// images may differ in size. If the board has not moved, the result is l itself.
+func Follow(l Lattice, before, after image.Image, opts *FollowOptions) (Motion, error) {
+	if l.IsZero() || before.Bounds().Empty() || after.Bounds().Empty() {
+		return Motion{}, ErrLost
+	}
+	fine := newRelief(l, before, fineSpan, fineMargin)
+	starts := reframed(l, before.Bounds(), after.Bounds())
+	var best Motion
+	try := func(guesses []Lattice) {
+		for _, guess := range guesses {
+			if best.Agreement >= ampleAgreement {
+				return
+			}
+			if m := fine.align(guess, after); m.Agreement > best.Agreement {
+				best = m
+			}
+		}
+	}
+	try(starts)
+	if opts != nil {
+		try(opts.Guesses)
+	}
+	for _, start := range starts {
+		if best.Agreement < ampleAgreement {
+			try(leaps(l, start, before, after))
+		}
+	}
+	if best.Agreement < leastAgreement {
+		return Motion{}, ErrLost
+	}
+	return best, nil
+}
+
+// reframed returns where l lies in an image with other bounds if that is a scaled
+// copy of the first, or a crop of it, or the same camera with another aspect ratio.
+func reframed(l Lattice, from, to image.Rectangle) []Lattice {
+	if from == to {
+		return []Lattice{l}
+	}
+	middle := func(r image.Rectangle) r2.Vec {
+		return r2.Vec{X: float64(r.Min.X+r.Max.X-1) / 2, Y: float64(r.Min.Y+r.Max.Y-1) / 2}
+	}
+	scaled := func(s float64) Lattice {
+		return l.MoveImage(Similarity(s, 0, r2.Sub(middle(to), r2.Scale(s, middle(from)))))
+	}
+	across, down := float64(to.Dx())/float64(from.Dx()), float64(to.Dy())/float64(from.Dy())
+	starts := []Lattice{scaled(across), l}
+	if math.Abs(across/down-1) > 0.02 {
+		starts = append(starts, scaled(down))
+	}
+	return starts
+}
+
+// Sizes in the pixels of a relief.
+const (
+	fineSpan   = 108 // the board's longer side: 12 to a xiangqi cell
+	fineMargin = 14
+	fineReach  = 4
+	tileSide   = 16
+	tileStep   = 12
+)
+
+// A relief is a small rectified picture of a board that keeps only local
+// contrast, which a change of light leaves alone.
+type relief struct {
+	*field.Field
+	span, margin int
+	toPlane      Homography
+	inFrame      func(r2.Vec) bool // whether the image shows a pixel of the relief
+}
+
+func newRelief(l Lattice, img image.Image, span, margin int) *relief {
+	c := l.Corners()
+	first, last := l.Plane(c[0]), l.Plane(c[2])
+	extent := r2.Sub(last, first)
+	unit := max(extent.X, extent.Y) / float64(span)
+	s := &relief{
+		Field:   &field.Field{W: int(math.Round(extent.X/unit)) + 2*margin, H: int(math.Round(extent.Y/unit)) + 2*margin},
+		span:    span,
+		margin:  margin,
+		toPlane: Similarity(unit, 0, r2.Sub(first, r2.Vec{X: unit * float64(margin), Y: unit * float64(margin)})),
+	}
+	return s.redrawn(l, img)
+}
+
+// redrawn returns a relief of the same part of the plane, from another lattice and image.
+func (s *relief) redrawn(l Lattice, img image.Image) *relief {
+	b := img.Bounds()
+	// Repeating the image's edge keeps the frame from looking like the edge of a thing.
+	clamp := func(p r2.Vec) r2.Vec {
+		return r2.Vec{X: min(max(p.X, float64(b.Min.X)), float64(b.Max.X-1)), Y: min(max(p.Y, float64(b.Min.Y)), float64(b.Max.Y-1))}
+	}
+	source := func(p r2.Vec) r2.Vec { return l.Pixel(s.toPlane.Apply(p)) }
+	gray := NewMap(image.Pt(s.W, s.H), func(p r2.Vec) r2.Vec { return clamp(source(p)) }, nil).Gray(nil, img)
+	logs := field.New(s.W, s.H)
+	for y := range s.H {
+		row := logs.Row(y)
+		for x, v := range gray.Pix[y*gray.Stride:][:s.W] {
+			row[x] = field.Log[v]
+		}
+	}
+	out := *s
+	out.Field = logs.Detail(3)
+	out.Equalize(6, 0.02)
+	out.inFrame = func(p r2.Vec) bool { q := source(p); return q == clamp(q) }
+	return &out
+}
+
+// tiles covers the board with overlapping squares, less those that the image cuts off.
+func (s *relief) tiles() []image.Rectangle {
+	spread := func(length int) (starts []int) {
+		length -= 2 * s.margin
+		n := max(1, int(math.Round(float64(length)/tileStep)))
+		for i := range n + 1 {
+			starts = append(starts, s.margin+i*length/n-tileSide/2)
+		}
+		return starts
+	}
+	var tiles []image.Rectangle
+	for _, y := range spread(s.H) {
+		for _, x := range spread(s.W) {
+			if t := image.Rect(x, y, x+tileSide, y+tileSide); s.inFrame(tileCentre(t)) {
+				tiles = append(tiles, t)
+			}
+		}
+	}
+	return tiles
+}
+
+func tileCentre(t image.Rectangle) r2.Vec {
+	return r2.Vec{X: float64(t.Min.X+t.Max.X-1) / 2, Y: float64(t.Min.Y+t.Max.Y-1) / 2}
+}
+
+// moved returns l after a motion that is given in the pixels of s.
+func (s *relief) moved(l Lattice, h Homography) Lattice {
+	return l.MovePlane(s.toPlane.Inverse().Then(h).Then(s.toPlane))
+}
