@@ -9,8 +9,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
-
-	"github.com/crescent/crescent/internal/pixels"
 )
 
 // ErrNotFound says that an image shows no board of the layout that was sought.
@@ -95,7 +93,11 @@ func (l Lattice) distance(pixel r2.Vec) float64 {
 const (
 	tileSize    = 1000 // pixels; a level is searched in tiles of at most this
 	tileOverlap = 100
-	seedsToGrow = 10 // for each tile and ink
+
+	// Each tile and ink gets so much effort. Growing a seed costs 1, and laying
+	// the board on the patch costs settleEffort more.
+	tileEffort   = 40
+	settleEffort = 4
 )
 
 // A search looks for boards in four stages: it traces straight lines, picks
@@ -106,6 +108,7 @@ type search struct {
 	layout Layout
 	opts   FindOptions
 
+	view    view
 	pyr     *pyramid
 	tracer  tracer
 	patches []patch // grown so far
@@ -143,10 +146,20 @@ func (s *search) run(enough func(Match) bool) []Match {
 	for min(bounds.Dx(), bounds.Dy())>>(coarsest+1) >= smallest {
 		coarsest++
 	}
-	s.pyr = newPyramid(s.img, bounds, pixels.Luma)
 	s.enough = enough
-	for n := coarsest; n >= 0 && !s.done(n); n-- {
-		s.searchLevel(n)
+	for v, pyr := range views(s.img, bounds, s.layout) {
+		s.view, s.pyr, s.patches = v, pyr, nil
+		for n := coarsest; n >= -1 && !s.done(n); n-- {
+			// The enlarged level and the other views are for the odd board,
+			// and must not multiply the cost of a large picture without one.
+			if (n < 0 || v != lumaView) && math.Ldexp(float64(bounds.Dx())*float64(bounds.Dy()), -2*n) > 1.3*tileSize*tileSize {
+				break
+			}
+			s.searchLevel(n)
+		}
+		if len(s.found) > 0 {
+			break
+		}
 	}
 	matches := make([]Match, len(s.found))
 	for i, f := range s.found {
@@ -168,6 +181,12 @@ func (s *search) done(n int) bool {
 func (s *search) accept(f sighting) {
 	overlaps := func(g sighting) bool {
 		return f.Lattice.distance(g.Lattice.centre()) == 0 || g.Lattice.distance(f.Lattice.centre()) == 0
+	}
+	for i := range s.found {
+		// A clear board that two seeds lead to is as good as sure.
+		if g := &s.found[i]; f.clear && samePlace(g.Lattice, f.Lattice) {
+			f.sure, g.sure = true, true
+		}
 	}
 	if !slices.ContainsFunc(s.found, func(g sighting) bool { return overlaps(g) && g.score >= f.score }) {
 		s.found = append(slices.DeleteFunc(s.found, overlaps), f)
@@ -195,15 +214,16 @@ func (s *search) searchLevel(n int) {
 	var picture sketch
 	if s.opts.Debug != nil {
 		picture = newSketch(m)
-		defer s.opts.Debug(fmt.Sprintf("lines-%dx%d", m.Rect.Dx(), m.Rect.Dy()), picture.RGBA)
+		defer s.opts.Debug(fmt.Sprintf("lines-%s-%dx%d", s.view, m.Rect.Dx(), m.Rect.Dy()), picture.RGBA)
 	}
 	for _, ys := range tiles(m.Rect.Dy()) {
 		for _, xs := range tiles(m.Rect.Dx()) {
-			for k, runs := range s.tracer.trace(m, image.Rect(xs[0], ys[0], xs[1], ys[1])) {
-				streaks := join(runs)
-				tried := s.trySeeds(newWeb(streaks).seeds(min(nx, ny, 3)), n, ink(k))
+			runs := s.tracer.trace(m, image.Rect(xs[0], ys[0], xs[1], ys[1]))
+			for _, k := range s.pyr.inks() {
+				streaks := join(runs[k])
+				tried := s.trySeeds(newWeb(streaks).seeds(min(nx, ny, 3)), n, k)
 				if picture.RGBA != nil {
-					picture.streaks(streaks, ink(k), tried)
+					picture.streaks(streaks, k, tried)
 				}
 			}
 		}
@@ -213,15 +233,17 @@ func (s *search) searchLevel(n int) {
 // trySeeds grows the best of the seeds from level n that are new, and returns them.
 func (s *search) trySeeds(seeds []seed, n int, k ink) (tried []seed) {
 	nx, ny := s.layout.lines()
+	frame := s.pyr.frame.Size()
+	effort := 0
 	for _, sd := range seeds {
-		if len(tried) == seedsToGrow {
+		if effort >= tileEffort {
 			break
 		}
 		corners := sd.corners
 		for i := range corners {
 			corners[i] = s.pyr.fromLevel(n, corners[i])
 		}
-		if s.known(corners, k) {
+		if leastView*area(corners)*float64((nx-1)*(ny-1)) > 1.2*float64(frame.X)*float64(frame.Y) || s.known(corners, k) {
 			continue
 		}
 		cell, err := NewLattice(Layout{Cols: 2, Rows: 2}, corners, nil)
@@ -230,8 +252,12 @@ func (s *search) trySeeds(seeds []seed, n int, k ink) (tried []seed) {
 		}
 		tried = append(tried, sd)
 		p := grow(s.pyr, cell, k, max(nx, ny))
-		if f, ok := s.settle(p); ok {
-			s.accept(f)
+		effort++
+		if size := p.lined.Max.Sub(p.lined.Min); 3*size.X*size.Y >= (nx-1)*(ny-1) {
+			effort += settleEffort
+			if f, ok := s.settle(p); ok {
+				s.accept(f)
+			}
 		}
 		p.survey = nil
 		s.patches = append(s.patches, p)

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
-
-	"github.com/crescent/crescent/internal/pixels"
 )
 
 // A Match is a lattice that has been held against the lines in an image.
@@ -41,35 +39,53 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 	if l.IsZero() {
 		return Match{}
 	}
+	given := l.withLayout(l.layout.points()).centredLens(img.Bounds())
 	match := Match{Lattice: l}
-	pyr := newPyramid(img, l.reach(img.Bounds()), pixels.Luma)
-	given := l.withLayout(l.layout.points()).centredLens(pyr.frame)
-	corners := given.Corners()
-	a := adjustment{survey: newSurvey(pyr, &given, given.layout.span()), span: given.layout.span(), anchors: corners[:]}
-
-	fitted, best := given, 0.0
-	for k := range numInks {
-		trial := a
-		trial.ink = k
-		for _, start := range trial.gapGuesses(given) {
-			start = trial.run(start, 0.3, 0.25, 0.2, 0.15, 0.12, lineTolerance)
-			t := a.survey.tally(&start, a.span, k, lineTolerance)
-			if sum := t.sum(); sum > best && strays(start, given) < 0.5 {
-				fitted, best, a.ink = start, sum, k
-			}
+	var shown adjustment
+	for v, pyr := range views(img, l.reach(img.Bounds()), l.layout) {
+		fitted, a := refine(pyr, given)
+		e := a.weigh(&fitted)
+		if v == lumaView {
+			shown = a
 		}
-	}
-	if best > 0 {
-		a.survey = newSurvey(pyr, &fitted, a.span)
-		fitted = a.polish(fitted)
-		if e := a.weigh(&fitted); e.bearsOut() && strays(fitted, given) < 0.5 {
-			match = Match{fitted.like(l.layout), e.coverage, e.residual}
+		if e.bearsOut() && e.coverage > match.Coverage && strays(fitted, given) < farthestMove {
+			match, shown = Match{fitted.like(l.layout), e.coverage, e.residual}, a
+		}
+		if match.Coverage > e.chance+0.35 {
+			break
 		}
 	}
 	if opts != nil && opts.Debug != nil {
-		opts.Debug("marks", drawMarks(img, a, match.Lattice.withLayout(match.Lattice.layout.points())))
+		opts.Debug("marks", drawMarks(img, shown, match.Lattice.withLayout(match.Lattice.layout.points())))
 	}
 	return match
+}
+
+// farthestMove is how far, in cells, Refine may move a corner. Any farther,
+// and it might have gone to the wrong line.
+const farthestMove = 0.5
+
+// refine fits a lattice of points to the lines of whichever ink suits it better.
+func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
+	corners, all := given.Corners(), given.layout.span()
+	a := adjustment{survey: newSurvey(pyr, &given, all), span: all, anchors: corners[:]}
+	fitted, best := given, 0.0
+	for _, k := range pyr.inks() {
+		trial := a
+		trial.ink = k
+		for _, l := range trial.gapGuesses(given) {
+			l = trial.run(l, 0.3, 0.25, 0.2, 0.15, 0.12, lineTolerance)
+			t := a.survey.tally(&l, all, k, lineTolerance)
+			if sum := t.sum(); sum > best && strays(l, given) < farthestMove {
+				fitted, best, a.ink = l, sum, k
+			}
+		}
+	}
+	if best == 0 {
+		return given, a
+	}
+	a.survey = newSurvey(pyr, &fitted, all)
+	return a.polish(fitted), a
 }
 
 // reach returns the part of frame that holds l and a cell around it.

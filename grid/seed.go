@@ -78,7 +78,9 @@ type comb struct {
 // line that falls between two teeth counts against them, since the comb may
 // be every second line of a board.
 func (w web) comb(c []crossing, i, j int) (teeth int, score float64) {
-	strength := func(k int) float64 { return w.streaks[c[k].other].strength }
+	// The ceiling keeps a bold frame or fold from carrying a comb by itself.
+	ceiling := min(w.streaks[c[i].other].strength, w.streaks[c[j].other].strength)
+	strength := func(k int) float64 { return min(w.streaks[c[k].other].strength, ceiling) }
 	between := func(lo, hi int) (most float64) {
 		margin := 0.25 * (c[hi].t - c[lo].t)
 		for k := lo + 1; k < hi; k++ {
@@ -86,9 +88,9 @@ func (w web) comb(c []crossing, i, j int) (teeth int, score float64) {
 				most = max(most, strength(k))
 			}
 		}
-		return most
+		return 1.5 * most
 	}
-	teeth, score = 2, 2*min(strength(i), strength(j))-between(i, j)
+	teeth, score = 2, 2*ceiling-between(i, j)
 	for _, dir := range [2]int{1, -1} {
 		last, pitch := j, c[j].t-c[i].t
 		if dir < 0 {
@@ -152,7 +154,7 @@ func (w web) seeds(teeth int) []seed {
 					}
 					s := seed{
 						[4]r2.Vec{corner(a, p.first), corner(a, p.second), corner(q.second, p.second), corner(q.second, p.first)},
-						math.Sqrt(p.score * q.score),
+						math.Sqrt(p.score * q.score * min(p.pitch/q.pitch, q.pitch/p.pitch)),
 					}
 					if area(s.corners) < 0 {
 						s.corners[1], s.corners[3] = s.corners[3], s.corners[1]

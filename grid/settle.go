@@ -12,19 +12,16 @@ import (
 type sighting struct {
 	Match
 	score float64 // stretches explained
+	clear bool    // its lines show well
 	sure  bool    // no other seed could do better, so none need be tried
 }
 
 // settle lays the board on a patch, and reports whether it is really there.
 func (s *search) settle(p patch) (sighting, bool) {
 	layout := s.layout.points()
-	size := p.lined.Max.Sub(p.lined.Min)
-	if 3*size.X*size.Y < (layout.Cols-1)*(layout.Rows-1) {
-		return sighting{}, false
-	}
 
-	// The patch may have grown crooked from a poor cell, so unless the first
-	// answer is sure, the board is laid again on the lattice of that answer.
+	// The patch may have grown crooked from a poor cell, so the board is laid
+	// again on the lattice of each answer, until the answer stays the same.
 	var (
 		l Lattice
 		v verdict
@@ -38,9 +35,7 @@ func (s *search) settle(p patch) (sighting, bool) {
 		}
 		a.survey = newSurvey(s.pyr, &best, a.span.grown(1))
 		l = a.polish(a.step(best, growTolerance))
-		if v = s.judge(a, &l, lead); v.sure() {
-			break
-		}
+		v = s.judge(a, &l, lead)
 		p = a.patchOn(l)
 	}
 	if !v.accepted() {
@@ -49,7 +44,7 @@ func (s *search) settle(p patch) (sighting, bool) {
 	if s.opts.Debug != nil {
 		s.opts.Debug("marks", drawMarks(s.img, a, l))
 	}
-	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, v.sure()}, true
+	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, v.clear(), v.sure()}, true
 }
 
 // choose returns the best placement on p, and its lead over the next.
@@ -100,6 +95,7 @@ type verdict struct {
 	view         float64 // the share of the board that is inside the image
 	lead         float64 // over the next best placement, in stretches
 	overrun      float64 // the score of lines that go on past the board
+	gaps         bool    // whether it has any
 	bridged      float64 // the score of lines across its gaps
 	seen, sought float64 // stretches of diagonals
 }
@@ -113,23 +109,35 @@ func (s *search) judge(a adjustment, l *Lattice, lead float64) verdict {
 			return verdict{}
 		}
 	}
-	v := verdict{evidence: a.weigh(l), lead: lead}
+	v := verdict{evidence: a.weigh(l), lead: lead, gaps: len(l.layout.Gaps) > 0}
 	v.view = float64(v.inView) / float64(a.span.len())
 	v.overrun, v.bridged = a.excess(l)
 	v.seen, v.sought = s.diagonals(a, l, lineTolerance)
 	return v
 }
 
-// accepted reports whether the board is there.
+// leastView is the share of a board that must be inside the image.
+const leastView = 0.5
+
+// accepted reports whether the board is there. A keyboard or a tiled floor
+// can explain many stretches, so the board must also end where it should, and
+// show either its diagonals or an unmistakable pattern of lines.
 func (v verdict) accepted() bool {
-	return v.view > 0.6 && v.significance() > 4 && v.weaker > v.chance+0.15 &&
-		v.lead > 3 && v.overrun < 0.6*v.coverage+0.4*v.chance &&
-		v.seen >= 0.15*v.sought
+	ends := v.overrun < 0.6*v.coverage+0.4*v.chance || v.sought > 0 && v.marked() && v.lead > 10
+	plain := v.clear() && v.gaps && v.weaker > v.chance+0.45 && max(v.overrun, v.bridged) < 0.3*v.coverage
+	return v.view > leastView && v.significance() > 4 && v.weaker > v.chance+0.15 && v.lead > 4 &&
+		ends && (v.seen >= 0.2*v.sought || plain)
 }
+
+// marked reports whether the diagonals, if there are any, show well.
+func (v verdict) marked() bool { return v.seen >= 0.4*v.sought }
+
+// clear reports whether the lines show well and fit no other placement.
+func (v verdict) clear() bool { return v.coverage > v.chance+0.35 && v.lead > 8 && v.view > 0.75 }
 
 // sure reports whether the board is there beyond doubt.
 func (v verdict) sure() bool {
-	return v.accepted() && v.coverage > v.chance+0.4 && v.lead > 10 && v.seen >= 0.4*v.sought && (v.sought > 0 || v.coverage > 0.8)
+	return v.accepted() && v.clear() && v.marked() && (v.sought > 0 || v.coverage > 0.8)
 }
 
 // distinctBest returns the n best ways, leaving out repeats of better ones.
