@@ -30,6 +30,7 @@ func commands() []*cobra.Command {
 		locateCommand(),
 
 		// games
+		convertCommand(),
 
 		// engines
 	}
