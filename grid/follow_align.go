@@ -22,11 +22,11 @@ func (s *relief) align(guess Lattice, img image.Image) Motion {
 	for range rounds {
 		other := s.redrawn(guess, img)
 		var from, to []r2.Vec
-		agreement := 0.0
+		agreement, unseen := 0.0, 0
 		for _, t := range tiles {
 			centre := tileCentre(t)
 			if !other.inFrame(centre) {
-				agreement += leastAgreement // unknown, and no reason to prefer a board that has left the frame
+				unseen++
 				continue
 			}
 			scores := field.Match(s.Field, other.Field, t, fineReach)
@@ -35,8 +35,9 @@ func (s *relief) align(guess Lattice, img image.Image) Motion {
 				from, to = append(from, centre), append(to, r2.Add(centre, shift))
 			}
 		}
-		agreement /= float64(max(len(tiles), 1))
-		if agreement < best.Agreement-0.01 {
+		// A tile that has left the frame speaks neither for the guess nor against it.
+		agreement = (agreement + leastAgreement*float64(unseen)) / float64(len(tiles))
+		if 2*unseen >= len(tiles) || agreement < best.Agreement-0.01 {
 			break
 		}
 		best = Motion{guess, agreement}
