@@ -2,6 +2,7 @@ package diff
 
 import (
 	"image"
+	"slices"
 
 	"github.com/crescent/crescent/blob"
 	"github.com/crescent/crescent/morph"
@@ -29,20 +30,25 @@ func intruder(before, after *View, l light, threshold uint8) *morph.Mask {
 	}
 	usual := l.overall()
 	wiped := func(spot image.Point) bool {
+		// The local light would follow an arm and hide it, so the overall light stands in.
+		changed := usual.difference(before, after, spot.Mul(spotSide).Div(block)) > float32(threshold)
 		r := window(spot)
-		if before.detail.Energy(r) < 4*faint*windowSide*windowSide {
-			// With no detail to lose, the colour has to decide. The local light
-			// would follow an arm and hide it, so the overall light stands in.
-			return usual.difference(before, after, spot.Mul(spotSide).Div(block)) > float32(threshold)
+		switch {
+		case before.detail.Energy(r) < 4*faint*windowSide*windowSide:
+			return changed // there was no detail to lose
+		case changed: // a thin arm leaves some detail at the window's sides
+			return likeness(before, after, r, 0.7) < 0.7
 		}
 		return likeness(before, after, r, 0.5) < 0.5
 	}
 
+	// Where the frame cuts into the outermost pieces, its edge is no sign of an arm.
+	board := spots.Inset(2)
 	var queue, edge []image.Point
 	seen := morph.NewMask(spots)
 	for y := spots.Min.Y; y < spots.Max.Y; y++ {
 		for x := spots.Min.X; x < spots.Max.X; x++ {
-			if p := image.Pt(x, y); shown(p) && !(shown(p.Add(sides[0])) && shown(p.Add(sides[1])) && shown(p.Add(sides[2])) && shown(p.Add(sides[3]))) {
+			if p := image.Pt(x, y); shown(p) && !p.In(board) && slices.ContainsFunc(sides[:], func(d image.Point) bool { return !shown(p.Add(d)) }) {
 				queue = append(queue, p)
 				seen.SetBit(x, y, true)
 			}
