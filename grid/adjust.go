@@ -38,6 +38,8 @@ type adjustment struct {
 	// anchors, if any, are the pixels where the corners are thought to be.
 	// They decide whatever the marks leave open.
 	anchors []r2.Vec
+
+	innerOnly bool // all but ignore the outermost lines
 }
 
 // run takes a step at each of the tolerances, which should narrow.
@@ -49,7 +51,11 @@ func (a adjustment) run(l Lattice, tolerances ...float64) Lattice {
 }
 
 // polish takes the last steps, at a tolerance that suits how well l fits.
+// The inner lines go first, to tell the outermost from a frame beside them.
 func (a adjustment) polish(l Lattice) Lattice {
+	inner := a
+	inner.innerOnly = true
+	l = inner.run(l, growTolerance, lineTolerance)
 	for range 3 {
 		t := a.survey.tally(&l, a.span, a.ink, lineTolerance)
 		l = a.step(l, min(max(8*t.medianMiss(), 0.03), 1.5*lineTolerance))
@@ -116,6 +122,9 @@ func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 		// An outermost line is often thickened outwards, or has a frame beside it.
 		if a.span == all && all.isBorder(st) {
 			h.score /= 4
+			if a.innerOnly {
+				h.score /= 100
+			}
 		}
 		observe(h.mark.pixel, h.plane, st.vertical, st.line, h.score)
 	}

@@ -13,42 +13,56 @@ type evidence struct {
 	weaker   float64 // the same for the direction that shows less
 	chance   float64 // the same for a lattice shifted off the lines
 	residual float64 // pixels
+
+	// balance compares the odd and the even lines, in the direction where they
+	// differ more. It is near 0 for a lattice with twice the true number.
+	balance float64
 }
 
 // weigh sums up the evidence for l.
 func (a adjustment) weigh(l *Lattice) evidence {
 	all := l.layout.span()
-	t := a.survey.tally(l, all, a.ink, lineTolerance)
+	marks := a.survey.project(l, a.ink)
+	t := countHits(marks, &l.layout, 0, all, lineTolerance)
+	// An outermost line may have run together with a frame beside it.
+	loose := countHits(marks, &l.layout, 0, all, 2*lineTolerance)
 	var off [2]tally
 	for i, d := range [2]float64{-0.33, 0.33} {
 		shifted := l.MovePlane(Similarity(1, 0, r2.Vec{X: d, Y: d}))
 		off[i] = a.survey.tally(&shifted, all, a.ink, lineTolerance)
 	}
-	var e evidence
-	var sum, count [2]float64
+	var sum, count [2][2]float64 // by direction and parity
+	var chance float64
 	for st := range all.all {
 		if st.vertical && l.layout.isGap(st.half>>1) || !a.survey.pyr.showsStretch(l, st) {
 			continue
 		}
-		dir := 0
+		dir, score := 0, t.score(st)
 		if st.vertical {
 			dir = 1
 		}
-		sum[dir] += t.score(st)
-		count[dir]++
-		e.chance += (off[0].score(st) + off[1].score(st)) / 2
+		if all.isBorder(st) {
+			score = loose.score(st)
+		}
+		sum[dir][st.line&1] += score
+		count[dir][st.line&1]++
+		chance += (off[0].score(st) + off[1].score(st)) / 2
 	}
-	if count[0] == 0 || count[1] == 0 {
-		return evidence{}
+	e := evidence{weaker: 1, balance: 1, residual: t.medianMiss() * l.CellSize()}
+	for dir, n := range count {
+		s := sum[dir]
+		if n[0] == 0 || n[1] == 0 || s[0]+s[1] == 0 {
+			return evidence{}
+		}
+		even, odd := s[0]/n[0], s[1]/n[1]
+		e.inView += int(n[0] + n[1])
+		e.coverage += s[0] + s[1]
+		e.weaker = min(e.weaker, (s[0]+s[1])/(n[0]+n[1]))
+		e.balance = min(e.balance, min(even, odd)/max(even, odd))
 	}
-	n := count[0] + count[1]
-	return evidence{
-		inView:   int(n),
-		coverage: (sum[0] + sum[1]) / n,
-		weaker:   min(sum[0]/count[0], sum[1]/count[1]),
-		chance:   e.chance / n,
-		residual: t.medianMiss() * l.CellSize(),
-	}
+	e.coverage /= float64(e.inView)
+	e.chance = chance / float64(e.inView)
+	return e
 }
 
 func (p *pyramid) showsStretch(l *Lattice, st stretch) bool {

@@ -95,7 +95,7 @@ const (
 	tileOverlap = 100
 
 	// Each tile and ink gets so much effort. Growing a seed costs 1, and laying
-	// the board on the patch costs settleEffort more.
+	// the board on the patch costs settleEffort more. Views other than luma get a third.
 	tileEffort   = 40
 	settleEffort = 4
 )
@@ -148,7 +148,8 @@ func (s *search) run(enough func(Match) bool) []Match {
 	}
 	s.enough = enough
 	for v, pyr := range views(s.img, bounds, s.layout) {
-		s.view, s.pyr, s.patches = v, pyr, nil
+		s.view, s.pyr = v, pyr
+		s.patches = slices.DeleteFunc(s.patches, func(p patch) bool { return !p.dense })
 		for n := coarsest; n >= -1 && !s.done(n); n-- {
 			// The enlarged level and the other views are for the odd board,
 			// and must not multiply the cost of a large picture without one.
@@ -157,7 +158,10 @@ func (s *search) run(enough func(Match) bool) []Match {
 			}
 			s.searchLevel(n)
 		}
-		if len(s.found) > 0 {
+		// The halos that a camera leaves along edges can pass for lines, so a
+		// doubtful board of cells is also sought by its edges.
+		doubtful := v == lumaView && s.layout.Cells && !slices.ContainsFunc(s.found, func(f sighting) bool { return f.sure })
+		if len(s.found) > 0 && !doubtful {
 			break
 		}
 	}
@@ -173,7 +177,7 @@ func (s *search) run(enough func(Match) bool) []Match {
 // sure, or so large there that no better cell of it will turn up.
 func (s *search) done(n int) bool {
 	return slices.ContainsFunc(s.found, func(f sighting) bool {
-		return s.enough(f.Match) && (f.sure || f.Lattice.CellSize() > math.Ldexp(60, n))
+		return s.enough(f.Match) && (f.sure || f.view == s.view && f.Lattice.CellSize() > math.Ldexp(60, n))
 	})
 }
 
@@ -235,6 +239,9 @@ func (s *search) trySeeds(seeds []seed, n int, k ink) (tried []seed) {
 	nx, ny := s.layout.lines()
 	frame := s.pyr.frame.Size()
 	effort := 0
+	if s.view != lumaView {
+		effort = tileEffort * 2 / 3
+	}
 	for _, sd := range seeds {
 		if effort >= tileEffort {
 			break

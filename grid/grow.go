@@ -16,6 +16,7 @@ type patch struct {
 	lattice Lattice
 	adjustment
 	lined span // the part of the span in which lines were seen
+	dense bool // nearly all of them were, so its cells are certainly the smallest there
 }
 
 // grow extends a cell a line at a time on each side, and refits it, until the
@@ -46,6 +47,8 @@ func grow(pyr *pyramid, cell Lattice, k ink, reach int) patch {
 		}
 		next := p.lined.grown(3).within(p.span.grown(1)).within(w.grown(reach))
 		if next == p.span {
+			across, down := t.means(p.lined)
+			p.dense = min(across, down) > 0.65
 			return p
 		}
 		for st := range next.all {
@@ -101,7 +104,8 @@ func (t *tally) strip(w span, side int) float64 {
 	return [2]float64{across, down}[side%2]
 }
 
-// explains reports whether cell is one of those that p has been over.
+// explains reports whether cell is one of those that p has been over, or
+// is made of several of them.
 func (p *patch) explains(cell [4]r2.Vec) bool {
 	var plane [4]r2.Vec
 	for i, c := range cell {
@@ -113,5 +117,5 @@ func (p *patch) explains(cell [4]r2.Vec) bool {
 		}
 		plane[i] = r2.Vec{X: x, Y: y}
 	}
-	return r2.Norm2(r2.Sub(plane[2], plane[0])) == 2 && r2.Norm2(r2.Sub(plane[3], plane[1])) == 2
+	return p.dense || r2.Norm2(r2.Sub(plane[2], plane[0])) == 2 && r2.Norm2(r2.Sub(plane[3], plane[1])) == 2
 }

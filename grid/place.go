@@ -44,11 +44,11 @@ func (p *patch) placements(layout Layout, few int) []placement {
 	surveys := [2]*survey{p.survey, p.survey.turned()}
 	for turn := range 4 {
 		sv := surveys[turn%2]
+		marks := sv.project(&l, p.ink)
 		var tallies [phases]tally
 		for i := range tallies {
 			if i == 0 || len(layout.Gaps) > 0 {
-				shifted := l.MovePlane(Similarity(1, 0, r2.Vec{Y: float64(i) / phases}))
-				tallies[i] = sv.tally(&shifted, w, p.ink, growTolerance)
+				tallies[i] = countHits(marks, &l.layout, float64(i)/phases, w, growTolerance)
 			}
 		}
 		for left := max(1-layout.Cols, w.Min.X-2); left <= 1 && left+layout.Cols-3 <= w.Max.X; left++ {

@@ -12,8 +12,9 @@ import (
 type sighting struct {
 	Match
 	score float64 // stretches explained
-	clear bool    // its lines show well
-	sure  bool    // no other seed could do better, so none need be tried
+	view  view
+	clear bool // its lines show well
+	sure  bool // no other seed could do better, so none need be tried
 }
 
 // settle lays the board on a patch, and reports whether it is really there.
@@ -34,8 +35,10 @@ func (s *search) settle(p patch) (sighting, bool) {
 			break
 		}
 		a.survey = newSurvey(s.pyr, &best, a.span.grown(1))
-		l = a.polish(a.step(best, growTolerance))
-		v = s.judge(a, &l, lead)
+		l = a.polish(best)
+		if v = s.judge(a, &l, lead); !v.bearsOut() {
+			break
+		}
 		p = a.patchOn(l)
 	}
 	if !v.accepted() {
@@ -44,7 +47,7 @@ func (s *search) settle(p patch) (sighting, bool) {
 	if s.opts.Debug != nil {
 		s.opts.Debug("marks", drawMarks(s.img, a, l))
 	}
-	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, v.clear(), v.sure()}, true
+	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, s.view, v.clear(), v.sure()}, true
 }
 
 // choose returns the best placement on p, and its lead over the next.
@@ -93,6 +96,7 @@ func (a adjustment) patchOn(l Lattice) patch {
 type verdict struct {
 	evidence
 	view         float64 // the share of the board that is inside the image
+	weakestBand  float64 // the least mean score of the horizontal lines between two gaps
 	lead         float64 // over the next best placement, in stretches
 	overrun      float64 // the score of lines that go on past the board
 	gaps         bool    // whether it has any
@@ -112,12 +116,13 @@ func (s *search) judge(a adjustment, l *Lattice, lead float64) verdict {
 	v := verdict{evidence: a.weigh(l), lead: lead, gaps: len(l.layout.Gaps) > 0}
 	v.view = float64(v.inView) / float64(a.span.len())
 	v.overrun, v.bridged = a.excess(l)
+	v.weakestBand = a.weakestBand(l)
 	v.seen, v.sought = s.diagonals(a, l, lineTolerance)
 	return v
 }
 
 // leastView is the share of a board that must be inside the image.
-const leastView = 0.5
+const leastView = 0.55
 
 // accepted reports whether the board is there. A keyboard or a tiled floor
 // can explain many stretches, so the board must also end where it should, and
@@ -125,8 +130,9 @@ const leastView = 0.5
 func (v verdict) accepted() bool {
 	ends := v.overrun < 0.6*v.coverage+0.4*v.chance || v.sought > 0 && v.marked() && v.lead > 10
 	plain := v.clear() && v.gaps && v.weaker > v.chance+0.45 && max(v.overrun, v.bridged) < 0.3*v.coverage
-	return v.view > leastView && v.significance() > 4 && v.weaker > v.chance+0.15 && v.lead > 4 &&
-		ends && (v.seen >= 0.2*v.sought || plain)
+	seen := v.significance() > 4+min(float64(v.inView)/200, 2) && v.weaker > v.chance+0.15 && v.weakestBand > v.chance+0.15 && v.balance > 0.3
+	placed := v.lead > 8 || v.lead > 4 && v.coverage > v.chance+0.5
+	return v.view > leastView && seen && placed && ends && (v.seen >= 0.2*v.sought || plain)
 }
 
 // marked reports whether the diagonals, if there are any, show well.
@@ -198,6 +204,19 @@ func (a adjustment) excess(l *Lattice) (overrun, bridged float64) {
 		}
 	}
 	return overrun, bridged
+}
+
+// weakestBand returns the least mean score of the horizontal lines on one side
+// of a gap. If a whole band is unseen, the gap's height is a guess.
+func (a adjustment) weakestBand(l *Lattice) float64 {
+	t := a.survey.tally(l, a.span, a.ink, lineTolerance)
+	band, least := a.span, 1.0
+	for _, g := range append(slices.Clone(l.layout.Gaps), Gap{After: a.span.Max.Y}) {
+		band.Max.Y = g.After
+		across, _ := t.means(band)
+		band.Min.Y, least = g.After+1, min(least, across)
+	}
+	return least
 }
 
 // upright renumbers l, as far as the board's symmetry allows, so that its rows

@@ -121,38 +121,35 @@ func (s *survey) turned() *survey {
 // and for little beside one, as wood grain does.
 func (s *survey) weight(m *mark) float64 {
 	if s.typical == 0 {
-		for _, marks := range s.marks {
-			var best []float64
-			for _, m := range marks {
-				if m.contrast == m.rival {
-					best = append(best, m.contrast)
-				}
-			}
-			if len(best) > 0 {
-				slices.Sort(best)
-				// Weighing by the count keeps a few strong marks of the wrong ink out of it.
-				share := float64(len(best)) / float64(s.probed())
-				s.typical = max(s.typical, best[len(best)/2]*min(2*share, 1))
-			}
-		}
+		s.typical = typicalContrast(&s.marks)
+	}
+	if m.contrast < 0.05*s.typical {
+		return 0
 	}
 	w := min(m.contrast/(0.7*min(max(m.rival, 0.3*s.typical), s.typical)), 1)
 	return w * w
 }
 
-// probed returns in how many probes the commoner ink was seen.
-func (s *survey) probed() int {
-	most := 1
-	for _, marks := range s.marks {
-		n := 0
-		for _, m := range marks {
+// typicalContrast returns the median, over the probes, of the strongest mark,
+// for the ink that has the higher one.
+func typicalContrast(marks *[numInks][]mark) (typical float64) {
+	var strongest [numInks][]float64
+	for k := range marks {
+		for _, m := range marks[k] {
 			if m.contrast == m.rival {
-				n++
+				strongest[k] = append(strongest[k], m.contrast)
 			}
 		}
-		most = max(most, n)
 	}
-	return most
+	probes := max(len(strongest[darkInk]), len(strongest[lightInk]))
+	for _, c := range strongest {
+		if len(c) > 0 {
+			slices.Sort(c)
+			// A few strong marks of the wrong ink must not set the standard.
+			typical = max(typical, c[len(c)/2]*min(2*float64(len(c))/float64(probes), 1))
+		}
+	}
+	return typical
 }
 
 // A hit is the mark that best explains a stretch.
@@ -187,30 +184,46 @@ func (t *tally) sum() (sum float64) {
 // tally holds the marks of one ink against the lines of w on l. A mark counts
 // for less the farther it is from its line, and for nothing at tolerance.
 func (s *survey) tally(l *Lattice, w span, k ink, tolerance float64) tally {
-	t := tally{w, make([]hit, w.len())}
+	return countHits(s.project(l, k), &l.layout, 0, w, tolerance)
+}
+
+// project returns the marks of one ink on l's plane, scored by their weights.
+func (s *survey) project(l *Lattice, k ink) []hit {
+	hits := make([]hit, 0, len(s.marks[k]))
 	for i := range s.marks[k] {
 		m := &s.marks[k][i]
-		weight := s.weight(m)
-		if weight < 0.05 {
-			continue
+		if weight := s.weight(m); weight > 0.05 {
+			if p := l.Plane(m.pixel); math.Abs(p.X)+math.Abs(p.Y) < 1e6 {
+				hits = append(hits, hit{mark: m, plane: p, score: weight})
+			}
 		}
-		p := l.Plane(m.pixel)
-		if !(math.Abs(p.X)+math.Abs(p.Y) < 1e6) {
-			continue
-		}
-		row := l.layout.rowAt(p.Y)
-		var st stretch
-		var miss float64
-		if m.vertical {
-			st = stretch{true, int(math.Floor(p.X + 0.5)), int(math.Floor(2 * row))}
-			miss = p.X - float64(st.line)
+	}
+	return hits
+}
+
+// countHits tallies projected marks against layout, moved down by drop cells.
+func countHits(marks []hit, layout *Layout, drop float64, w span, tolerance float64) tally {
+	t := tally{w, make([]hit, w.len())}
+	for _, h := range marks {
+		x, y := h.plane.X, h.plane.Y-drop
+		st := stretch{vertical: h.mark.vertical}
+		if st.vertical {
+			st.line = int(math.Floor(x + 0.5))
+			h.miss = x - float64(st.line)
 		} else {
-			st = stretch{false, int(math.Floor(row + 0.5)), int(math.Floor(2 * p.X))}
-			miss = p.Y - l.layout.lineY(st.line)
+			st.line = int(math.Floor(layout.rowAt(y) + 0.5))
+			h.miss = y - layout.lineY(st.line)
 		}
-		score := weight * biweight(miss/tolerance)
-		if at := w.index(st); at >= 0 && score > t.hits[at].score {
-			t.hits[at] = hit{m, p, miss, score}
+		if math.Abs(h.miss) >= tolerance {
+			continue
+		}
+		if st.vertical {
+			x = layout.rowAt(y)
+		}
+		st.half = int(math.Floor(2 * x))
+		h.score *= biweight(h.miss / tolerance)
+		if at := w.index(st); at >= 0 && h.score > t.hits[at].score {
+			t.hits[at] = h
 		}
 	}
 	return t
