@@ -95,3 +95,8 @@ func TestCorpusGamesReadBack(t *testing.T) {
 		checkReadsBack(t, games, &o)
 	}
 }
+
+func BenchmarkReadMasterGames(b *testing.B) {
+	games := mustRead(b, string(corpusFile(b, "games.txt")))
+	benchmarkRead(b, []byte(mustWrite(b, games, nil)), len(games))
+}

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
 )
 
 // PGN cannot hold a brace in a comment or a line break in a tag. A game that
@@ -19,9 +17,9 @@ const (
 
 // An escaper makes text safe for one game's tags and comments.
 type escaper struct {
-	charset encoding.Encoding // nil for UTF-8
-	active  bool              // the game carries the tag
-	needed  bool              // a reference has been written
+	encoding Encoding
+	active   bool // the game carries the tag
+	needed   bool // a reference has been written
 }
 
 func (e *escaper) appendTagValue(dst []byte, s string) []byte {
@@ -59,11 +57,12 @@ func (e *escaper) appendRune(dst []byte, r rune, escape bool) []byte {
 }
 
 func (e *escaper) canEncode(r rune) bool {
-	if e.charset == nil || r < utf8.RuneSelf {
+	charset := e.encoding.charset()
+	if charset == nil || r < utf8.RuneSelf {
 		return true
 	}
-	_, err := e.charset.NewEncoder().String(string(r))
-	return err == nil
+	raw, err := charset.NewEncoder().Bytes([]byte(string(r)))
+	return err == nil && string(e.encoding.decode(raw)) == string(r)
 }
 
 func unescape(s string) string {

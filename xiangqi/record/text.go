@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -30,6 +31,8 @@ type gameState struct {
 
 	nest     []opened // the variations around the next word
 	number   int      // the latest move number of the main line
+	numbered int      // how many moves came before that number
+	paired   bool     // the number before it covered two moves
 	wantMove bool     // a move number has just passed
 }
 
@@ -127,8 +130,10 @@ func (p *textParser) word() {
 		p.mark(s)
 	case isAlphanumeric(r) || r == utf8.RuneError:
 		p.strangeWord(s)
+	case strings.HasPrefix(s, "-- ") && len(p.current().moves) > 0 && startsWithMove(skipNumber(s[2:])):
+		p.move(notation.Pattern{}, 2) // a pass, which the rules do not have
 	default: // a check sign, a comma, a ruled line
-		if r == '.' && p.wantMove && len(p.main.moves) == 0 {
+		if (r == '.' || r == '-') && p.wantMove && len(p.main.moves) == 0 {
 			p.blackFirst = true
 		}
 		p.src.take(size)
@@ -157,10 +162,23 @@ func (p *textParser) moveNumber(number moveNumber, rest string) bool {
 	p.src.take(number.size)
 	p.wantMove = number.dotted
 	if len(p.nest) == 0 {
-		p.number = number.value
 		p.blackFirst = p.blackFirst || number.ellipsis && len(p.main.moves) == 0
+		p.count(number.value)
 	}
 	return true
+}
+
+// count holds the main line's moves against their numbers. Files number too
+// loosely for a mismatch to be more than a warning.
+func (p *textParser) count(number int) {
+	if number == p.number {
+		return
+	}
+	covered := len(p.main.moves) - p.numbered
+	if p.paired && covered == 1 && number == p.number+1 {
+		p.warn(p.src.line, fmt.Errorf("move %d has only one side's move, so the other may be missing", p.number))
+	}
+	p.number, p.numbered, p.paired = number, len(p.main.moves), covered == 2
 }
 
 // skipNumber passes over space and a move number.

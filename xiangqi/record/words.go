@@ -195,5 +195,5 @@ func isDamagedMove(word string) bool {
 			fitting++
 		}
 	}
-	return fitting >= 3 || fitting == 2 && len(runes) <= 4
+	return fitting >= 3 || fitting == 2 && len(runes) <= 4 || fitting == len(runes)
 }

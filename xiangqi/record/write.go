@@ -66,16 +66,17 @@ func Save(path string, games []*Game, opts *WriteOptions) error {
 }
 
 func formatGame(g *Game, o WriteOptions) ([]byte, error) {
-	p := printer{style: o.Notation, escaper: escaper{charset: o.Encoding.charset()}}
+	p := printer{style: o.Notation, escaper: escaper{encoding: o.Encoding}}
 	err := p.game(g)
 	if err == nil && p.needed {
 		p.out, p.active = p.out[:0], true
 		err = p.game(g)
 	}
-	if err != nil || p.charset == nil {
+	charset := o.Encoding.charset()
+	if err != nil || charset == nil {
 		return p.out, err
 	}
-	text, err := p.charset.NewEncoder().Bytes(p.out)
+	text, err := charset.NewEncoder().Bytes(p.out)
 	if err != nil {
 		return nil, fmt.Errorf("a tag's name cannot be written in %v", o.Encoding)
 	}
@@ -143,6 +144,9 @@ func checkBreak(ply Ply) error {
 
 func (p *printer) segment(tags Tags, from *link, start xiangqi.Position, line Line, result Result) error {
 	p.tag("Game", "Chinese Chess")
+	if sample, ok := encodingSamples[p.encoding]; ok {
+		p.tag(encodingTag, sample)
+	}
 	for _, tag := range tags {
 		p.tag(tag.Name, tag.Value)
 	}

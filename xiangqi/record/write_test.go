@@ -1,0 +1,141 @@
+package record
+
+import (
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
+)
+
+func move(text string) xiangqi.Move {
+	m, err := xiangqi.ParseMove(text)
+	if err != nil {
+		panic(err)
+	}
+	return m
+}
+
+// casualGame has a move out of turn, an ignored check and a fresh set-up.
+func casualGame() *Game {
+	g := NewGame(xiangqi.Start())
+	g.Tags.Set("Red", "甲")
+	g.Result = Draw
+	g.Add(move("h2e2"), "")
+	g.Add(move("e2e6"), "twice {in a row}")
+	for text := range strings.FieldsSeq("a6a5 b2b4 a5a4 b4e4 a4a3 e4d4") {
+		g.Add(move(text), "")
+	}
+	g.SetUp(xiangqi.Start(), "again")
+	g.Add(move("c3c4"), "")
+	return g
+}
+
+// awkward is text made of all that means something to a reader.
+var awkward = rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]string{
+	`"`, `\`, "]", "[", "{", "}", "(", ")", ";", "%", "\n", "\r", "\t", " ", "\u3000", "\ufeff", "\x00", "&", "#", "&#125;",
+	"1-0", "1. h2e2", `[Event "x"]`, "}END", "[DhtmlXQ_title]", "許", "汉", "｝", "é", "€", "😀",
+}), rapid.StringN(1, 1, -1)), 0, 6), func(parts []string) string { return strings.Join(parts, "") })
+
+func drawLine(t *rapid.T, pos xiangqi.Position, depth int) Line {
+	line := Line{Comment: awkward.Draw(t, "comment")}
+	for range rapid.IntRange(0, 5).Draw(t, "plies") {
+		ply := Ply{Comment: awkward.Draw(t, "comment")}
+		for range rapid.IntRange(0, 2).Draw(t, "marks") {
+			ply.Marks = append(ply.Marks, Mark(rapid.Uint8().Draw(t, "mark")))
+		}
+		square := func() xiangqi.Square { return xiangqi.Square(rapid.IntRange(0, 89).Draw(t, "square")) }
+		legal := pos.LegalMoves()
+		switch kind := rapid.IntRange(0, 7).Draw(t, "kind"); {
+		case depth == 0 && kind == 7:
+			setup := pos.Force(xiangqi.Move{From: square(), To: square()}).WithTurn(xiangqi.Black)
+			ply.Setup = &setup
+		case depth == 0 && kind == 6:
+			ply.Move = xiangqi.Move{From: square(), To: square()}
+		case len(legal) == 0:
+			return line
+		default:
+			ply.Move = rapid.SampledFrom(legal).Draw(t, "move")
+			for ; kind > 3 && depth < 2; kind-- {
+				ply.Variations = append(ply.Variations, drawLine(t, pos, depth+1))
+			}
+		}
+		line.Plies = append(line.Plies, ply)
+		pos = ply.Apply(pos)
+	}
+	return line
+}
+
+func TestWhatIsWrittenReadsBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		games := make([]*Game, rapid.IntRange(1, 2).Draw(t, "games"))
+		for i := range games {
+			g := NewGame(xiangqi.Start().WithTurn(xiangqi.Side(rapid.IntRange(0, 1).Draw(t, "turn"))))
+			for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"Event", "Site", "Red", "White", "Variant", "裁判"}), 0, 3).Draw(t, "tags") {
+				g.Tags.Set(name, awkward.Draw(t, name))
+			}
+			g.Line, g.Result = drawLine(t, g.Start, 0), Result(rapid.IntRange(0, 3).Draw(t, "result"))
+			games[i] = g
+		}
+		checkReadsBack(t, games, &WriteOptions{
+			Notation: notation.Style(rapid.IntRange(0, 3).Draw(t, "notation")),
+			Encoding: rapid.SampledFrom([]Encoding{Auto, GBK, Big5}).Draw(t, "encoding"),
+		})
+	})
+}
+
+// A program that knows nothing of our tags sees ordinary legal games.
+func TestSegmentsStandAlone(t *testing.T) {
+	g := casualGame()
+	checkReadsBack(t, []*Game{g}, nil)
+	text := mustWrite(t, []*Game{g}, nil)
+	var got []string
+	for _, part := range mustRead(t, regexp.MustCompile(`\[Crescent.*\n`).ReplaceAllString(text, "")) {
+		got = append(got, movesOf(part.Line))
+	}
+	if want := "h2e2|a6a5 b2b4 a5a4 b4e4|e4d4|c3c4"; strings.Join(got, "|") != want {
+		t.Errorf("segments %q, want %q", got, want)
+	}
+	// Nor is a segment joined to a game that it does not continue.
+	_, rest, _ := strings.Cut(text, "*\n\n")
+	if games := mustRead(t, "1. c3c4 *\n"+rest); len(games) < 2 || movesOf(games[0].Line) != "c3c4" {
+		t.Errorf("%d games, the first %s", len(games), movesOf(games[0].Line))
+	}
+}
+
+func TestWriteRefuses(t *testing.T) {
+	legal, illegal := Ply{Move: move("h2e2")}, Ply{Move: move("a0a9")}
+	for want, g := range map[string]Game{
+		"tag name":          {Tags: Tags{{"two words", ""}}},
+		"FEN cannot be set": {Tags: Tags{{"FEN", ""}}},
+		"unknown result":    {Tags: Tags{{"Result", "maybe"}}},
+		"two tags":          {Tags: Tags{{"Red", ""}, {"Red", ""}}},
+		"off the board":     {Line: Line{Plies: []Ply{{Move: xiangqi.Move{To: 200}}}}},
+		"only a legal move": {Line: Line{Plies: []Ply{{Move: illegal.Move, Variations: []Line{{Plies: []Ply{legal}}}}}}},
+		"variation at move": {Line: Line{Plies: []Ply{{Move: legal.Move, Variations: []Line{{Plies: []Ply{illegal}}}}}}},
+	} {
+		g.Start = xiangqi.Start()
+		if err := Write(io.Discard, []*Game{&g}, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %q", err, want)
+		}
+	}
+}
+
+func TestFailedSaveKeepsTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "game.pgn")
+	g := casualGame()
+	if err := Save(path, []*Game{g}, nil); err != nil {
+		t.Fatal(err)
+	}
+	if err := Save(path, []*Game{g, g, {Tags: Tags{{}}}}, nil); err == nil {
+		t.Error("a tag without a name was saved")
+	}
+	if games, err := Load(path, nil); err != nil || len(games) != 1 || games[0].Final() != g.Final() {
+		t.Errorf("%d games, %v", len(games), err)
+	}
+}
