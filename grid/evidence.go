@@ -70,6 +70,46 @@ func (p *pyramid) showsStretch(l *Lattice, st stretch) bool {
 	return p.shows(l.Pixel(a)) && p.shows(l.Pixel(b))
 }
 
+// suits reports whether p is the right view of the cells between the lines of
+// l: their edges if they are chequered, and their brightness if not. A ruled
+// board shows two edges to a line, and a chequered one only halos for lines.
+func (p *pyramid) suits(l *Lattice) bool {
+	if p.edgesOf != nil {
+		return p.edgesOf.chequered(l)
+	}
+	return !p.chequered(l)
+}
+
+// chequered reports whether brightness alternates from cell to cell. It looks
+// into the four corners that meet at each inner point, where no piece stands.
+func (p *pyramid) chequered(l *Lattice) bool {
+	n := max(math.Ilogb(l.CellSize()/12), 0)
+	m := p.level(n)
+	if m.Rect.Dx() < 2 || m.Rect.Dy() < 2 {
+		return false
+	}
+	var votes, points int
+	for y := 1; y < l.layout.Rows-1; y++ {
+		for x := 1; x < l.layout.Cols-1; x++ {
+			if !p.shows(l.Pixel(l.At(x, y))) {
+				continue
+			}
+			var v [4]float32
+			for i, d := range [4]r2.Vec{{X: -1, Y: -1}, {X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}} {
+				addSamples(v[i:i+1], m, p.toLevel(n, l.Pixel(r2.Add(l.At(x, y), r2.Scale(0.15, d)))), r2.Vec{})
+			}
+			const least = 6 // grey levels
+			parity := 1 - 2*((x+y)&1)
+			if points++; min(v[0], v[1]) > max(v[2], v[3])+least {
+				votes += parity
+			} else if min(v[2], v[3]) > max(v[0], v[1])+least {
+				votes -= parity
+			}
+		}
+	}
+	return 2*max(votes, -votes) > points
+}
+
 // explained returns the sum of the stretches' scores.
 func (e evidence) explained() float64 { return e.coverage * float64(e.inView) }
 

@@ -158,10 +158,7 @@ func (s *search) run(enough func(Match) bool) []Match {
 			}
 			s.searchLevel(n)
 		}
-		// The halos that a camera leaves along edges can pass for lines, so a
-		// doubtful board of cells is also sought by its edges.
-		doubtful := v == lumaView && s.layout.Cells && !slices.ContainsFunc(s.found, func(f sighting) bool { return f.sure })
-		if len(s.found) > 0 && !doubtful {
+		if len(s.found) > 0 {
 			break
 		}
 	}
@@ -177,7 +174,7 @@ func (s *search) run(enough func(Match) bool) []Match {
 // sure, or so large there that no better cell of it will turn up.
 func (s *search) done(n int) bool {
 	return slices.ContainsFunc(s.found, func(f sighting) bool {
-		return s.enough(f.Match) && (f.sure || f.view == s.view && f.Lattice.CellSize() > math.Ldexp(60, n))
+		return s.enough(f.Match) && (f.sure || f.Lattice.CellSize() > math.Ldexp(60, n))
 	})
 }
 

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 )
@@ -80,14 +81,20 @@ func (p *pyramid) probe(marks *[numInks][]mark, l *Lattice, a, b r2.Vec, reach f
 		}
 	}
 
-	for k, sign := range [numInks]float32{darkInk: 1, lightInk: -1} {
-		from, rival := len(marks[k]), 0.0
-		for i := probeMargin; i < pr.n-probeMargin; i++ {
-			if sign*(pr.mean[i-1]-pr.mean[i]) <= 0 || sign*(pr.mean[i+1]-pr.mean[i]) < 0 {
-				continue
+	signs := [numInks]float32{darkInk: 1, lightInk: -1}
+	var depths [numInks][probeLen]float32
+	for i := probeMargin; i < pr.n-probeMargin; i++ {
+		for k, sign := range signs {
+			if sign*(pr.mean[i-1]-pr.mean[i]) > 0 && sign*(pr.mean[i+1]-pr.mean[i]) >= 0 {
+				depths[k][i] = pr.depth(i, sign)
 			}
-			depth := pr.depth(i, sign)
-			if depth < faintestLine {
+		}
+	}
+	for k, sign := range signs {
+		from, rival := len(marks[k]), 0.0
+		for i, depth := range depths[k][:pr.n] {
+			// A camera's sharpening leaves a halo of the other ink beside a line.
+			if depth < faintestLine || slices.Max(depths[1-k][i-probeMargin:i+probeMargin+1]) > 2*depth {
 				continue
 			}
 			contrast := float64(depth / (pr.mean[i] + sign*depth/2 + 24))

@@ -48,7 +48,7 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 		if v == lumaView {
 			shown = a
 		}
-		if e.bearsOut() && e.coverage > match.Coverage && strays(fitted, given) < farthestMove {
+		if e.bearsOut() && e.coverage > match.Coverage && strays(fitted, given) < farthestMove && (!l.layout.Cells || pyr.suits(&fitted)) {
 			match, shown = Match{fitted.like(l.layout), e.coverage, e.residual}, a
 		}
 		if match.Coverage > e.chance+0.35 {

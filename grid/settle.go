@@ -12,9 +12,8 @@ import (
 type sighting struct {
 	Match
 	score float64 // stretches explained
-	view  view
-	clear bool // its lines show well
-	sure  bool // no other seed could do better, so none need be tried
+	clear bool    // its lines show well
+	sure  bool    // no other seed could do better, so none need be tried
 }
 
 // settle lays the board on a patch, and reports whether it is really there.
@@ -41,13 +40,13 @@ func (s *search) settle(p patch) (sighting, bool) {
 		}
 		p = a.patchOn(l)
 	}
-	if !v.accepted() {
+	if !v.accepted() || s.layout.Cells && !s.pyr.suits(&l) {
 		return sighting{}, false
 	}
 	if s.opts.Debug != nil {
 		s.opts.Debug("marks", drawMarks(s.img, a, l))
 	}
-	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, s.view, v.clear(), v.sure()}, true
+	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, v.clear(), v.sure()}, true
 }
 
 // choose returns the best placement on p, and its lead over the next.
