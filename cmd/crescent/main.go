@@ -33,6 +33,7 @@ func commands() []*cobra.Command {
 		convertCommand(),
 
 		// engines
+		engineCommand(),
 	}
 }
 

@@ -1,0 +1,97 @@
+package ucci
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// TestMain lets the test binary stand in for an engine: "BINARY mock HABIT".
+func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == "mock" {
+		if os.Args[2] != "crescent" {
+			mock(os.Args[2])
+		} else if err := Serve(context.Background(), os.Stdin, os.Stdout, nil); err != nil {
+			os.Exit(1)
+		}
+		os.Exit(0)
+	}
+	os.Exit(m.Run())
+}
+
+// mock behaves as ElephantEye does, but for one habit. It only ever plays h2e2.
+func mock(habit string) {
+	greeting, probed, thinking := "ucci", false, false
+	if habit == "uci" || habit == "strict uci" {
+		greeting = "uci"
+	}
+	for in, n := bufio.NewScanner(os.Stdin), 0; in.Scan(); n++ {
+		switch verb, _ := split(in.Text()); {
+		case habit == "mute":
+		case verb == greeting:
+			fmt.Print("\x1b[1mA banner\x1b[0m\r\n\nid name Mock Eye\r\n")
+			if greeting == "uci" {
+				fmt.Println("option name Move Overhead type spin default 10 min 0 max 5000")
+			} else if habit != "seconds" {
+				fmt.Println("option usemillisec type check default true\noption newgame type button")
+			}
+			fmt.Println(greeting + "ok")
+		case n == 0 && habit != "uci":
+			return
+		case verb == "isready":
+			fmt.Println("readyok")
+			if thinking && habit == "ponderous" {
+				fmt.Println("bestmove h2e2")
+			}
+		case verb == "go" && !probed:
+			probed = true
+			fmt.Println(map[bool]string{true: "bestmove d8d7", false: "bestmove d9d8"}[habit == "chess"])
+		case verb == "go":
+			thinking = mockSearch(habit, in.Text())
+		case verb == "stop" && habit == "deaf":
+		case verb == "stop" && thinking && habit != "slow start":
+			thinking = false
+			fmt.Println("bestmove h2e2\nnobestmove")
+		case verb == "stop":
+			fmt.Println("nobestmove")
+		case verb == "quit" && habit != "immortal":
+			fmt.Println("bye")
+			return
+		}
+	}
+	if habit == "immortal" {
+		time.Sleep(time.Minute)
+	}
+}
+
+// mockSearch answers "go", and reports whether the search goes on.
+func mockSearch(habit, command string) bool {
+	switch habit {
+	case "crash":
+		fmt.Fprintln(os.Stderr, "the network file is missing")
+		os.Exit(3)
+	case "freeze":
+		time.Sleep(time.Minute)
+	case "flood":
+		fmt.Print(strings.Repeat("x", 2*maxLine))
+	case "illegal":
+		fmt.Println("bestmove a0a5")
+	case "garbled":
+		fmt.Println("bestmove resign")
+	case "give up":
+		fmt.Println("nobestmove")
+	case "deaf", "idle", "ponderous":
+		return true
+	default:
+		fmt.Println("info time 39 nodes 1404\ninfo depth 1 score 4 pv h2e2 h9g7 a0a9\ninfo depth 1")
+		if command == "go depth 64" {
+			return true
+		}
+		fmt.Println("bestmove h2e2 ponder h9g7 draw")
+	}
+	return false
+}

@@ -1,0 +1,177 @@
+package ucci
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/engine"
+)
+
+// Search implements [engine.Engine].
+//
+// Engines crash on positions that no game can reach, so for those it returns the
+// error of [xiangqi.Position.Validate] and the client stays usable. An illegal
+// answer wraps [ErrBadAnswer] and an [*xiangqi.IllegalMoveError].
+func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine.SearchOptions) (engine.Result, error) {
+	if err := c.usable(); err != nil {
+		return engine.Result{}, err
+	}
+	began, p, o := time.Now(), game.Position(), options.WithDefaults()
+	if len(o.Allowed(p)) == 0 {
+		return engine.Result{}, engine.ErrNoMove // some engines would never answer
+	}
+	if err := p.Validate(); err != nil {
+		return engine.Result{}, fmt.Errorf("engine %s cannot be asked: %w", c.program, err)
+	}
+
+	s := &search{Client: c, game: game, options: o, began: began}
+	answer, err := s.run(ctx)
+	if err == nil && answer == "" && s.stopped {
+		// It was stopped before it had a move.
+		s = &search{Client: c, game: game, options: engine.SearchOptions{Depth: 1, Banned: o.Banned}, began: began}
+		answer, err = s.run(context.WithoutCancel(ctx))
+	}
+	if err == nil {
+		err = s.accept(answer)
+	}
+	if err != nil {
+		return engine.Result{}, c.fail(err)
+	}
+	return s.result, nil
+}
+
+// A search is one "go" and its answers.
+type search struct {
+	*Client
+	game    *xiangqi.Game
+	options engine.SearchOptions
+	began   time.Time
+
+	result   engine.Result
+	stopped  bool
+	pinged   bool // and not yet answered
+	pings    int
+	thinks   bool // it has sent an info line
+	patience *time.Timer
+}
+
+// run returns the engine's move as it wrote it, or "" if it had none.
+func (s *search) run(ctx context.Context) (string, error) {
+	if _, err := s.sync(context.WithoutCancel(ctx), s.dialect.position(s.game)); err != nil {
+		return "", err
+	}
+	if err := s.process.send(s.dialect.search(s.game.Position(), s.options)...); err != nil {
+		return "", err
+	}
+	if limit := timeLimit(s.options); limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, s.began.Add(limit))
+		defer cancel()
+	}
+	s.patience = time.NewTimer(s.process.timeout)
+	defer s.patience.Stop()
+
+	for done := ctx.Done(); ; {
+		var err error
+		select {
+		case line, ok := <-s.process.output.lines:
+			if err := s.process.received(line, ok); err != nil {
+				return "", err
+			}
+			verb, args := split(line)
+			if answer, over := bestMove(verb, args); over {
+				return answer, nil
+			}
+			err = s.hear(verb, args)
+		case <-done:
+			done, err = nil, s.stop()
+		case <-s.patience.C:
+			err = s.ping()
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+}
+
+// timeLimit is when the engine is told to stop, whatever it made of the limits.
+func timeLimit(o engine.SearchOptions) time.Duration {
+	limit := o.Clock.Remaining - o.Clock.Remaining/8
+	if limit <= 0 || o.MoveTime > 0 && o.MoveTime < limit {
+		return o.MoveTime
+	}
+	return limit
+}
+
+// hear takes in a line that does not end the search.
+func (s *search) hear(verb string, args []string) error {
+	if verb == "info" {
+		s.thinks = true
+		fresh := s.dialect.readInfo(&s.result, s.game.Position(), args)
+		if fresh && s.options.Progress != nil {
+			r := s.result
+			r.Line, r.Time = slices.Clone(r.Line), time.Since(s.began)
+			s.options.Progress(r)
+		}
+	}
+	if !s.stopped {
+		s.pinged = false
+		s.patience.Reset(s.process.timeout)
+	}
+	o, r := s.options, s.result
+	if o.Nodes > 0 && r.Nodes >= o.Nodes || o.Depth > 0 && r.Depth > o.Depth {
+		return s.stop()
+	}
+	return nil
+}
+
+func (s *search) stop() error {
+	if s.stopped {
+		return nil
+	}
+	s.stopped = true
+	s.patience.Reset(s.process.timeout)
+	return s.process.send("stop")
+}
+
+// ping tells a long thought from a hang: a thinking engine still answers isready.
+func (s *search) ping() error {
+	switch {
+	case s.stopped:
+		return s.process.silence("stop")
+	case s.pinged:
+		return s.process.silence("isready")
+	case s.pings >= 2 && !s.thinks && !s.options.Infinite && timeLimit(s.options) <= 0:
+		// Nothing else would end the wait for an engine that has dropped the command.
+		return fmt.Errorf("%w: no sign of a search in %v", ErrTimeout, 3*s.process.timeout)
+	}
+	s.pinged = true
+	s.pings++
+	s.patience.Reset(s.process.timeout)
+	return s.process.send("isready")
+}
+
+// accept checks the engine's answer and makes it the result.
+func (s *search) accept(answer string) error {
+	if answer == "" {
+		return fmt.Errorf("%w: no move, though there is a legal one", ErrBadAnswer)
+	}
+	m, err := s.dialect.ranks.parse(answer)
+	if err == nil {
+		err = s.game.Position().Check(m)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrBadAnswer, err)
+	}
+	if slices.Contains(s.options.Banned, m) {
+		return fmt.Errorf("%w: the banned move %v", ErrBadAnswer, m)
+	}
+	if m != s.result.Move {
+		s.result.Move, s.result.Line = m, []xiangqi.Move{m}
+	}
+	s.result.Time = time.Since(s.began)
+	return nil
+}
