@@ -28,6 +28,7 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// pictures
 		locateCommand(),
+		readCommand(),
 
 		// games
 		convertCommand(),

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"image"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/nn"
+	"github.com/crescent/crescent/internal/sight"
+)
+
+// A window is the square of a scene that the detector is shown at once.
+const (
+	windowNodes  = 14
+	windowPixels = windowNodes * sight.PixelsPerNode
+)
+
+// A detectorCourse teaches where the faces are, and what hides them.
+type detectorCourse struct {
+	examples []*example
+	asked    [2]window
+}
+
+// A window is a part of an example, perhaps mirrored.
+type window struct {
+	*example
+	corner         image.Point // in nodes
+	flip, diagonal bool        // mirrored left to right, then about the diagonal
+	recoloured     bool        // so that Red no longer holds
+}
+
+// source returns the place in the example of a pixel or a node, of which a node has per each way.
+func (w *window) source(x, y, per int) image.Point {
+	if w.diagonal {
+		x, y = y, x
+	}
+	if w.flip {
+		x = windowNodes*per - 1 - x
+	}
+	return w.corner.Mul(per).Add(image.Pt(x, y))
+}
+
+// shown returns how a vector of the example appears in the window.
+func (w *window) shown(v r2.Vec) r2.Vec {
+	if w.flip {
+		v.X = -v.X
+	}
+	if w.diagonal {
+		v.X, v.Y = v.Y, v.X
+	}
+	return v
+}
+
+func (*detectorCourse) network() *nn.Net { return sight.NewDetector() }
+
+func (c *detectorCourse) add(e *example) {
+	e.Cards = nil
+	c.examples = append(c.examples, e)
+}
+
+func (c *detectorCourse) pose(d dice, input *nn.Tensor) {
+	input.Resize(len(c.asked), windowPixels, windowPixels, sight.OverheadChannels)
+	var pix [4 * windowPixels * windowPixels]uint8
+	for i := range c.asked {
+		w := window{example: pick(d, c.examples...), flip: d.chance(0.5), diagonal: d.chance(0.5), recoloured: d.chance(0.25)}
+		room := w.Overhead.Rect.Size().Div(sight.PixelsPerNode).Sub(image.Pt(windowNodes, windowNodes))
+		w.corner = image.Pt(d.IntN(room.X+1), d.IntN(room.Y+1))
+		for j := range windowPixels * windowPixels {
+			p := w.source(j%windowPixels, j/windowPixels, sight.PixelsPerNode)
+			*(*[4]uint8)(pix[4*j:]) = [4]uint8(w.Overhead.Pix[w.Overhead.PixOffset(p.X, p.Y):])
+		}
+		sight.EncodeOverhead(input.Picture(i), pix[:])
+		relight(d, input.Picture(i), w.recoloured)
+		c.asked[i] = w
+	}
+}
+
+// relight changes the exposure, contrast and colour of the detector's input, and if asked the hues too.
+func relight(d dice, input []float32, hues bool) {
+	contrast, turn := math.Exp(d.normal(0.25)), d.normal(0.15)
+	if hues {
+		turn = d.between(0, 2*math.Pi)
+	}
+	saturation := contrast * math.Exp(d.normal(0.3))
+	gain, sin, cos := float32(contrast), float32(saturation*math.Sin(turn)), float32(saturation*math.Cos(turn))
+	level, castA, castB := float32(d.normal(0.5)-0.2), float32(d.normal(0.25)), float32(d.normal(0.25))
+	for i := 0; i < len(input); i += sight.OverheadChannels {
+		if v := input[i:][:sight.OverheadChannels]; v[3] != 0 {
+			v[0], v[1], v[2] = gain*v[0]+level, cos*v[1]-sin*v[2]+castA, sin*v[1]+cos*v[2]+castB
+		}
+	}
+}
+
+func (c *detectorCourse) mark(answers, slope *nn.Tensor, t tally) {
+	for i := range c.asked {
+		w := &c.asked[i]
+		var faces, cover float64
+		for y := range windowNodes {
+			for x := range windowNodes {
+				node, got, by := w.source(x, y, 1), answers.At(i, x, y), slope.At(i, x, y)
+				cover += w.markCover(node, got, by)
+				faces += w.markFace(sight.Node(node.X, node.Y), got, by, t)
+			}
+		}
+		t.add("faces", faces)
+		t.add("cover", cover)
+	}
+}
+
+func (w *window) markCover(node image.Point, got, slope []float32) float64 {
+	want := 0.0
+	if w.Covered != nil {
+		want = float64(w.Covered[node.Y*w.Overhead.Rect.Dx()/sight.PixelsPerNode+node.X])
+	}
+	loss, by := crossEntropy(got[sight.OutCovered], want)
+	slope[sight.OutCovered] = 0.25 * by
+	return loss
+}
+
+// markFace judges what a node says of the nearest face. Either answer will do where
+// that is only just too far, or partly hidden.
+func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss float64) {
+	const reach = 1.5 * sight.NearFace
+	var face sight.Face
+	for _, f := range w.Faces {
+		if r2.Norm2(r2.Sub(f.Centre, node)) < reach*reach {
+			face = f
+		}
+	}
+	offset := w.shown(r2.Sub(face.Centre, node))
+	plain := face.Score > 0.7
+	if near := plain && r2.Norm(offset) < sight.NearFace; near || face.Score < 0.3 {
+		loss, slope[sight.OutFace] = crossEntropy(got[sight.OutFace], oneIf(near))
+	}
+	if !plain {
+		return loss
+	}
+	// Each measure has Huber's loss: square within its tolerance, and linear beyond.
+	measure := func(out int, want, tolerance, weight float64) float64 {
+		miss := float64(got[out]) - want
+		slope[out] = float32(weight * max(-1, min(1, miss/tolerance)))
+		return math.Abs(miss)
+	}
+	foot := w.shown(face.Foot)
+	t.add("centre", math.Hypot(measure(sight.OutX, offset.X, 0.02, 1.5), measure(sight.OutY, offset.Y, 0.02, 1.5)))
+	t.add("foot", math.Hypot(measure(sight.OutFootX, foot.X, 0.05, 0.3), measure(sight.OutFootY, foot.Y, 0.05, 0.3)))
+	t.add("radius", measure(sight.OutRadius, math.Log(face.Radius/sight.UsualRadius), 0.05, 0.3))
+	t.add("print", measure(sight.OutPrint, math.Log(face.Print/sight.UsualPrint), 0.05, 0.5))
+	t.add("stretch", measure(sight.OutStretch, face.Stretch*(1-2*oneIf(w.diagonal)), 0.05, 0.3))
+	if !w.recoloured {
+		colour, by := crossEntropy(got[sight.OutRed], face.Red)
+		slope[sight.OutRed] = 0.2 * by
+		t.add("colour", colour)
+	}
+	return loss
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/nn"
+	"github.com/crescent/crescent/internal/sight"
+)
+
+// A course is what one network is taught.
+type course interface {
+	network() *nn.Net
+	// add keeps what the course needs of a scene.
+	add(*example)
+	// pose fills input with a few questions, no more than fit in the cache.
+	pose(d dice, input *nn.Tensor)
+	// mark judges the answers to the latest questions, and fills in the slope of the loss by each.
+	mark(answers, slope *nn.Tensor, t tally)
+}
+
+// lessonsPerStep is how many calls of pose make a batch.
+const lessonsPerStep = 8
+
+// A tally holds running means by name, for the log.
+type tally map[string][2]float64
+
+func (t tally) add(name string, v float64) { t[name] = [2]float64{t[name][0] + v, t[name][1] + 1} }
+
+func (t tally) String() string {
+	var means []string
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		means = append(means, fmt.Sprintf("%s %.4f", name, t[name][0]/t[name][1]))
+	}
+	return strings.Join(means, ", ")
+}
+
+// fit trains a network on the shards, and saves its weights twenty times on the way.
+func (s *stage) fit(c course, shards []string) error {
+	if len(shards) == 0 {
+		return errors.New("name at least one shard to learn from")
+	}
+	for _, path := range shards {
+		if err := readShard(path, c.add); err != nil {
+			return err
+		}
+	}
+	d, net := newDice(s.seed), c.network()
+	net.Randomize(d.Rand)
+	if s.from != "" {
+		data, err := os.ReadFile(s.from)
+		if err != nil {
+			return err
+		}
+		if err := net.UnmarshalBinary(data); err != nil {
+			return fmt.Errorf("%s: %w", s.from, err)
+		}
+	}
+
+	var pass nn.Pass
+	var input, slope nn.Tensor
+	optimizer, gradient, t := nn.NewOptimizer(net), make([]float32, len(net.Params)), tally{}
+	for step := 1; step <= s.steps; step++ {
+		for range lessonsPerStep {
+			c.pose(d, &input)
+			answers := pass.Forward(net, &input)
+			slope.Resize(answers.Count, answers.Height, answers.Width, answers.Channels)
+			clear(slope.Data)
+			c.mark(answers, &slope, t)
+			pass.Backward(net, slope.Data, gradient)
+		}
+		optimizer.Step(gradient, s.rate*schedule(step, s.steps))
+		if (s.steps-step)%max(1, s.steps/20) == 0 {
+			fmt.Fprintf(s.log, "step %d: %v\n", step, t)
+			clear(t)
+			data, _ := net.MarshalBinary() // never fails
+			if err := atomicfile.WriteFile(s.out, data); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// schedule returns the share of the highest rate for a step: a short rise, a plateau, and a long fall.
+func schedule(step, steps int) float64 {
+	return min(float64(step)/50, 1, 0.02+1.4*float64(steps-step)/float64(steps))
+}
+
+// crossEntropy returns the loss of log-odds x against a probability, and its slope.
+func crossEntropy(x float32, want float64) (loss float64, slope float32) {
+	p := sight.Logistic(max(-20, min(20, float64(x))))
+	return -want*math.Log(p) - (1-want)*math.Log(1-p), float32(p - want)
+}
+
+func oneIf(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,176 @@
+package vision
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"strings"
+
+	"github.com/crescent/crescent/internal/pixels"
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// ErrWrongPosition is returned by [Learn] when the picture does not show the position that it should.
+var ErrWrongPosition = errors.New("the picture does not show the expected position")
+
+// LearnOptions adjusts [Learn]. Nil and the zero value mean the defaults.
+type LearnOptions struct {
+	// Position is what the picture shows. Nil means the start position.
+	Position *xiangqi.Position
+}
+
+// A PieceSet is what the pieces of one physical set look like. It is immutable, and safe for
+// concurrent use. Its JSON holds small pictures of them and nothing that depends on the
+// embedded model, so a saved set stays good when the model changes.
+type PieceSet struct{ specimens []specimen }
+
+// A specimen is one piece of a PieceSet.
+type specimen struct {
+	piece xiangqi.Piece
+	patch *sight.Patch
+	sight.Description
+}
+
+func newSpecimen(piece xiangqi.Piece, patch *sight.Patch) specimen {
+	return specimen{piece, patch, sight.Study(patch, 2)}
+}
+
+// Learn returns the set of pieces in a picture of a known position, for [Read] and the
+// other calls to recognise them by. The pieces may be turned any way.
+//
+// A few pieces may be hidden or lost. If more are, or some stand where none should, or
+// the sides are exchanged, the error is an [ErrWrongPosition] that names the points.
+func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) {
+	position := xiangqi.Start()
+	if opts != nil && opts.Position != nil {
+		position = *opts.Position
+	}
+	c, err := takeCensus(board, img, nil)
+	if err != nil {
+		return nil, err
+	}
+	set, unseen := new(PieceSet), position.Placement()
+	var strays, missing []string
+	agreement := 0.0 // of the colours with the sides
+	for i := range c.suspects {
+		switch s, piece := &c.suspects[i], position.At(c.suspects[i].square); {
+		case piece != xiangqi.NoPiece && s.presence > -2:
+			set.specimens = append(set.specimens, newSpecimen(piece, s.patch))
+			unseen[s.square] = xiangqi.NoPiece
+			agreement += math.Tanh(s.Red) * (1 - 2*float64(piece.Side()))
+		case piece == xiangqi.NoPiece && s.presence > 4:
+			strays = append(strays, s.square.String())
+		}
+	}
+	for sq, piece := range unseen {
+		if piece != xiangqi.NoPiece {
+			missing = append(missing, xiangqi.Square(sq).String())
+		}
+	}
+	switch found := len(set.specimens); {
+	case len(strays) > 0:
+		return nil, fmt.Errorf("%w: there should be no piece on %s", ErrWrongPosition, strings.Join(strays, " "))
+	case found == 0:
+		return nil, fmt.Errorf("%w: it shows no pieces", ErrWrongPosition)
+	case len(missing) > found/7:
+		return nil, fmt.Errorf("%w: no piece is seen on %s", ErrWrongPosition, strings.Join(missing, " "))
+	case agreement < -0.7*float64(found):
+		return nil, fmt.Errorf("%w: Red's pieces stand at Black's end", ErrWrongPosition)
+	}
+	return set, nil
+}
+
+// Len returns the number of pieces that were learned.
+func (s *PieceSet) Len() int { return len(s.specimens) }
+
+// weigh adds to the log-likelihood of each name what the set has to say. A nil set says nothing.
+func (s *PieceSet) weigh(nats *[numNames]float64, d *sight.Description) {
+	if s == nil {
+		return
+	}
+	var likest [numNames]float64
+	for i := range s.specimens {
+		name := nameOf(s.specimens[i].piece)
+		likest[name] = max(likest[name], sight.Likeness(d, &s.specimens[i].Description))
+	}
+	for name, likeness := range likest {
+		nats[name] += 20 * likeness
+	}
+}
+
+// pieceSetVersion is the version of a PieceSet's JSON.
+const pieceSetVersion = 1
+
+// pieceSetJSON is a PieceSet as it is saved.
+type pieceSetJSON struct {
+	Version int             `json:"version"`
+	Pieces  []xiangqi.Piece `json:"pieces"`
+	Picture []byte          `json:"png"` // their patches, side by side
+}
+
+// MarshalJSON writes the set as the pieces' letters and one PNG picture of them.
+func (s *PieceSet) MarshalJSON() ([]byte, error) {
+	if len(s.specimens) == 0 {
+		return nil, errors.New("the piece set is empty: get one from Learn")
+	}
+	saved := pieceSetJSON{Version: pieceSetVersion}
+	strip := image.NewRGBA(image.Rect(0, 0, len(s.specimens)*sight.PatchSize, sight.PatchSize))
+	for i := range s.specimens {
+		saved.Pieces = append(saved.Pieces, s.specimens[i].piece)
+		s.specimens[i].patch.Draw(strip, image.Pt(i*sight.PatchSize, 0))
+	}
+	var file bytes.Buffer
+	if err := png.Encode(&file, strip); err != nil {
+		return nil, err
+	}
+	saved.Picture = file.Bytes()
+	return json.Marshal(saved)
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (s *PieceSet) UnmarshalJSON(data []byte) error {
+	var saved *pieceSetJSON
+	err := json.Unmarshal(data, &saved)
+	if err == nil && saved != nil {
+		err = s.restore(saved)
+	}
+	if err != nil {
+		return fmt.Errorf("piece set: %w", err)
+	}
+	return nil
+}
+
+func (s *PieceSet) restore(saved *pieceSetJSON) error {
+	count := len(saved.Pieces)
+	if saved.Version != pieceSetVersion {
+		return fmt.Errorf("it has version %d, and this release reads version %d", saved.Version, pieceSetVersion)
+	}
+	if count == 0 || count > xiangqi.NumSquares {
+		return fmt.Errorf("it has %d pieces, not 1 to %d", count, xiangqi.NumSquares)
+	}
+	config, err := png.DecodeConfig(bytes.NewReader(saved.Picture))
+	if err != nil {
+		return err
+	}
+	if config.Width != count*sight.PatchSize || config.Height != sight.PatchSize {
+		return fmt.Errorf("a picture of %d×%d pixels does not show %d pieces", config.Width, config.Height, count)
+	}
+	picture, err := png.Decode(bytes.NewReader(saved.Picture))
+	if err != nil {
+		return err
+	}
+	strip, specimens := pixels.RGBA(nil, picture), make([]specimen, count)
+	for i, piece := range saved.Pieces {
+		if piece == xiangqi.NoPiece {
+			return fmt.Errorf("piece %d has no name", i+1)
+		}
+		specimens[i] = newSpecimen(piece, sight.PatchAt(strip, image.Pt(i*sight.PatchSize, 0)))
+	}
+	s.specimens = specimens
+	return nil
+}

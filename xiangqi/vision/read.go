@@ -1,0 +1,122 @@
+package vision
+
+import (
+	"errors"
+	"image"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// ReadOptions adjusts [Read]. Nil and the zero value mean the defaults.
+type ReadOptions struct {
+	// Set, from [Learn], is what these very pieces look like.
+	Set *PieceSet
+	// Debug receives a picture of the lattice, the circles and the names over the photo,
+	// and one of each piece as the model saw it.
+	Debug func(stage string, picture image.Image)
+}
+
+// A Reading is the position in one picture.
+type Reading struct {
+	// Position has Red to move, unless Black is in check. It need not be one that
+	// a game can reach: [xiangqi.Position.Validate] tells.
+	Position xiangqi.Position
+	// Pieces are in the order of their squares.
+	Pieces []Seen
+	// Covered are the points that show no piece because a hand or some other thing
+	// hides them, or because they lie outside the picture. Position has them empty.
+	Covered []xiangqi.Square
+}
+
+// A Seen is one piece in a picture.
+type Seen struct {
+	Square xiangqi.Square
+	Piece  xiangqi.Piece
+	// Confidence, from 0.5 to 1, weighs the reading against the best one in which
+	// this point holds something else.
+	Confidence float64
+	// Pixel and Radius give the piece's top face in the picture. Where the face appears
+	// as an ellipse, Radius is that of the circle with the same area.
+	Pixel  r2.Vec
+	Radius float64
+	// Plane is where the piece stands, in the coordinates of [Board.Plane]. It is the centre
+	// of the base, which a camera that is not straight above sees apart from the top.
+	Plane r2.Vec
+}
+
+// Read returns the position on a board. It needs no set-up: an embedded model finds the
+// pieces and reads their characters, whichever way they are turned.
+//
+// The pieces are then named all together. Their colours sort them into two sides, pieces
+// that look alike get the same name, and a doubtful one gets a name that the rules allow, by
+// the number of each kind and the points where it can stand. A piece that is plainly
+// where it cannot be is reported as it is seen.
+//
+// Read fails only if the board is the zero Board or lies outside the picture.
+func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
+	if opts == nil {
+		opts = new(ReadOptions)
+	}
+	c, err := takeCensus(board, img, opts.Set)
+	if err != nil {
+		return Reading{}, err
+	}
+	names, margins := nameSuspects(c.suspects, opts.Set)
+
+	var reading Reading
+	var placement xiangqi.Placement
+	for i, s := range c.suspects {
+		if names[i] == xiangqi.NoPiece {
+			continue
+		}
+		placement[s.square] = names[i]
+		reading.Pieces = append(reading.Pieces, Seen{
+			Square: s.square, Piece: names[i], Confidence: sight.Logistic(margins[i]),
+			Pixel: board.lattice.Pixel(s.face.Centre), Radius: faceRadius(board, s.face), Plane: s.base,
+		})
+	}
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		if placement[sq] == xiangqi.NoPiece && c.hidden[sq] {
+			reading.Covered = append(reading.Covered, sq)
+		}
+	}
+	reading.Position = xiangqi.NewPosition(placement, xiangqi.Red)
+	if reading.Position.InCheck(xiangqi.Black) && !reading.Position.InCheck(xiangqi.Red) {
+		reading.Position = reading.Position.WithTurn(xiangqi.Black)
+	}
+	if opts.Debug != nil {
+		opts.Debug("pieces", drawSuspects(c.suspects, names))
+		opts.Debug("reading", drawReading(board, img, reading))
+	}
+	return reading, nil
+}
+
+// faceRadius returns the radius in pixels of the circle with the area of a face.
+func faceRadius(board Board, f sight.Face) float64 {
+	across := func(v r2.Vec) r2.Vec {
+		return r2.Sub(board.lattice.Pixel(r2.Add(f.Centre, v)), board.lattice.Pixel(r2.Sub(f.Centre, v)))
+	}
+	return math.Sqrt(math.Abs(r2.Cross(across(r2.Vec{X: f.Radius}), across(r2.Vec{Y: f.Radius})))) / 2
+}
+
+// squaresOutside reports which points lie outside img, and fails if that is all of them.
+func squaresOutside(board Board, img image.Image) (outside [xiangqi.NumSquares]bool, err error) {
+	if board.IsZero() {
+		return outside, errors.New("the board is the zero Board: get one from Locate or NewBoard")
+	}
+	err = errors.New("the board lies outside the picture")
+	r := img.Bounds()
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		p := r2.Add(board.Pixel(sq), r2.Vec{X: 0.5, Y: 0.5})
+		if p.X >= float64(r.Min.X) && p.X < float64(r.Max.X) && p.Y >= float64(r.Min.Y) && p.Y < float64(r.Max.Y) {
+			err = nil
+		} else {
+			outside[sq] = true
+		}
+	}
+	return outside, err
+}

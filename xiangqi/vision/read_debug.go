@@ -1,0 +1,98 @@
+package vision
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/pixels"
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// The colours of a reading's debug pictures.
+var (
+	lineInk  = color.RGBA{0, 110, 255, 255}
+	sureInk  = color.RGBA{0, 220, 0, 255}
+	doubtInk = color.RGBA{255, 0, 200, 255}
+	sideInks = [2]color.RGBA{xiangqi.Red: {210, 0, 0, 255}, xiangqi.Black: {0, 0, 0, 255}}
+)
+
+// drawReading shows the lattice, and each piece's circle, name and place on the board, over the
+// photo. Doubtful pieces and covered points are marked in magenta.
+func drawReading(board Board, img image.Image, reading Reading) image.Image {
+	canvas, l := pixels.RGBA(nil, img), board.lattice
+	cell := min(l.CellSize(), float64(canvas.Rect.Dx()))
+	pen := max(1, cell/45)
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		if sq.File() > 0 {
+			paintOutline(canvas, strokeOutline(board.Pixel(sq-1), board.Pixel(sq), pen), lineInk)
+		}
+		if sq.Rank() > 0 {
+			paintOutline(canvas, strokeOutline(board.Pixel(sq-boardCols), board.Pixel(sq), pen), lineInk)
+		}
+	}
+	for _, sq := range reading.Covered {
+		glyph.Kai()['X'].Draw(canvas, board.Pixel(sq), cell/2, doubtInk)
+	}
+	for _, s := range reading.Pieces {
+		ink := sureInk
+		if s.Confidence < 0.9 {
+			ink = doubtInk
+		}
+		paintOutline(canvas, glyph.Outline{circleContour(s.Pixel, s.Radius+pen, 1), circleContour(s.Pixel, s.Radius-pen/2, -1)}, ink)
+		paintOutline(canvas, glyph.Outline{circleContour(l.Pixel(s.Plane), 2*pen, 1)}, ink)
+		drawBadge(canvas, r2.Add(s.Pixel, r2.Vec{X: 0.85 * s.Radius, Y: -0.85 * s.Radius}), max(7, cell/5), s.Piece)
+	}
+	return canvas
+}
+
+// drawSuspects shows each suspect's patch in its place on a diagram, with the name that it got.
+func drawSuspects(suspects []suspect, pieces []xiangqi.Piece) image.Image {
+	const pitch = sight.PatchSize + 12
+	canvas := image.NewRGBA(image.Rect(0, 0, boardCols*pitch, boardRows*pitch))
+	draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{Y: 200}), image.Point{}, draw.Src)
+	for i := range suspects {
+		sq := suspects[i].square
+		corner := image.Pt(sq.File()*pitch+2, (boardRows-sq.Rank())*pitch-sight.PatchSize-2)
+		suspects[i].patch.Draw(canvas, corner)
+		if pieces[i] != xiangqi.NoPiece {
+			drawBadge(canvas, r2.Vec{X: float64(corner.X + sight.PatchSize), Y: float64(corner.Y)}, 9, pieces[i])
+		}
+	}
+	return canvas
+}
+
+// drawBadge draws a piece's FEN letter, as a capital, on a disc of its side's colour.
+func drawBadge(canvas *image.RGBA, centre r2.Vec, radius float64, p xiangqi.Piece) {
+	paintOutline(canvas, glyph.Outline{circleContour(centre, radius, 1)}, sideInks[p.Side()])
+	letter := rune(xiangqi.NewPiece(xiangqi.Red, p.Kind()).String()[0])
+	glyph.Kai()[letter].Draw(canvas, centre, 1.7*radius, color.White)
+}
+
+func paintOutline(canvas *image.RGBA, o glyph.Outline, ink color.RGBA) {
+	// A board far larger than its picture has lines that reach towards the horizon.
+	if size := o.Bounds().Size(); size.X+size.Y < 4*float64(canvas.Rect.Dx()+canvas.Rect.Dy()) {
+		o.Draw(canvas, r2.Vec{}, glyph.Em, ink)
+	}
+}
+
+func strokeOutline(a, b r2.Vec, width float64) glyph.Outline {
+	along := r2.Scale(width/2, r2.Unit(r2.Sub(b, a)))
+	across := r2.Vec{X: along.Y, Y: -along.X}
+	return glyph.Outline{{r2.Add(a, across), r2.Add(b, across), r2.Sub(b, across), r2.Sub(a, across)}}
+}
+
+// circleContour runs clockwise if sense is 1, and makes a hole if it is -1.
+func circleContour(centre r2.Vec, radius, sense float64) glyph.Contour {
+	contour := make(glyph.Contour, 48)
+	for i := range contour {
+		sin, cos := math.Sincos(sense * 2 * math.Pi * float64(i) / float64(len(contour)))
+		contour[i] = r2.Add(centre, r2.Vec{X: radius * cos, Y: radius * sin})
+	}
+	return contour
+}
