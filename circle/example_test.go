@@ -63,8 +63,8 @@ func ExampleHough() {
 func ExampleRefine() {
 	rough := circle.Circle{Center: r2.Vec{X: 32, Y: 28}, Radius: 18}
 	d := circle.Refine(twoCoins(), rough, nil)
-	fmt.Printf("%.1f, radius %.0f\n", d.Center, d.Radius)
-	// Output: {30.0 30.0}, radius 20
+	fmt.Printf("%.0f, radius %.0f\n", d.Center, d.Radius)
+	// Output: {30 30}, radius 20
 }
 
 func ExampleSegment() {

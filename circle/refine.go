@@ -14,7 +14,8 @@ import (
 type Detection struct {
 	Circle
 	// Score runs from 0 to 1. For [Hough] and [Refine] it is the share of the
-	// outline that lies on an edge; for [Segment], the share of the disk that has the colour.
+	// outline that lies on an edge, less what the texture around it would give by
+	// chance; for [Segment], the share of the disk that has the colour.
 	Score float64
 }
 
@@ -156,7 +157,7 @@ func (s *search) findEdges(img *image.RGBA, origin r2.Vec) {
 			}
 			at := along(float64(i) + peakOffset(slopes[i-1], slopes[i], slopes[i+1]))
 			p, aside := r2.Add(origin, at), r2.Vec{X: -sin * grain, Y: cos * grain}
-			if sample(img, r2.Add(p, aside)).distance(sample(img, r2.Sub(p, aside))) < 0.7*slopes[i] {
+			if sample(img, r2.Add(p, aside)).distance(sample(img, r2.Sub(p, aside))) < 0.6*slopes[i] {
 				s.edges = append(s.edges, edge{at, ray, slopes[i] / (slopes[i] + 2*s.contrast)})
 			}
 		}
@@ -218,15 +219,20 @@ func (s *search) improve(centre r2.Vec, radii []float64, tolerance float64) r2.V
 	return r2.Add(centre, shift)
 }
 
-// coverage returns the share of the rays that have an edge on the circle.
+// coverage returns the share of the rays that have an edge on the circle, beyond those that
+// would by chance, going by how dense the other edges are. Texture thus scores little.
 func (s *search) coverage(centre r2.Vec, radius, tolerance float64) float64 {
 	var hit uint64
+	others := len(s.edges)
 	for _, e := range s.edges {
 		if math.Abs(math.Sqrt(r2.Norm2(r2.Sub(e.at, centre)))-radius) <= tolerance {
 			hit |= 1 << e.ray
+			others--
 		}
 	}
-	return float64(bits.OnesCount64(hit)) / rays
+	missed := 1 - float64(bits.OnesCount64(hit))/rays
+	density := float64(others) / rays / (s.outer - s.inner + 2*s.reach + s.grain())
+	return max(1-missed*math.Exp(2*tolerance*density), 0)
 }
 
 type colour struct{ r, g, b float64 }
