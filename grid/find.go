@@ -61,7 +61,8 @@ func Find(img image.Image, layout Layout, opts *FindOptions) (Match, error) {
 	}), nil
 }
 
-// FindAll is like [Find], but returns every board, the largest first.
+// FindAll is like [Find], but returns every board, the largest first. It
+// always searches img at its full size.
 func FindAll(img image.Image, layout Layout, opts *FindOptions) ([]Match, error) {
 	s, err := newSearch(img, layout, opts)
 	if err != nil {

@@ -50,25 +50,19 @@ func views(img image.Image, r image.Rectangle, layout Layout) iter.Seq2[view, *p
 
 // newPyramid covers the part of img inside r. It may share pixels with img.
 func newPyramid(img image.Image, r image.Rectangle, c pixels.Channel) *pyramid {
-	frame := img.Bounds()
-	r = r.Intersect(frame)
-	var base *image.Gray
-	if m, ok := img.(*image.YCbCr); ok && c == pixels.Luma {
-		base = &image.Gray{Pix: m.Y, Stride: m.YStride, Rect: m.Rect}
-	} else if m, ok := img.(*image.Gray); ok {
-		base = m
-	} else if m, ok := img.(interface {
-		SubImage(image.Rectangle) image.Image
-	}); ok {
-		base = pixels.Gray(nil, m.SubImage(r), c)
+	r = r.Intersect(img.Bounds())
+	base := &image.Gray{Rect: r.Sub(r.Min)}
+	if m, ok := img.(*image.YCbCr); ok && c == pixels.Luma && !r.Empty() {
+		base.Pix, base.Stride = m.Y[m.YOffset(r.Min.X, r.Min.Y):], m.YStride
 	} else {
-		base = pixels.Gray(nil, img, c)
+		base = image.NewGray(base.Rect)
+		for y := range r.Dy() {
+			row := base.Pix[y*base.Stride:][:r.Dx()]
+			copy(row, pixels.GrayRow(row, img, r.Min.X, r.Min.Y+y, c))
+		}
 	}
-	level := &image.Gray{}
-	if !r.Empty() {
-		level = &image.Gray{Pix: base.Pix[base.PixOffset(r.Min.X, r.Min.Y):], Stride: base.Stride, Rect: r.Sub(r.Min)}
-	}
-	return &pyramid{frame: frame, origin: r2.Vec{X: float64(r.Min.X), Y: float64(r.Min.Y)}, size: r.Size(), levels: []*image.Gray{level}}
+	origin := r2.Vec{X: float64(r.Min.X), Y: float64(r.Min.Y)}
+	return &pyramid{frame: img.Bounds(), origin: origin, size: r.Size(), levels: []*image.Gray{base}}
 }
 
 // inks returns the kinds of line that may be a board's in p.

@@ -21,6 +21,7 @@ import (
 type boardFlags struct {
 	cmd      *cobra.Command
 	corners  cornersFlag
+	near     pointFlag
 	debugDir string
 	pictures int // written to debugDir so far
 }
@@ -29,6 +30,8 @@ type boardFlags struct {
 func (f *boardFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	cmd.Flags().Var(&f.corners, "corners", "pixels of the points a0, i0, i9 and a9 (default: find the board)")
+	cmd.Flags().Var(&f.near, "near", "of several boards in view, take the one nearest to this pixel")
+	cmd.MarkFlagsMutuallyExclusive("corners", "near")
 	cmd.Flags().StringVar(&f.debugDir, "debug", "", "write a picture of each stage into `DIR`")
 }
 
@@ -40,7 +43,7 @@ func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Boa
 			return vision.Board{}, fmt.Errorf("--debug: %w", err)
 		}
 	}
-	board, err := vision.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Position: known, Debug: f.debug()})
+	board, err := vision.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Near: f.near.point, Position: known, Debug: f.debug()})
 	if err == nil && board.Lattice().Mirrored() {
 		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the corners run clockwise, so the picture is taken to be mirrored")
 	}
@@ -91,6 +94,26 @@ func (c *cornersFlag) Set(text string) error {
 	}
 	c.points = &points
 	return nil
+}
+
+// A pointFlag is the value of --near.
+type pointFlag struct{ point *r2.Vec }
+
+func (p *pointFlag) Type() string { return "x,y" }
+
+func (p *pointFlag) String() string {
+	if p.point == nil {
+		return ""
+	}
+	return fmt.Sprintf("%g,%g", p.point.X, p.point.Y)
+}
+
+func (p *pointFlag) Set(text string) error {
+	v, err := parseNumbers(text, 2, 2)
+	if err == nil {
+		p.point = &r2.Vec{X: v[0], Y: v[1]}
+	}
+	return err
 }
 
 // A fenFlag is the value of --fen: a position, or "auto".
