@@ -16,6 +16,7 @@ import (
 func readCommand() *cobra.Command {
 	var (
 		flags  boardFlags
+		sizes  measureFlags
 		learn  string
 		asJSON bool
 	)
@@ -28,9 +29,14 @@ see. A photo does not show whose turn it is: the FEN gives it to Red, unless
 Black is in check.
 
 It needs no set-up. For unusual pieces, --learn takes a photo of the same set in
-the start position.`,
+the start position.
+
+With --pitch it also gives the centre of each piece in millimetres from a0, with
+x towards i0. The top of a piece is seen apart from its base, so give its height
+too: with --piece-height, or to have it measured, with --depth and --intrinsics.`,
 		Example: `  crescent read testdata/after.jpg
   crescent read testdata/after.jpg --learn testdata/before.jpg --json
+  crescent read testdata/after.jpg --pitch 40 --piece-height 12
   crescent read testdata/after.jpg --debug stages`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,13 +58,21 @@ the start position.`,
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), newReadingJSON(board, reading))
+			measured, err := sizes.measure(cmd.ErrOrStderr(), board, img, reading, vision.Size{})
+			if err != nil {
+				return err
 			}
-			return printReading(cmd.OutOrStdout(), reading)
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), newReadingJSON(board, reading, measured))
+			}
+			if err := printReading(cmd.OutOrStdout(), reading); err != nil {
+				return err
+			}
+			return printMeasured(cmd.OutOrStdout(), measured)
 		},
 	}
 	flags.register(cmd)
+	sizes.register(cmd)
 	cmd.Flags().StringVar(&learn, "learn", "", "learn the pieces from `START_IMAGE`, a photo of the start position")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
@@ -97,15 +111,19 @@ type seenJSON struct {
 	Confidence float64        `json:"confidence"`
 	Pixel      [2]float64     `json:"pixel"`
 	Radius     float64        `json:"radius"`
+	measuredJSON
 }
 
-func newReadingJSON(board vision.Board, reading vision.Reading) readingJSON {
+func newReadingJSON(board vision.Board, reading vision.Reading, measured []vision.Measured) readingJSON {
 	out := readingJSON{FEN: reading.Position.FEN(), Corners: cornersJSON(board), Pieces: []seenJSON{}, Covered: reading.Covered}
 	for _, s := range reading.Pieces {
 		out.Pieces = append(out.Pieces, seenJSON{
 			Square: s.Square, Piece: s.Piece, Confidence: math.Floor(s.Confidence*1000) / 1000,
 			Pixel: pointJSON(s.Pixel), Radius: math.Round(s.Radius*10) / 10,
 		})
+	}
+	for i, m := range measured {
+		out.Pieces[i].measuredJSON = newMeasuredJSON(m)
 	}
 	if err := reading.Position.Validate(); err != nil {
 		out.Invalid = err.Error()

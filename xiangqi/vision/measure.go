@@ -1,0 +1,138 @@
+package vision
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/circle"
+	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// Measured is where a piece stands, in millimetres.
+type Measured struct {
+	Square xiangqi.Square
+	Piece  xiangqi.Piece
+	// Center is the middle of the piece's base, in the board coordinates of [Size].
+	Center r2.Vec
+	// Height is that of the piece's top. Where the depth image has too few readings
+	// on it, it is that of the other pieces, or else [Size.PieceHeight], which may be 0.
+	Height float64
+	// HasDepth says that Height comes from depth readings on this very piece.
+	HasDepth bool
+}
+
+// MeasureOptions are the options of [Measure]. Nil means the defaults.
+type MeasureOptions struct {
+	// Intrinsics are those of the camera. If they are nil, [grid.GuessIntrinsics] stands in.
+	Intrinsics *grid.Intrinsics
+	// Depth is a 16-bit grey image, registered to the picture, of distances along the
+	// camera's axis in millimetres. 0 is no reading.
+	Depth image.Image
+}
+
+// usualHeight is the height of most pieces, in file pitches.
+const usualHeight = 0.3
+
+// Measure returns where each piece of a reading of img stands, in the order of
+// [Reading.Pieces]. It fits circles to the rim and the rings of each top, to a fraction
+// of a pixel, and corrects for the parallax of the top's height. With neither a depth
+// image nor a height in size, it takes pieces to be 0.3 of a file pitch high.
+//
+// The errors are [ErrBadSize], [ErrDepth] and [grid.ErrIntrinsics].
+func Measure(board Board, img image.Image, reading Reading, size Size, opts *MeasureOptions) ([]Measured, error) {
+	if opts == nil {
+		opts = new(MeasureOptions)
+	}
+	r, err := newRuler(board, img.Bounds(), size, opts.Intrinsics)
+	if err != nil {
+		return nil, err
+	}
+	tops := make([]circle.Circle, len(reading.Pieces))
+	measured := make([]Measured, len(tops))
+	for i, seen := range reading.Pieces {
+		tops[i] = r.top(img, seen)
+		measured[i] = Measured{Square: seen.Square, Piece: seen.Piece, Height: size.PieceHeight}
+	}
+	common := cmp.Or(size.PieceHeight, usualHeight*size.File)
+	if opts.Depth != nil {
+		if common, err = r.measureHeights(measured, tops, opts.Depth, img.Bounds()); err != nil {
+			return nil, err
+		}
+	}
+	for i := range measured {
+		// The pieces of a set are equally high, and all of them together have less noise than one.
+		height := common
+		if m := measured[i]; m.HasDepth && math.Abs(m.Height-common) > common/8 {
+			height = m.Height
+		}
+		if height >= r.pose.Camera.Z/2 {
+			return nil, fmt.Errorf("%w: pieces %.0f mm high do not fit under a camera %.0f mm above the board", ErrBadSize, height, r.pose.Camera.Z)
+		}
+		measured[i].Center = r.pose.Below(tops[i].Center, height)
+	}
+	return measured, nil
+}
+
+// A ruler relates millimetres on a board to pixels.
+type ruler struct {
+	lattice grid.Lattice // its plane is in millimetres
+	size    Size
+	pose    grid.Pose
+}
+
+func newRuler(board Board, bounds image.Rectangle, size Size, k *grid.Intrinsics) (*ruler, error) {
+	if board.IsZero() {
+		return nil, errors.New("there is no board to measure on")
+	}
+	if err := size.Validate(); err != nil {
+		return nil, err
+	}
+	// Matching the corners is right whether or not the board's river has been measured.
+	r := &ruler{size: size.Complete(board)}
+	length, rows := r.size.Point(xiangqi.SquareAt(0, boardRows-1)).Y, board.Plane(xiangqi.SquareAt(0, 0)).Y
+	r.lattice = board.lattice.MovePlane(grid.Homography{1 / size.File, 0, 0, 0, -rows / length, rows, 0, 0, 1})
+
+	var points, pixels []r2.Vec
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		p := r.size.Point(sq)
+		points, pixels = append(points, p), append(pixels, r.lattice.Pixel(p))
+	}
+	view, err := grid.FitHomography(points, pixels)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadSize, err)
+	}
+	if k == nil {
+		guess := grid.GuessIntrinsics(view, bounds)
+		k = &guess
+	}
+	r.pose, err = grid.FitPose(view, *k)
+	return r, err
+}
+
+// top returns the circle of the board that a piece's top hides.
+func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
+	centre := r.lattice.Plane(seen.Pixel)
+	at := func(dx, dy float64) r2.Vec {
+		return r2.Sub(r.lattice.Pixel(r2.Add(centre, r2.Vec{X: dx, Y: dy})), seen.Pixel)
+	}
+	perMM := math.Sqrt(math.Abs(r2.Cross(at(1, 0), at(0, 1))))
+	rough := circle.Circle{Center: centre, Radius: cmp.Or(seen.Radius/perMM, 0.42*r.size.File)}
+
+	// The patch keeps the picture's own resolution, within reason.
+	radius := min(max(rough.Radius*perMM, 20), 40)
+	if math.IsNaN(radius) {
+		return rough
+	}
+	half, step := math.Ceil(1.6*radius), rough.Radius/radius
+	toBoard := func(p r2.Vec) r2.Vec { return r2.Add(centre, r2.Scale(step, r2.Sub(p, r2.Vec{X: half, Y: half}))) }
+	side := 2*int(half) + 1
+	patch := grid.NewMap(image.Pt(side, side), func(p r2.Vec) r2.Vec { return r.lattice.Pixel(toBoard(p)) }, nil).RGBA(nil, img)
+	fitted := circle.Refine(patch, circle.Circle{Center: r2.Vec{X: half, Y: half}, Radius: radius}, nil)
+	return circle.Circle{Center: toBoard(fitted.Center), Radius: rough.Radius}
+}
