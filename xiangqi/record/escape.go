@@ -27,7 +27,7 @@ func (e *escaper) appendTagValue(dst []byte, s string) []byte {
 		if r == '"' || r == '\\' {
 			dst = append(dst, '\\')
 		}
-		dst = e.appendRune(dst, r, unicode.IsControl(r) || e.looksEscaped(s[i:]))
+		dst = e.appendRune(dst, r, unicode.IsControl(r) || r == '\u00a0' || e.looksEscaped(s[i:]))
 	}
 	return dst
 }

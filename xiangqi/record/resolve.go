@@ -52,7 +52,8 @@ func (r *resolver) readTags(g *Game) (*link, *Error) {
 	// XBoard and pychess write no Game tag, and borrow the tags of Western chess.
 	_, native := r.tag("Game")
 	for _, tag := range r.tags {
-		name, value := tag.Name, r.text(tag.Value)
+		// A name copied from a web page is still the same name.
+		name, value := tag.Name, r.text(strings.ReplaceAll(tag.Value, "\u00a0", " "))
 		switch {
 		case name == "result":
 			var ok bool

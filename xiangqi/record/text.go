@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/crescent/crescent/xiangqi"
@@ -35,6 +34,9 @@ type gameState struct {
 	paired   bool     // the number before it covered two moves
 	wantMove bool     // a move number has just passed
 }
+
+// maxRemark bounds, in bytes, the remarks that are not set off as comments.
+const maxRemark = 256
 
 type opened struct {
 	*draftLine
@@ -240,11 +242,13 @@ func (p *textParser) strangeWord(s string) {
 		}
 	}
 	r, _ := first(word)
-	if isEnding(word) || !p.wantMove && unicode.Is(unicode.Han, r) && !isDamagedMove(word) {
+	if isEnding(word) || !p.wantMove && isHan(r) && !isDamagedMove(word) {
 		p.comment(p.src.take(len(word)))
-		return
+	} else if n := sentenceLength(s[:min(len(s), maxRemark)]); n > 0 {
+		p.comment(p.src.take(n))
+	} else {
+		p.move(notation.Pattern{}, len(word))
 	}
-	p.move(notation.Pattern{}, len(word))
 }
 
 func isEnding(word string) bool {
@@ -255,161 +259,12 @@ func isEnding(word string) bool {
 	return false
 }
 
-// braceComment reads a comment whose opening brace is size bytes long.
-func (p *textParser) braceComment(size int) {
-	src, line := p.src, p.src.line
-	if size > 1 { // full-width
-		text, _, closed := strings.Cut(src.peek(lookahead)[size:], "｝")
-		if closed {
-			p.comment(text)
-			src.take(len(text) + 2*size)
-			return
-		}
-	}
-	// closesNext reports whether the first brace from i on is a closing one.
-	closesNext := func(i int) (int, bool) {
-		ahead := src.peek(i + lookahead)[i:]
-		j := strings.IndexAny(ahead, "{}")
-		return i + j, j >= 0 && ahead[j] == '}'
-	}
-	inner := 0 // PGN does not nest comments, but people do
-	i := src.indexAny(size, "{}\n")
-	for ; i >= 0; i = src.indexAny(i+1, "{}\n") {
-		switch src.text[i] {
-		case '{':
-			inner++
-			continue
-		case '\n':
-			if !startsWithTag(src.peek(i + lookahead)[i+1:]) {
-				continue
-			}
-			// Either the comment quotes a tag, or the next game has begun.
-			if j, ok := closesNext(i); ok {
-				i = j - 1
-				continue
-			}
-		case '}':
-			if inner > 0 {
-				if _, ok := closesNext(i + 1); ok {
-					inner--
-					continue
-				}
-			}
-			p.comment(src.take(i + 1)[size:i])
-			return
-		}
-		break
-	}
-	src.take(i)
-	p.fail(line, corruptf("the comment that opens here is never closed"))
-}
-
-func (p *textParser) slashComment() {
-	end := p.src.index(2, "*/")
-	if end < 0 {
-		p.fail(p.src.line, corruptf("the comment that opens here is never closed"))
-		p.src.takeLine()
-		return
-	}
-	p.comment(p.src.take(end + 2)[2:end])
-}
-
-// openParenthesis begins a variation, or reads a remark in parentheses.
-func (p *textParser) openParenthesis(s string, size int) {
-	inside := skipSpace(s[size:])
-	number := scanNumber(inside)
-	if r, n := first(inside[number.size:]); number.size > 0 && r == ')' { // a move number: (12)
-		p.src.take(len(s) - len(inside) + number.size + n)
-		return
-	}
-	parent := p.current().last()
-	r, _ := first(inside)
-	if parent == nil || !number.dotted && !startsWithMove(skipNumber(inside)) && !strings.ContainsRune("{(.$;)", r) {
-		if remark, n := enclosed(s); n > 0 {
-			p.remark(remark)
-			p.src.take(n)
-			return
-		}
-	}
-	line := new(draftLine)
-	switch {
-	case len(p.nest) >= maxDepth:
-		p.fail(p.src.line, errTooDeep)
-		p.skipToNextGame()
-		return
-	case parent == nil:
-		p.fail(p.src.line, corruptf("a variation comes before any move"))
-	default:
-		parent.annotate().variations = append(parent.annotate().variations, line)
-	}
-	p.nest = append(p.nest, opened{line, p.src.line})
-	p.src.take(size)
-}
-
-// enclosed returns what stands in the parentheses that s starts with, and the
-// length with them. That is 0 if they do not close before the next tag.
-func enclosed(s string) (inside string, n int) {
-	_, size := first(s)
-	depth := 0
-	for i, r := range s {
-		switch plain(r) {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth == 0 {
-				return s[size:i], i + utf8.RuneLen(r)
-			}
-		case '[':
-			if startsWithTag(s[i:]) {
-				return "", 0
-			}
-		}
-	}
-	return "", 0
-}
-
-// remark keeps text that is not marked as a comment. It may give the result.
-func (p *textParser) remark(text string) {
-	result, ok := parseResult(strings.Trim(text, " ()（）。."))
-	if ok && result != Unknown && len(p.nest) == 0 {
-		p.result = result
-		return
-	}
-	p.comment(text)
-}
-
-func (p *textParser) closeParenthesis(size int) {
-	if len(p.nest) == 0 {
-		p.fail(p.src.line, corruptf("a variation closes that was never opened"))
-	} else {
-		p.nest = p.nest[:len(p.nest)-1]
-	}
-	p.wantMove = false
-	p.src.take(size)
-}
-
-// bracket reads a tag that shares its line, or a remark in square brackets.
-func (p *textParser) bracket(s string, size int) {
-	if startsWithTag(s) {
-		p.tagPair()
-		return
-	}
-	line := p.src.peekLine()
-	end := strings.IndexAny(line, "]］】")
-	if end < 0 || startsWithMove(strings.TrimLeft(line[size:], ` "'`)) { // a list, as a program prints it
-		p.src.take(size)
-		return
-	}
-	p.remark(line[size:end])
-	p.src.take(end)
-}
-
 // skipToNextGame gives up on the game in hand.
 func (p *textParser) skipToNextGame() {
 	for p.src.takeLine(); p.skipSpace() && !startsWithTag(p.src.text); {
 		p.src.takeLine()
 	}
-	p.done = true
+	p.solid, p.done = true, true
 }
 
 // startsAfresh reports whether a line of moves begins another game.

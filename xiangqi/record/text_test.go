@@ -29,6 +29,9 @@ var spellings = []string{
 	"[White \"a\"]\n[Variant \"xiangqi\"]\n1. Che2 {+0.1/8} Hg7 2.\nHg2\n{Xboard adjudication} 1/2-1/2",
 	"1. Che3 Hg8 2. Hg3",
 	"h3e3 h10g8 h1g3",
+	"1. C2.5 H8+7 2. H2+3 Red wins on time 1-0",
+	"1. 炮二平五 马８进７ 2. 马二进三1-0红胜",
+	"1. 炮二平五 马８进７ 2. 马二进三\nQQ:12345\n2008.10.1\n",
 	"h2e2\nh9g7\nh0g2\n",
 	"h2e2, h9g7, h0g2",
 	"h2e2; h9g7; h0g2",
@@ -77,7 +80,7 @@ func TestTags(t *testing.T) {
 			Tags{{"Event", `"大都杯"赛`}, {"Site", `a "b" \ c`}, {"Red", `C:\`}, {"Black", `&#65;\n`}}, RedWins},
 		{`[White "a"] [WhiteElo "1"] [Variant "Xiangqi"] [Result "*"] 1. c4 0-1`, Tags{{"Red", "a"}, {"RedElo", "1"}}, BlackWins},
 		{`[Result "abandoned"] *`, Tags{{"ResultText", "abandoned"}}, Unknown},
-		{"RED a b ; 1200 ;;\nBLACK ;;;\nRESULT 1/2-1/2\nSTART{\n}END", Tags{{"Red", "a b"}, {"RedElo", "1200"}}, Draw},
+		{"RED a\u00a0b ; 1200 ;;\nBLACK ;;;\nRESULT 1/2-1/2\nSTART{\n}END", Tags{{"Red", "a b"}, {"RedElo", "1200"}}, Draw},
 		{"红方：甲\n黑方: 乙\n地点：\n1. 炮二平五\n结果：黑胜", Tags{{"Red", "甲"}, {"Black", "乙"}}, BlackWins},
 	} {
 		if g := mustRead(t, c.text)[0]; !reflect.DeepEqual(g.Tags, c.tags) || g.Result != c.result {
@@ -202,6 +205,7 @@ func TestFaultSparesTheOtherGames(t *testing.T) {
 		{"1. h2e2 h9g77", notation.ErrMalformed, 4, "h9g77"},
 		{"1. h2e2\n{never closed\n2. h0g2", ErrCorrupt, 5, ""},
 		{"1. h2e2 (1. c3c4\nh9g7 *", ErrCorrupt, 4, ""},
+		{"1. h2e2 /* never closed", ErrCorrupt, 4, ""},
 		{"1. h2e2 ) h9g7 *", ErrCorrupt, 4, ""},
 		{"[FEN \"9/9 w\"]\n1. h2e2", xiangqi.ErrSyntax, 4, ""},
 		{"[Variant \"janggi\"]\n1. c4", errors.ErrUnsupported, 4, ""},

@@ -51,6 +51,8 @@ func first(s string) (rune, int) {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // firstWord returns s up to a space or a bracket, with at least one character.
@@ -80,8 +82,11 @@ func scanMove(s string) (notation.Pattern, int) {
 		}
 	}
 	if next < utf8.RuneSelf && isAlphanumeric(next) {
-		_, moveFollows := notation.Scan(s[n:])
-		if number := scanNumber(s[n:]); moveFollows == 0 && !(number.dotted && s[0] >= utf8.RuneSelf) {
+		if _, move := notation.Scan(s[n:]); move > 0 {
+			return p, n
+		}
+		// A number may touch a Chinese move, whose end is never in doubt.
+		if _, result := scanResult(s[n:]); s[0] < utf8.RuneSelf || result == 0 && !scanNumber(s[n:]).dotted {
 			return p, 0
 		}
 	}
@@ -134,6 +139,9 @@ func scanResult(s string) (Result, int) {
 		return Unknown, 0
 	}
 	word := firstWord(s[:min(len(s), 32)])
+	if i := strings.IndexFunc(word, isHan); i > 0 {
+		word = word[:i]
+	}
 	if result, ok := parseResult(strings.TrimRight(word, ".。")); ok {
 		return result, len(word)
 	}
@@ -142,8 +150,9 @@ func scanResult(s string) (Result, int) {
 
 // holdsMoves reports whether a line is a list of moves rather than prose.
 func holdsMoves(line string) bool {
+	const enough = 4
 	moves, others := 0, 0
-	for line = skipSpace(line); line != "" && others <= moves+2; line = skipSpace(line) {
+	for line = skipSpace(line); line != "" && others <= moves+2 && moves < enough; line = skipSpace(line) {
 		r, size := first(line)
 		_, n := scanMove(line)
 		number := scanNumber(line)
@@ -170,6 +179,30 @@ func holdsMoves(line string) bool {
 	return moves > 0 && moves >= others
 }
 
+// sentenceLength returns the length of the words that s starts with, up to the
+// end of the line, a bracket or the result. It is 0 unless there are several
+// and none is like a move.
+func sentenceLength(s string) (n int) {
+	words := 0
+	for rest := s; ; words++ {
+		rest = strings.TrimLeft(rest, " \t")
+		r, _ := first(rest)
+		if _, result := scanResult(rest); result > 0 || !isAlphanumeric(r) {
+			break
+		}
+		word := firstWord(rest)
+		if startsWithMove(rest) || isDamagedMove(word) || scanNumber(word).dotted {
+			return 0
+		}
+		rest = rest[len(word):]
+		n = len(s) - len(rest)
+	}
+	if words < 2 {
+		return 0
+	}
+	return n
+}
+
 // runsOn reports whether rest, which follows a move, makes it part of a sentence.
 func runsOn(rest string) bool {
 	if r, _ := first(rest); !unicode.IsLetter(r) || startsWithMove(rest) {
@@ -187,7 +220,8 @@ func isDamagedMove(word string) bool {
 	}
 	runes := []rune(strings.Map(plain, word[:min(len(word), 32)]))
 	if runes[0] < utf8.RuneSelf {
-		return len(runes) <= 8 && strings.ContainsAny(string(runes), "0123456789")
+		return len(runes) <= 7 && strings.ContainsRune("abcdefghiknpr", unicode.ToLower(runes[0])) &&
+			strings.ContainsAny(string(runes), "0123456789")
 	}
 	fitting := 0
 	for _, r := range runes[:min(len(runes), 4)] {

@@ -38,7 +38,7 @@ func casualGame() *Game {
 
 // awkward is text made of all that means something to a reader.
 var awkward = rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]string{
-	`"`, `\`, "]", "[", "{", "}", "(", ")", ";", "%", "\n", "\r", "\t", " ", "\u3000", "\ufeff", "\x00", "&", "#", "&#125;",
+	`"`, `\`, "]", "[", "{", "}", "(", ")", ";", "%", "\n", "\r", "\t", " ", "\u3000", "\u00a0", "\ufeff", "\x00", "&", "#", "&#125;",
 	"1-0", "1. h2e2", `[Event "x"]`, "}END", "[DhtmlXQ_title]", "許", "汉", "｝", "é", "€", "😀",
 }), rapid.StringN(1, 1, -1)), 0, 6), func(parts []string) string { return strings.Join(parts, "") })
 
