@@ -27,7 +27,7 @@ const (
 	workingRadius = 8
 	// roundness is how far an outline may stray from its circle, as a share of the radius.
 	roundness = 0.05
-	// nearlyAsGood is the share of an inner circle's score at which an outer one is preferred.
+	// nearlyAsGood is the share of the best score that lets size decide among circles with one centre.
 	nearlyAsGood = 0.85
 )
 

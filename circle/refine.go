@@ -31,12 +31,12 @@ type RefineOptions struct {
 const defaultContrast = 10
 
 // Refine moves a rough circle onto the edges of img, to a fraction of a pixel. Every
-// circular edge of 0.6 to 1.25 times the radius helps to fix the centre, such as the
+// circular edge of 0.7 to 1.25 times the radius helps to fix the centre, such as the
 // rim of a piece and a ring printed on it, while lines and lettering are ignored. The
-// radius is that of the edge nearest to the one given. If no edge covers a third of
-// its circle, the result is rough itself with a Score of 0.
+// radius is, of the most complete edges, that of the one nearest to the radius given.
+// If no edge covers a third of its circle, the result is rough with a Score of 0.
 func Refine(img image.Image, rough Circle, opts *RefineOptions) Detection {
-	s := search{reach: rough.Radius / 5, contrast: defaultContrast, inner: 0.6 * rough.Radius, outer: 1.25 * rough.Radius}
+	s := search{reach: rough.Radius / 5, contrast: defaultContrast, inner: 0.7 * rough.Radius, outer: 1.25 * rough.Radius}
 	if opts != nil && opts.Reach > 0 {
 		s.reach = min(opts.Reach, rough.Radius/2)
 	}
@@ -48,8 +48,12 @@ func Refine(img image.Image, rough Circle, opts *RefineOptions) Detection {
 	if area.Empty() || !(rough.Radius > 0) || math.IsInf(rough.Radius, 0) {
 		return best
 	}
-	for i, d := range s.concentric(asRGBA(img, area), rough.Center) {
-		if i == 0 || math.Abs(d.Radius-rough.Radius) < math.Abs(best.Radius-rough.Radius) {
+	found, most := s.concentric(asRGBA(img, area), rough.Center), 0.0
+	for _, d := range found {
+		most = max(most, d.Score)
+	}
+	for _, d := range found {
+		if d.Score >= nearlyAsGood*most && (best.Score == 0 || math.Abs(d.Radius-rough.Radius) < math.Abs(best.Radius-rough.Radius)) {
 			best = d
 		}
 	}
@@ -100,10 +104,10 @@ func (s *search) concentric(img *image.RGBA, origin r2.Vec) []Detection {
 			if x*x+y*y > n*(n+1) {
 				continue
 			}
-			// The cube prefers one whole circle to several arcs.
+			// The high power prefers one whole circle to several arcs.
 			c, sum := r2.Vec{X: float64(x) * grain, Y: float64(y) * grain}, 0.0
 			for _, v := range s.vote(c) {
-				sum += v * v * v
+				sum += v * v * v * v
 			}
 			if sum > best {
 				centre, best = c, sum

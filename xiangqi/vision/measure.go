@@ -129,10 +129,18 @@ func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
 	if math.IsNaN(radius) {
 		return rough
 	}
-	half, step := math.Ceil(1.6*radius), rough.Radius/radius
+	half, step := math.Ceil(1.8*radius), rough.Radius/radius
 	toBoard := func(p r2.Vec) r2.Vec { return r2.Add(centre, r2.Scale(step, r2.Sub(p, r2.Vec{X: half, Y: half}))) }
 	side := 2*int(half) + 1
 	patch := grid.NewMap(image.Pt(side, side), func(p r2.Vec) r2.Vec { return r.lattice.Pixel(toBoard(p)) }, nil).RGBA(nil, img)
-	fitted := circle.Refine(patch, circle.Circle{Center: r2.Vec{X: half, Y: half}, Radius: radius}, nil)
-	return circle.Circle{Center: toBoard(fitted.Center), Radius: rough.Radius}
+	start := circle.Circle{Center: r2.Vec{X: half, Y: half}, Radius: radius}
+	fitted := circle.Refine(patch, start, &circle.RefineOptions{Reach: radius / 3, Contrast: 6})
+	if fitted.Score > 0 && fitted.Score < 0.9 { // seen from well off its centre, a circle may show only in part
+		start.Center = fitted.Center
+		fitted = circle.Refine(patch, start, &circle.RefineOptions{Contrast: 6})
+	}
+	// An arc may belong to the side wall, a shadow or the character. Only most of a circle is the top's.
+	trust := min(max((fitted.Score-0.5)/0.25, 0), 1)
+	rough.Center = r2.Add(centre, r2.Scale(trust, r2.Sub(toBoard(fitted.Center), centre)))
+	return rough
 }
