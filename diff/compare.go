@@ -34,6 +34,9 @@ type Comparison struct {
 	Steps *Steps
 	// Intruder is what reaches in from beyond the board.
 	Intruder *morph.Mask
+	// Aligned says that the views coincide so closely that the camera cannot have moved.
+	// If they do not, [grid.Follow] may align them better.
+	Aligned bool
 
 	cols    int
 	changes []Change
@@ -81,9 +84,14 @@ func Compare(before, after *View, opts *CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	c.Intruder = intruder(before, after, l, c.Threshold)
+	coincide := 0
 	for i := range c.changes {
 		c.changes[i] = c.measure(before, after, i%cols, i/cols)
+		if likeness(before, after, before.around(i%cols, i/cols, cell), -1) > 0.92 {
+			coincide++
+		}
 	}
+	c.Aligned = 10*coincide >= 9*len(c.changes)
 	return c, nil
 }
 

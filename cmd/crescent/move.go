@@ -1,0 +1,158 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
+	"github.com/crescent/crescent/xiangqi/vision"
+)
+
+// moveFlags are the flags of "crescent move".
+type moveFlags struct {
+	board  boardFlags
+	fen    fenFlag
+	casual bool
+	asJSON bool
+}
+
+func moveCommand() *cobra.Command {
+	var flags moveFlags
+	cmd := &cobra.Command{
+		Use:   "move BEFORE AFTER",
+		Short: "Tell the move that was made between two photos",
+		Long: `Move compares two photos of a board and tells what happened: a move or two,
+nothing, a hand over the board, an illegal move, or a change that no move
+explains. Each of these is an answer, with status 0.`,
+		Example: `  crescent move testdata/before.jpg testdata/after.jpg
+  crescent move testdata/before.jpg testdata/after.jpg --fen auto --json`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			pos, result, err := flags.extract(args[0], args[1])
+			if err != nil {
+				return err
+			}
+			if flags.asJSON {
+				return printJSON(cmd.OutOrStdout(), newMoveJSON(pos, result))
+			}
+			printMove(cmd.OutOrStdout(), pos, result)
+			return nil
+		},
+	}
+	flags.board.register(cmd)
+	flags.fen.register(cmd)
+	cmd.Flags().BoolVar(&flags.casual, "casual", false, "accept a move out of turn or one that ignores a check")
+	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON object")
+	return cmd
+}
+
+// extract returns the position in the first photo, and what happened by the second.
+func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position, result vision.Result, err error) {
+	before, after, err := loadPair(beforePath, afterPath)
+	if err != nil {
+		return pos, result, err
+	}
+	board, err := f.board.board(before, f.fen.position())
+	if err != nil {
+		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
+	}
+	if !f.fen.auto {
+		pos = *f.fen.position()
+	} else if reading, err := vision.Read(board, before, &vision.ReadOptions{Debug: f.board.debug()}); err != nil {
+		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
+	} else {
+		pos = reading.Position
+	}
+	result, err = vision.Extract(board, pos, before, after, &vision.ExtractOptions{Casual: f.casual, EitherSide: f.fen.auto, Debug: f.board.debug()})
+	return pos, result, err
+}
+
+// loadPair decodes two pictures at once, since that is most of the command's work.
+func loadPair(first, second string) (a, b image.Image, err error) {
+	var wg sync.WaitGroup
+	var errB error
+	wg.Go(func() { b, errB = frame.Load(second) })
+	a, err = frame.Load(first)
+	wg.Wait()
+	return a, b, cmp.Or(err, errB)
+}
+
+type moveJSON struct {
+	Outcome    vision.Outcome   `json:"outcome"`
+	Moves      []xiangqi.Move   `json:"moves"`
+	Chinese    []string         `json:"chinese"`
+	WXF        []string         `json:"wxf"`
+	Confidence float64          `json:"confidence"`
+	FEN        xiangqi.Position `json:"fen"`
+	Reason     string           `json:"reason"`
+	Points     []xiangqi.Square `json:"points"`
+	Corners    [4][2]float64    `json:"corners"`
+	Candidates []candidateJSON  `json:"candidates"`
+}
+
+type candidateJSON struct {
+	Outcome    vision.Outcome `json:"outcome"`
+	Moves      []xiangqi.Move `json:"moves"`
+	Confidence float64        `json:"confidence"`
+}
+
+// newMoveJSON has an empty list, never null, where there is nothing to list.
+func newMoveJSON(pos xiangqi.Position, r vision.Result) moveJSON {
+	round := func(confidence float64) float64 { return math.Round(confidence*1e4) / 1e4 }
+	out := moveJSON{
+		Outcome:    r.Outcome,
+		Moves:      append([]xiangqi.Move{}, r.Moves...),
+		Chinese:    spellMoves(pos, r.Moves, notation.Chinese),
+		WXF:        spellMoves(pos, r.Moves, notation.WXF),
+		Confidence: round(r.Confidence),
+		FEN:        r.Position,
+		Reason:     r.Reason,
+		Points:     append([]xiangqi.Square{}, r.Points...),
+		Corners:    cornersJSON(r.Board),
+		Candidates: []candidateJSON{},
+	}
+	for _, c := range r.Candidates {
+		out.Candidates = append(out.Candidates, candidateJSON{c.Outcome, append([]xiangqi.Move{}, c.Moves...), round(c.Confidence)})
+	}
+	return out
+}
+
+// spellMoves writes moves that follow one another from pos.
+func spellMoves(pos xiangqi.Position, moves []xiangqi.Move, style notation.Style) []string {
+	texts := make([]string, len(moves))
+	for i, m := range moves {
+		texts[i], pos = notation.Format(pos, m, style), pos.Force(m)
+	}
+	return texts
+}
+
+func printMove(w io.Writer, pos xiangqi.Position, r vision.Result) {
+	line := func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-11s"+format+"\n", append([]any{label}, args...)...)
+	}
+	line("outcome", "%v", r.Outcome)
+	chinese, wxf := spellMoves(pos, r.Moves, notation.Chinese), spellMoves(pos, r.Moves, notation.WXF)
+	for i, m := range r.Moves {
+		line("move", "%s  %s  %v", chinese[i], wxf[i], m)
+	}
+	if r.Reason != "" {
+		line("reason", "%s", r.Reason)
+	}
+	line("confidence", "%.2f", r.Confidence)
+	for _, c := range r.Candidates {
+		if r.Outcome == vision.Unclear && c.Confidence >= 0.05 {
+			line("perhaps", "%v %v (%.2f)", c.Outcome, c.Moves, c.Confidence)
+		}
+	}
+	if len(r.Moves) > 0 {
+		line("fen", "%s", r.Position.FEN())
+	}
+}

@@ -1,0 +1,147 @@
+package vision
+
+import (
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// ExtractOptions are the options of [Extract]. Nil means the defaults.
+type ExtractOptions struct {
+	// Casual accepts a move out of turn, or one that leaves the general exposed,
+	// and flags it in [Result.Rule].
+	Casual bool
+
+	// EitherSide says that nobody knows whose turn it is, as when the position
+	// was read from the photo. The side that is seen to move had the turn.
+	EitherSide bool
+
+	// Debug, if set, is given a picture of each stage.
+	Debug func(stage string, picture image.Image)
+}
+
+// Extract tells what happened between two photos. board is where the board
+// lies in before, and pos is what stands on it there.
+//
+// The camera, the board and the light may have changed, and pieces may have
+// been nudged or turned. No move, a hand, an illegal move and a change that no
+// move explains are outcomes, not errors. An error means that there is nothing
+// to compare: no board, an empty picture, or photos that differ in size and do
+// not show the same board, which is a [diff.ErrSize].
+func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts *ExtractOptions) (Result, error) {
+	var o ExtractOptions
+	if opts != nil {
+		o = *opts
+	}
+	if err := checkPair(board, before, after); err != nil {
+		return Result{}, err
+	}
+	first := newShot(board, before)
+	second, err := first.follow(after)
+	if a, b := before.Bounds().Size(), after.Bounds().Size(); err != nil && a != b {
+		return Result{}, fmt.Errorf("%w (%d×%d and %d×%d), and the second does not show the board of the first", diff.ErrSize, a.X, a.Y, b.X, b.Y)
+	} else if err != nil {
+		return Result{Outcome: Unclear, Confidence: 1, Position: pos, Board: board, Reason: err.Error()}, nil
+	}
+	ev := weigh(first, pos.Placement(), second)
+	result := explain(ev, pos, o)
+	result.Board = second.board
+	if o.Debug != nil {
+		drawStages(o.Debug, first, second, ev, result)
+	}
+	return result, nil
+}
+
+// checkPair returns an error if two photos cannot show a move on the board.
+func checkPair(board Board, before, after image.Image) error {
+	switch {
+	case board.IsZero():
+		return ErrNoBoard
+	case before == nil || after == nil || before.Bounds().Empty() || after.Bounds().Empty():
+		return errors.New("a picture is empty")
+	}
+	b, inside := before.Bounds(), 0
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		if p := board.Pixel(sq); image.Pt(int(p.X), int(p.Y)).In(b) {
+			inside++
+		}
+	}
+	if inside < xiangqi.NumSquares/2 {
+		return fmt.Errorf("%w: most of the given board lies outside the %d×%d picture", ErrNoBoard, b.Dx(), b.Dy())
+	}
+	return nil
+}
+
+// A shot is a photo with the board's place in it. It refers to the photo, which must not change.
+type shot struct {
+	board Board
+	img   image.Image
+	view  *diff.View
+
+	// since holds what changed since the shot that this one followed, if that was worked out on the way.
+	since    *diff.Comparison
+	followed *diff.View
+}
+
+func newShot(board Board, img image.Image) *shot {
+	return &shot{board: board, img: img, view: diff.NewView(board.lattice, img)}
+}
+
+// follow returns the shot of a later photo of the same board, or [grid.ErrLost].
+func (s *shot) follow(img image.Image) (*shot, error) {
+	var same *shot
+	if img.Bounds() == s.img.Bounds() {
+		same = newShot(s.board, img)
+		if same.compare(s).Aligned {
+			return same, nil
+		}
+	}
+	motion, err := grid.Follow(s.board.lattice, s.img, img, nil)
+	// A board that is off by a whole cell, or turned round, agrees about this well.
+	const doubtful = 0.55
+	if motion.Agreement < doubtful {
+		if found, notFound := Locate(img, nil); notFound == nil {
+			var guesses []grid.Lattice
+			for _, b := range []Board{found, found.HalfTurn()} {
+				guesses = append(guesses, s.placedAt(b))
+			}
+			motion, err = grid.Follow(s.board.lattice, s.img, img, &grid.FollowOptions{Guesses: guesses})
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case same != nil && motion.Lattice.Corners() == s.board.lattice.Corners():
+		return same, nil
+	}
+	return newShot(Board{motion.Lattice}, img), nil
+}
+
+// placedAt returns the shot's own lattice, river included, moved to where b lies.
+func (s *shot) placedAt(b Board) grid.Lattice {
+	from, to := s.board.Corners(), b.Corners()
+	if s.board.lattice.Mirrored() {
+		to[0], to[1], to[2], to[3] = to[1], to[0], to[3], to[2]
+	}
+	h, err := grid.FitHomography(from[:], to[:])
+	if err != nil {
+		return s.board.lattice
+	}
+	return s.board.lattice.MoveImage(h)
+}
+
+// compare returns what changed since an earlier shot, from which s was followed or whose board it shares.
+func (s *shot) compare(earlier *shot) *diff.Comparison {
+	if s.followed != earlier.view {
+		c, err := diff.Compare(earlier.view, s.view, nil)
+		if err != nil { // the rivers differ, so view the later photo with the earlier one's
+			c, _ = diff.Compare(earlier.view, diff.NewView(earlier.placedAt(s.board), s.img), nil)
+		}
+		s.since, s.followed = c, earlier.view
+	}
+	return s.since
+}

@@ -1,0 +1,33 @@
+package vision
+
+import (
+	"math"
+
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// An exhibit is one piece cut out of a shot, to be held against others of the same set.
+type exhibit struct {
+	piece xiangqi.Piece // if known
+	sight.Description
+}
+
+func newExhibit(s *shot, face sight.Face, piece xiangqi.Piece) *exhibit {
+	return &exhibit{piece, sight.Describe(sight.Cut(s.sight(), face))}
+}
+
+// sameAs returns the log-odds that e is of the kind and side of a known piece, against
+// being some other. The model need not read this set rightly, only alike both times.
+func (e *exhibit) sameAs(known *exhibit) float64 {
+	agree := 0.0
+	for kind, nats := range e.Kinds {
+		agree += math.Exp(nats + known.Kinds[kind])
+	}
+	agree = max(agree, math.Exp(e.Kinds[known.piece.Kind()-xiangqi.General]))
+	kind := 1.2*math.Log(numKinds*agree+0.001) + 12*(sight.Likeness(&e.Description, &known.Description)-0.7)
+
+	redness := func(e *exhibit) float64 { return min(max(e.Red, -5), 5) }
+	side := -2.4 * max(0, math.Abs(redness(e)-redness(known))-3)
+	return max(kind+side, -16)
+}

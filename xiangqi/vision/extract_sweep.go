@@ -1,0 +1,107 @@
+package vision
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// A sweep is what the detector saw at and around some points of a shot.
+type sweep struct {
+	faces  [xiangqi.NumSquares]*sight.Face
+	hidden [xiangqi.NumSquares]float64 // log-odds that something foreign covers the point
+}
+
+func (s *shot) sight() sight.View { return sight.View{Image: s.img, Pixel: s.board.lattice.Pixel} }
+
+// sweep finds the pieces around the given points and gives each its point.
+// Pieces often stand between points, so what is known helps to decide: the
+// placement holds at the points marked still, or everywhere if still is nil,
+// and a piece that is where it was in the earlier sweep keeps its point.
+func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still *[xiangqi.NumSquares]bool, earlier *sweep) *sweep {
+	const reach = 0.72 // the farthest that a piece stands from its point, in cells
+	c := new(sweep)
+	faces := c.scan(s, points)
+
+	type claim struct {
+		face int
+		sq   xiangqi.Square
+		cost float64
+	}
+	var claims []claim
+	for i, f := range faces {
+		for sq := range xiangqi.Square(xiangqi.NumSquares) {
+			distance := r2.Norm(r2.Sub(r2.Add(f.Centre, f.Foot), s.board.Plane(sq)))
+			if distance > reach {
+				continue
+			}
+			cost := distance + (1-f.Score)/2
+			if (still == nil || still[sq]) && placement[sq] == xiangqi.NoPiece {
+				cost += 0.35
+			}
+			if earlier != nil && earlier.faces[sq] != nil && r2.Norm(r2.Sub(earlier.faces[sq].Centre, f.Centre)) < 0.12 {
+				cost -= 0.35
+			}
+			claims = append(claims, claim{i, sq, cost})
+		}
+	}
+	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.cost, b.cost) })
+	placed := make([]bool, len(faces))
+	for _, cl := range claims {
+		if !placed[cl.face] && c.faces[cl.sq] == nil {
+			placed[cl.face], c.faces[cl.sq] = true, &faces[cl.face]
+		}
+	}
+	return c
+}
+
+// scan runs the detector around each point, or over all of them at once if that is less work.
+func (c *sweep) scan(s *shot, points []xiangqi.Square) (faces []sight.Face) {
+	around := func(sq xiangqi.Square) r2.Box {
+		p := s.board.Plane(sq)
+		return r2.NewBox(p.X-1.25, p.Y-1.25, p.X+1.25, p.Y+1.25)
+	}
+	area := func(b r2.Box) float64 { return b.Size().X * b.Size().Y }
+	all := around(points[0])
+	for _, sq := range points {
+		all = all.Union(around(sq))
+	}
+	if area(all) <= float64(len(points))*area(around(points[0])) {
+		survey := sight.Scan(s.sight(), all)
+		for _, sq := range points {
+			c.hidden[sq] = logOdds(survey.Covered(s.board.Plane(sq)), 8)
+		}
+		return survey.Faces
+	}
+	for _, sq := range points {
+		survey := sight.Scan(s.sight(), around(sq))
+		c.hidden[sq] = logOdds(survey.Covered(s.board.Plane(sq)), 8)
+		for _, f := range survey.Faces {
+			seen := slices.ContainsFunc(faces, func(g sight.Face) bool { return r2.Norm(r2.Sub(f.Centre, g.Centre)) < 0.3 })
+			if !seen && r2.Norm(r2.Sub(f.Centre, s.board.Plane(sq))) < 0.85 {
+				faces = append(faces, f)
+			}
+		}
+	}
+	return faces
+}
+
+// occupancy returns the log-odds that a piece stands on sq.
+func (c *sweep) occupancy(sq xiangqi.Square) float64 {
+	if c.faces[sq] == nil {
+		return -6
+	}
+	return logOdds(c.faces[sq].Score, 8)
+}
+
+// faceOr returns the face on sq, or else one of the usual size on the point itself.
+func (c *sweep) faceOr(s *shot, sq xiangqi.Square) sight.Face {
+	if c.faces[sq] != nil {
+		return *c.faces[sq]
+	}
+	return sight.Face{Centre: s.board.Plane(sq), Radius: sight.UsualRadius, Print: sight.UsualPrint}
+}
