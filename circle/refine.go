@@ -153,16 +153,21 @@ func (s *search) findEdges(img *image.RGBA, origin r2.Vec) {
 			colours[i] = sample(img, r2.Add(origin, along(float64(i))))
 		}
 		for i := 2; i < n-2; i++ {
-			slopes[i] = colours[i+2].distance(colours[i-2])
+			// The wide difference alone would have a flat top at a sharp edge.
+			slopes[i] = colours[i+2].distance(colours[i-2]) + colours[i+1].distance(colours[i-1])
 		}
 		for i := 3; i < n-3; i++ {
-			if !(slopes[i] > slopes[i-1] && slopes[i] >= slopes[i+1] && slopes[i] >= s.contrast) {
+			if !(slopes[i] > slopes[i-1] && slopes[i] >= slopes[i+1]) {
+				continue
+			}
+			rise := colours[i+2].distance(colours[i-2])
+			if rise < s.contrast {
 				continue
 			}
 			at := along(float64(i) + peakOffset(slopes[i-1], slopes[i], slopes[i+1]))
 			p, aside := r2.Add(origin, at), r2.Vec{X: -sin * grain, Y: cos * grain}
-			if sample(img, r2.Add(p, aside)).distance(sample(img, r2.Sub(p, aside))) < 0.6*slopes[i] {
-				s.edges = append(s.edges, edge{at, ray, slopes[i] / (slopes[i] + 2*s.contrast)})
+			if sample(img, r2.Add(p, aside)).distance(sample(img, r2.Sub(p, aside))) < 0.6*rise {
+				s.edges = append(s.edges, edge{at, ray, rise / (rise + 2*s.contrast)})
 			}
 		}
 	}
