@@ -88,6 +88,8 @@ func (c *cache) paintBackdrop(s *Scene) {
 	}
 	c.paint(b.lines(), b.Ink, 1)
 	c.paint(b.slogans(), b.SloganInk, 1)
+	c.paintEmblems(b)
+	c.paintStuds(b)
 	c.paint(b.wear(), b.Surface.Colour.Scale(0.3), 0.55)
 }
 
@@ -106,10 +108,7 @@ func (c *cache) paintClutter(s *Scene) {
 				d.character(nil, pick(&dice, []rune(glyph.Latin)...), r2.Add(p, r2.Scale(float64(i)*size/4, along)), size/2.5, math.Atan2(along.Y, along.X))
 			}
 		case 1: // a cup or a lid
-			d = drawing{nil}
-			for i := 0.0; i < 32; i++ {
-				d[0] = append(d[0], r2.Add(p, r2.Scale(size/2, heading(i*math.Pi/16))))
-			}
+			d = drawing{disc(p, size/2)}
 		default: // a cable
 			bend := dice.within(0.25)
 			for range 20 {

@@ -45,7 +45,9 @@ type Board struct {
 	SloganInk  RGB
 	Fold       float64 // width of a crease along the river; 0 for none
 	Scratches  int
-	Decoration uint64 // seeds the details of the print
+	Emblems    int     // large characters, logos and stains
+	Studs      float64 // radius of a pin at each point; 0 for none
+	Decoration uint64  // seeds the details of the print
 }
 
 // A Surface is a flat material.

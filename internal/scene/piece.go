@@ -16,6 +16,7 @@ type Set struct {
 	Dome           float32 // how much the top bulges, from 0 to 1
 	Gloss          float32 // strength of highlights, from 0 to 1
 	Engraving      float32 // depth of the strokes, from -1 (raised) to 1
+	Sparkle        float32 // strength of the reflections in glossy paint within the strokes
 	Grain          float32 // strength of the wood grain
 	Mottle         float32 // strength of clouds, as in jade
 	Clear          float32 // from 0 (opaque) to 1, as in glass
@@ -31,6 +32,7 @@ type Look struct {
 	Faded      float32 // how much of the ink has worn off, in patches
 	Ring       float32 // its radius; 0 for none
 	RingWidth  float32
+	OuterRing  float32 // how far outside the ring a second one runs; 0 for none
 	RingInk    RGB
 	Beads      float32 // if not 0, the ring is an ornament that repeats so many times
 	Print      float64 // radius of the circle around the character
@@ -188,6 +190,9 @@ func (s *pieceShader) top(p xy, radius, sharp float32, behind RGB) RGB {
 			ring *= smooth(0.5 + float32(math.Sin(float64(s.Beads)*math.Atan2(float64(own.y), float64(own.x)))))
 		}
 	}
+	if s.OuterRing > 0 {
+		ring = max(ring, s.band(radius-s.OuterRing, sharp))
+	}
 	at := own.sub(s.shift).scale(s.perPrint)
 	ink := s.stamp.at(at)
 	if s.Engraving != 0 {
@@ -201,6 +206,9 @@ func (s *pieceShader) top(p xy, radius, sharp float32, behind RGB) RGB {
 
 	// Highlights lie along the bevel, on the slopes of strokes and on the dome.
 	glint := 0.25 * s.Gloss * clamp(relief*s.Engraving)
+	if s.Sparkle > 0 && ring+ink > 0 {
+		glint += s.Sparkle * clamp(ring+ink) * clamp(2*relief+1.5*s.texture.at(7*own.x+s.grain.x, 7*own.y+s.grain.y)-0.3)
+	}
 	if edge := clamp((radius - 1 + s.Bevel) / (s.Bevel + 1e-6)); edge > 0 {
 		shade += edge * (0.15*facing - 0.2*edge)
 		f := clamp(facing / radius)

@@ -11,14 +11,15 @@ import (
 
 // A Script is a way of writing characters: a face and how it is distorted. Lengths are in ems.
 type Script struct {
-	Face   *glyph.Face // nil is the embedded Kai, which also stands in for missing characters
-	Weight r2.Vec      // added to each side of upright (X) and of level (Y) strokes
-	Swell  float64     // how much the weight varies along the strokes
-	Squat  float64     // logarithm of the factor on the ratio of width to height
-	Slant  float64     // how much level strokes rise to the right
-	Round  float64     // from 0 to 1, how far the character's square is pressed into a circle
-	Warp   float64     // size of the elastic distortion
-	Seed   uint64      // of the swell and the warp
+	Face    *glyph.Face // nil is the embedded Kai, which also stands in for missing characters
+	Weight  r2.Vec      // added to each side of upright (X) and of level (Y) strokes
+	Swell   float64     // how much the weight varies along the strokes
+	Squat   float64     // logarithm of the factor on the ratio of width to height
+	Slant   float64     // how much level strokes rise to the right
+	Round   float64     // from 0 to 1, how far the character's square is pressed into a circle
+	Warp    float64     // size of the elastic distortion
+	Caption bool        // a word in small Latin letters stands under the character
+	Seed    uint64      // of the swell and the warp
 }
 
 // outline returns a character scaled to touch the unit circle.
@@ -45,6 +46,13 @@ func (s Script) outline(r rune) glyph.Outline {
 			}
 			p = r2.Vec{X: p.X * math.Sqrt(max(0.1, 1-2*s.Round*p.Y*p.Y)), Y: p.Y * math.Sqrt(max(0.1, 1-2*s.Round*p.X*p.X))}
 			outline[i][j] = r2.Vec{X: p.X * stretch, Y: p.Y - s.Slant*p.X}
+		}
+	}
+
+	if s.Caption {
+		bottom := outline.Bounds().Max.Y
+		for x := -0.45; x < 0.5; x += 0.16 {
+			outline = append(outline, glyph.Kai()[pick(&dice, []rune(glyph.Latin)...)].Place(r2.Vec{X: x, Y: bottom + 0.2}, 0.33, 0)...)
 		}
 	}
 

@@ -29,7 +29,7 @@ func (c *classifierCourse) pose(d dice, input *nn.Tensor) {
 		q, polar := question{card: pick(d, c.cards...)}, input.Picture(i)
 		turn := d.between(0, 2*math.Pi)
 		q.Spin -= turn
-		warp := sight.Similarity(turn, math.Exp(d.normal(0.09)), d.scatter(pick(d, 0.04, 0.06, 0.11)))
+		warp := sight.Similarity(turn, math.Exp(0.02+d.normal(0.11)), d.scatter(pick(d, 0.04, 0.06, 0.11)))
 		for axis := range warp {
 			for term := 1; term < len(warp[axis]); term++ {
 				warp[axis][term] += float32(d.normal(0.045))
@@ -47,7 +47,7 @@ func (c *classifierCourse) pose(d dice, input *nn.Tensor) {
 func spoil(d dice, polar []float32) (recoloured bool) {
 	gain := math.Exp(d.normal(0.12))
 	gains := [sight.PolarChannels]float32{float32(gain), float32(gain * d.between(0.5, 1.3)), float32(gain * d.between(0.4, 1.4))}
-	if recoloured = d.chance(0.12); recoloured {
+	if recoloured = d.chance(0.15); recoloured {
 		for i := range gains {
 			gains[i] *= pick[float32](d, -1, 1)
 		}

@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/crescent/crescent/internal/glyph"
 	"github.com/crescent/crescent/internal/scene"
 	"github.com/crescent/crescent/xiangqi"
@@ -14,10 +16,16 @@ var deck = []rune("帥帥帥帅將將将将仕仕士士相相相象象象象傌�
 // compose returns a scene that teaches as much as one can: it is crowded, each piece
 // is in a script of its own, and a character's colour says nothing of what it is.
 func compose(d dice, faces []glyph.Face) *scene.Scene {
-	options := &scene.Options{Wild: true, Faces: faces, Cell: d.between(25, pick(d, 36.0, 56)), MaxTilt: pick(d, 20.0, 35, 48)}
+	options := &scene.Options{Wild: true, Faces: faces, Cell: d.between(28, pick(d, 42.0, 64)), MaxTilt: pick(d, 20.0, 35, 48)}
 	s := scene.Random(d.Uint64(), options)
+	harden(d, s)
 	s.Habits = scene.Habits{Offset: d.between(0.03, 0.16), Spin: math.Pi}
 	s.Scatter(d.between(0.25, 0.8))
+
+	var hands [6]glyph.Face
+	for i := range hands {
+		hands[i] = scene.Brush(d.Uint64())
+	}
 	mixed := d.chance(0.5)
 	for i := range s.Pieces {
 		p := &s.Pieces[i]
@@ -27,11 +35,15 @@ func compose(d dice, faces []glyph.Face) *scene.Scene {
 			look = other
 		}
 		look.Script = other.Script
+		if d.chance(0.4) {
+			look.Script.Face, look.Script.Weight = &hands[d.IntN(len(hands))], r2.Scale(0.3, look.Script.Weight)
+		}
 		character := pick(d, deck...)
 		for (*look.Script.Face)[character] == nil {
 			character = pick(d, deck...)
 		}
 		look.Characters[p.Piece.Kind()-xiangqi.General] = character
+		varyPrint(d, &look)
 		p.Look = &look
 	}
 	for d.chance(0.25) {
@@ -39,4 +51,41 @@ func compose(d dice, faces []glyph.Face) *scene.Scene {
 		o.Size *= d.between(0.8, 1.6)
 	}
 	return s
+}
+
+// harden adds what misleads a reader: decoys on the board, reflections in the strokes, and bad exposure.
+func harden(d dice, s *scene.Scene) {
+	s.Board.Emblems = d.IntN(22)
+	if d.chance(0.1) {
+		s.Board.Studs = d.between(0.04, 0.17)
+	}
+	if d.chance(0.25) {
+		s.Set.Sparkle = float32(d.between(0.15, 0.8))
+	}
+	if d.chance(0.2) {
+		s.Set.Radius *= d.between(0.85, 1)
+	}
+	s.Light.Gain = s.Light.Gain.Scale(float32(pick(d, 1, 1, 1, 1, 1, d.between(1.1, 1.5), d.between(0.35, 0.8))))
+	if d.chance(0.15) {
+		s.Sensor.Sharpen, s.Sensor.Saturation = d.between(0.6, 1.6), float32(d.between(0, 0.8))
+	}
+}
+
+// varyPrint now and then gives a piece a wide rim, a second ring, a character that meets the ring, or a caption.
+func varyPrint(d dice, look *scene.Look) {
+	if d.chance(0.25) {
+		shrink := d.between(0.76, 1)
+		look.Print *= shrink
+		look.Ring *= float32(shrink)
+		look.InlaySize *= float32(shrink)
+	}
+	switch {
+	case look.Ring == 0:
+		look.Print = min(0.92, look.Print*d.between(0.9, 1.2))
+	case d.chance(0.08):
+		look.OuterRing = look.RingWidth + float32(d.between(0.03, 0.08))
+	case d.chance(0.2):
+		look.Print = float64(look.Ring) * d.between(0.92, 1.05)
+	}
+	look.Script.Caption = d.chance(0.025)
 }

@@ -114,7 +114,7 @@ func (w *window) markCover(node image.Point, got, slope []float32) float64 {
 		want = float64(w.Covered[node.Y*w.Overhead.Rect.Dx()/sight.PixelsPerNode+node.X])
 	}
 	loss, by := crossEntropy(got[sight.OutCovered], want)
-	slope[sight.OutCovered] = 0.25 * by
+	slope[sight.OutCovered] = 0.4 * by
 	return loss
 }
 
@@ -132,6 +132,7 @@ func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss floa
 	plain := face.Score > 0.7
 	if near := plain && r2.Norm(offset) < sight.NearFace; near || face.Score < 0.3 {
 		loss, slope[sight.OutFace] = crossEntropy(got[sight.OutFace], oneIf(near))
+		slope[sight.OutFace] *= 2.5
 	}
 	if !plain {
 		return loss
@@ -144,9 +145,9 @@ func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss floa
 	}
 	foot := w.shown(face.Foot)
 	t.add("centre", math.Hypot(measure(sight.OutX, offset.X, 0.02, 1.5), measure(sight.OutY, offset.Y, 0.02, 1.5)))
-	t.add("foot", math.Hypot(measure(sight.OutFootX, foot.X, 0.05, 0.3), measure(sight.OutFootY, foot.Y, 0.05, 0.3)))
+	t.add("foot", math.Hypot(measure(sight.OutFootX, foot.X, 0.05, 0.5), measure(sight.OutFootY, foot.Y, 0.05, 0.5)))
 	t.add("radius", measure(sight.OutRadius, math.Log(face.Radius/sight.UsualRadius), 0.05, 0.3))
-	t.add("print", measure(sight.OutPrint, math.Log(face.Print/sight.UsualPrint), 0.05, 0.5))
+	t.add("print", measure(sight.OutPrint, math.Log(face.Print/sight.UsualPrint), 0.05, 0.7))
 	t.add("stretch", measure(sight.OutStretch, face.Stretch*(1-2*oneIf(w.diagonal)), 0.05, 0.3))
 	if !w.recoloured {
 		colour, by := crossEntropy(got[sight.OutRed], face.Red)

@@ -124,12 +124,13 @@ func observe(d dice, s *scene.Scene) *example {
 			e.Cards = append(e.Cards, card{patch[:], slices.Index(sight.Characters[:], label.Character), s.Pieces[i].Spin, red})
 		}
 	}
-	for range 8 {
-		p := r2.Add(s.Board.At(image.Pt(d.IntN(9), d.IntN(10))), d.scatter(0.2))
-		if d.chance(0.3) {
-			p.Y = s.Board.Middle().Y
-		}
-		if !slices.ContainsFunc(centres, func(c r2.Vec) bool { return r2.Norm(r2.Sub(c, p)) < 0.45 }) && d.chance(0.6) {
+	decoys := s.Board.EmblemPlaces()
+	decoys = decoys[:min(len(decoys), 6)]
+	for range 4 {
+		decoys = append(decoys, r2.Add(s.Board.At(image.Pt(d.IntN(9), d.IntN(10))), d.scatter(pick(d, 0.02, 0.3))))
+	}
+	for _, p := range decoys {
+		if !slices.ContainsFunc(centres, func(c r2.Vec) bool { return r2.Norm(r2.Sub(c, p)) < 0.45 }) {
 			e.Cards = append(e.Cards, card{Patch: sight.Cut(view, sight.Face{Centre: p, Print: d.between(0.2, 0.4)})[:], Class: sight.ClassBlank})
 		}
 	}
