@@ -95,10 +95,9 @@ const (
 	tileSize    = 1000 // pixels; a level is searched in tiles of at most this
 	tileOverlap = 100
 
-	// Each tile and ink gets so much effort. Growing a seed costs 1, and laying
-	// the board on the patch costs settleEffort more. Views other than luma get a third.
-	tileEffort   = 40
-	settleEffort = 4
+	// These bound the work on each tile and ink. Views other than luma get half.
+	sproutsPerTile = 40
+	growthsPerTile = 6
 )
 
 // A search looks for boards in four stages: it traces straight lines, picks
@@ -232,42 +231,70 @@ func (s *search) searchLevel(n int) {
 	}
 }
 
-// trySeeds grows the best of the seeds from level n that are new, and returns them.
-func (s *search) trySeeds(seeds []seed, n int, k ink) (tried []seed) {
+// trySeeds sprouts the best of the seeds from level n that are new, and grows
+// those that come up well: at once if they look like a board, and else in order
+// of promise. It returns the seeds that it grew.
+func (s *search) trySeeds(seeds []seed, n int, k ink) (grown []seed) {
+	type shoot struct {
+		seed
+		cell    [4]r2.Vec
+		patch   patch
+		promise float64
+	}
 	nx, ny := s.layout.lines()
 	frame := s.pyr.frame.Size()
-	effort := 0
+	largest := 1.2 * float64(frame.X) * float64(frame.Y) / (leastView * float64((nx-1)*(ny-1)))
+	sprouts, growths := sproutsPerTile, growthsPerTile
 	if s.view != lumaView {
-		effort = tileEffort * 2 / 3
+		sprouts, growths = sprouts/2, growths/2
 	}
+	raise := func(sh shoot) {
+		if len(grown) < growths && !s.known(sh.cell, k) {
+			grown = append(grown, sh.seed)
+			s.tryPatch(sh.patch)
+		}
+	}
+	var waiting []shoot
 	for _, sd := range seeds {
-		if effort >= tileEffort {
+		if sprouts == 0 || len(grown) == growths {
 			break
 		}
-		corners := sd.corners
-		for i := range corners {
-			corners[i] = s.pyr.fromLevel(n, corners[i])
+		sh := shoot{seed: sd}
+		for i, c := range sd.corners {
+			sh.cell[i] = s.pyr.fromLevel(n, c)
 		}
-		if leastView*area(corners)*float64((nx-1)*(ny-1)) > 1.2*float64(frame.X)*float64(frame.Y) || s.known(corners, k) {
+		if area(sh.cell) > largest || s.known(sh.cell, k) {
 			continue
 		}
-		cell, err := NewLattice(Layout{Cols: 2, Rows: 2}, corners, nil)
+		cell, err := NewLattice(Layout{Cols: 2, Rows: 2}, sh.cell, nil)
 		if err != nil {
 			continue
 		}
-		tried = append(tried, sd)
-		p := grow(s.pyr, cell, k, max(nx, ny))
-		effort++
-		if size := p.lined.Max.Sub(p.lined.Min); 3*size.X*size.Y >= (nx-1)*(ny-1) {
-			effort += settleEffort
-			if f, ok := s.settle(p); ok {
-				s.accept(f)
-			}
+		sprouts--
+		if sh.patch, sh.promise = sprout(s.pyr, cell, k); sh.promise > 0.6 {
+			raise(sh)
+		} else if sh.promise > 0.22 {
+			waiting = append(waiting, sh)
 		}
-		p.survey = nil
-		s.patches = append(s.patches, p)
 	}
-	return tried
+	slices.SortStableFunc(waiting, func(a, b shoot) int { return cmp.Compare(b.promise, a.promise) })
+	for _, sh := range waiting {
+		raise(sh)
+	}
+	return grown
+}
+
+// tryPatch grows p and, if it gets to a third of the board's size, settles it.
+func (s *search) tryPatch(p patch) {
+	nx, ny := s.layout.lines()
+	p.grow(max(nx, ny))
+	if size := p.lined.Max.Sub(p.lined.Min); 3*size.X*size.Y >= (nx-1)*(ny-1) {
+		if f, ok := s.settle(p); ok {
+			s.accept(f)
+		}
+	}
+	p.survey = nil
+	s.patches = append(s.patches, p)
 }
 
 // known reports whether a cell is on a board that has been found for sure, or

@@ -19,20 +19,26 @@ type patch struct {
 	dense bool // nearly all of them were, so its cells are certainly the smallest there
 }
 
-// grow extends a cell a line at a time on each side, and refits it, until the
-// lines give out or it has gone reach cells. It carries on over two empty
-// strips, which may be a gap or a rank of pieces.
-func grow(pyr *pyramid, cell Lattice, k ink, reach int) patch {
+// sprout fits a patch to a cell and the eight around it. It also returns how
+// well the lines show there, in the direction where they show less.
+func sprout(pyr *pyramid, cell Lattice, k ink) (patch, float64) {
 	w := cell.layout.span()
 	p := patch{lattice: cell.centredLens(pyr.frame), lined: w}
 	p.adjustment = adjustment{survey: newSurvey(pyr, &p.lattice, w.grown(1)), ink: k, span: w.grown(1)}
 	p.lattice = p.step(p.lattice, growTolerance)
-	for first := true; ; first = false {
+	t := p.survey.tally(&p.lattice, p.span, k, growTolerance)
+	across, down := t.means(p.span)
+	return p, min(across, down)
+}
+
+// grow extends a patch a line at a time on each side, and refits it, until the
+// lines give out or it has gone reach cells. It carries on over two empty
+// strips, which may be a gap or a rank of pieces.
+func (p *patch) grow(reach int) {
+	limit := p.lined.grown(reach)
+	for {
 		p.lattice = p.step(p.lattice, growTolerance)
-		t := p.survey.tally(&p.lattice, p.span, k, growTolerance)
-		if across, down := t.means(p.span); first && min(across, down) < 0.2 {
-			return p
-		}
+		t := p.survey.tally(&p.lattice, p.span, p.ink, growTolerance)
 		for grew := true; grew; {
 			grew = false
 			for side := range 4 {
@@ -45,11 +51,11 @@ func grow(pyr *pyramid, cell Lattice, k ink, reach int) patch {
 				}
 			}
 		}
-		next := p.lined.grown(3).within(p.span.grown(1)).within(w.grown(reach))
+		next := p.lined.grown(3).within(p.span.grown(1)).within(limit)
 		if next == p.span {
 			across, down := t.means(p.lined)
 			p.dense = min(across, down) > 0.65
-			return p
+			return
 		}
 		for st := range next.all {
 			if p.span.index(st) < 0 {

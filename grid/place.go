@@ -133,8 +133,7 @@ func (r rowScores) lay(layout Layout, row int) (top float64, gaps []Gap, score f
 		given := gaps[gap].Height * phases
 		best, bestScore := int(math.Ceil(given)), math.Inf(-1)
 		for h := int(math.Ceil(given / gapRange)); h <= min(int(given*gapRange), len(r.line)); h++ {
-			// Of two heights that explain as much, the expected one wins.
-			if s := r.band(bandTop(h), lines(band)) - 2*math.Abs(float64(h)/given-1); s > bestScore {
+			if s := r.band(bandTop(h), lines(band)) - oddness(float64(h), given); s > bestScore {
 				best, bestScore = h, s
 			}
 		}
@@ -151,6 +150,13 @@ func (r rowScores) lay(layout Layout, row int) (top float64, gaps []Gap, score f
 		first = choose(b, b, func(h int) int { return first - h - (lines(b)-1)*phases })
 	}
 	return float64(first) / phases, gaps, score
+}
+
+// oddness is what it costs, in stretches, for a gap not to be as high as
+// expected. Without it, the fold along a river would pass for its far bank.
+func oddness(height, expected float64) float64 {
+	octaves := math.Log2(height / expected)
+	return 8 * octaves * octaves
 }
 
 // samePlace reports whether a and b, of one layout, put the same lines in the

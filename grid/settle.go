@@ -64,6 +64,9 @@ func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok
 		seen, _ := s.diagonals(a, &w.lattice, lineTolerance)
 		e := a.weigh(&w.lattice)
 		w.score, ok = e.explained()+diagonalWorth*seen, ok || e.bearsOut()
+		for j, g := range w.lattice.layout.Gaps {
+			w.score -= oddness(g.Height, layout.Gaps[j].Height)
+		}
 	}
 	if ways = distinctBest(ways, 2); !ok {
 		return Lattice{}, 0, false
@@ -129,7 +132,7 @@ const leastView = 0.55
 func (v verdict) accepted() bool {
 	ends := v.overrun < 0.6*v.coverage+0.4*v.chance || v.sought > 0 && v.marked() && v.lead > 10
 	plain := v.clear() && v.gaps && v.weaker > v.chance+0.45 && max(v.overrun, v.bridged) < 0.3*v.coverage
-	seen := v.significance() > 4+min(float64(v.inView)/200, 2) && v.weaker > v.chance+0.15 && v.weakestBand > v.chance+0.15 && v.balance > 0.3
+	seen := v.significance() > 4+min(float64(v.inView)/200, 2) && v.weaker > v.chance+0.15 && v.weakestBand > v.chance+0.12 && v.balance > 0.3
 	placed := v.lead > 8 || v.lead > 4 && v.coverage > v.chance+0.5
 	return v.view > leastView && seen && placed && ends && (v.seen >= 0.2*v.sought || plain)
 }
@@ -212,6 +215,13 @@ func (a adjustment) weakestBand(l *Lattice) float64 {
 	band, least := a.span, 1.0
 	for _, g := range append(slices.Clone(l.layout.Gaps), Gap{After: a.span.Max.Y}) {
 		band.Max.Y = g.After
+		// The line on the bank is left out, since it may be a fold in the gap.
+		if band.Min.Y > 0 && band.Min.Y < band.Max.Y {
+			band.Min.Y++
+		}
+		if band.Max.Y < a.span.Max.Y && band.Min.Y < band.Max.Y {
+			band.Max.Y--
+		}
 		across, _ := t.means(band)
 		band.Min.Y, least = g.After+1, min(least, across)
 	}
