@@ -85,6 +85,13 @@ func TestBlockBoundaries(t *testing.T) {
 	}
 }
 
+func TestLongRemarkKeepsItsCharacters(t *testing.T) {
+	g := mustRead(t, "1. h2e2 "+strings.Repeat("好", lookahead))[0]
+	if n := strings.Count(g.Plies[0].Comment, "好"); n != lookahead {
+		t.Errorf("%d characters of %d", n, lookahead)
+	}
+}
+
 // endless repeats a text for ever.
 type endless struct {
 	text string

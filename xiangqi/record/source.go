@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -106,12 +107,15 @@ func unixLines(raw []byte) []byte {
 	return out
 }
 
-// peek returns the next n bytes, or all that are left.
+// peek returns the next n bytes, to the end of a character, or all that are left.
 func (s *source) peek(n int) string {
 	for len(s.text) < n {
 		if !s.fill() {
 			return s.text
 		}
+	}
+	for n < len(s.text) && !utf8.RuneStart(s.text[n]) {
+		n++
 	}
 	return s.text[:n]
 }

@@ -244,7 +244,7 @@ func (p *textParser) strangeWord(s string) {
 	r, _ := first(word)
 	if isEnding(word) || !p.wantMove && isHan(r) && !isDamagedMove(word) {
 		p.comment(p.src.take(len(word)))
-	} else if n := sentenceLength(s[:min(len(s), maxRemark)]); n > 0 {
+	} else if n := sentenceLength(p.src.peek(maxRemark)); n > 0 {
 		p.comment(p.src.take(n))
 	} else {
 		p.move(notation.Pattern{}, len(word))
