@@ -32,6 +32,7 @@ func commands() []*cobra.Command {
 		readCommand(),
 
 		// games
+		recordCommand(),
 		convertCommand(),
 
 		// engines

@@ -1,0 +1,79 @@
+package vision
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// ErrNoMoves reports that a tracker has no move to correct or undo.
+var ErrNoMoves = errors.New("no move has been seen")
+
+// Confirm commits every move reported so far, provisional or illegal, as certain.
+func (t *Tracker) Confirm() []Event {
+	l := &t.ledger
+	if t.main.lines[0].last.includes(l.last()) {
+		t.main.lines = t.main.lines.agreeing(l.last())
+		t.commit(len(l.entries))
+		return t.takeEvents(nil)
+	}
+	return t.overrule()
+}
+
+// Correct replaces the last move reported with m, which the board is taken to show.
+// The move need not be legal, but must take a piece to another point.
+func (t *Tracker) Correct(m xiangqi.Move) ([]Event, error) {
+	last := t.ledger.last()
+	if !last.isMove() {
+		return nil, ErrNoMoves
+	}
+	if last.before.Force(m) == last.before {
+		return nil, fmt.Errorf("cannot correct %v: %w", last.move, last.before.Check(m))
+	}
+	t.retract("corrected")
+	t.report(entry{step: last.prev.play(m, longAgo), confidence: 1})
+	return t.overrule(), nil
+}
+
+// Undo withdraws the last move or set-up reported, as one that was never made. A
+// move that the players take back on the board needs no call.
+func (t *Tracker) Undo() ([]Event, error) {
+	if len(t.ledger.entries) == 0 {
+		return nil, ErrNoMoves
+	}
+	t.retract("undone")
+	return t.overrule(), nil
+}
+
+// SetPosition says what stands on the board now, and who is to move. The game goes
+// on from there, or starts there if it has no moves yet.
+func (t *Tracker) SetPosition(pos xiangqi.Position) []Event {
+	if len(t.ledger.entries) > 0 {
+		t.report(entry{step: t.ledger.last().setUp(pos, false), confidence: 1})
+	} else if t.ledger.start = firstStep(pos, false); t.main.reference != nil {
+		t.note(Event{Kind: EventStart})
+	}
+	if t.aside != nil && t.main.reference != nil {
+		t.main.reference = t.aside.reference // the picture that the caller has explained
+	}
+	if t.main.reference == nil {
+		t.glancer = nil // so that the next frame is looked at
+	}
+	return t.overrule()
+}
+
+// overrule makes the reported steps the only reading, and commits them.
+func (t *Tracker) overrule() []Event {
+	held := t.main.lines[0].held
+	t.main.lines = newBeam(t.ledger.last())
+	if t.view.trouble != 0 && t.aside == nil && t.main.reference != nil {
+		t.main.lines[0].held = held // the reference is older than what was overruled
+	}
+	if t.aside != nil {
+		t.aside = nil
+		t.setTrouble(0, nil, "")
+	}
+	t.commit(len(t.ledger.entries))
+	return t.takeEvents(nil)
+}

@@ -1,0 +1,241 @@
+package vision
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/crescent/crescent/xiangqi"
+)
+
+// A thread is a reference picture and the readings of the game that go with it.
+type thread struct {
+	reference *shot // owns its picture; nil until the first position has been seen
+	lines     beam
+}
+
+// An outlook is how the board stood at the last look.
+type outlook struct {
+	trouble EventKind // EventLost, EventOccluded, EventUnclear or none
+	since   time.Duration
+	told    EventKind // the trouble last reported
+	points  []xiangqi.Square
+	reason  string
+
+	covered, near pointSet
+	lackingAt     *step // the last step when a piece was first missed
+}
+
+// A verdict is what a frame makes of a thread's lines.
+type verdict struct {
+	lines  beam
+	tariff *tariff // of the best line
+	still  pointSet
+
+	added           []*step // to the best line
+	undone          int
+	lacking, others []xiangqi.Square // the points that contradict it
+}
+
+func newVerdict(before *step, lines beam, t *tariff) *verdict {
+	v := &verdict{lines: lines, tariff: t}
+	v.added, v.undone = lines[0].last.since(before)
+	v.lacking, v.others = t.faults(lines[0].last.after)
+	return v
+}
+
+func (v *verdict) clear() bool { return v.tariff.covered.empty() }
+
+func (v *verdict) irregular(lenient bool) (n int) {
+	for _, s := range v.added {
+		if !s.regular(lenient) {
+			n++
+		}
+	}
+	return n
+}
+
+// plausible reports whether the best line tells what happened, but for a piece or
+// two in hand. Enough illegal moves would explain anything.
+func (v *verdict) plausible(lenient bool) bool {
+	irregular := v.irregular(lenient)
+	return len(v.others) == 0 && len(v.lacking) <= 2 && (irregular == 0 || irregular == 1 && len(v.added) <= 2)
+}
+
+// sketchy reports whether the frames in between could tell another story: there
+// were several plies, or one that is odd. A chariot or a cannon that seems to have
+// moved once may have moved before the reply and again after it.
+func (v *verdict) sketchy(lenient bool) bool {
+	if !v.plausible(lenient) || len(v.added)+v.undone > 2 {
+		return true
+	}
+	if len(v.added) == 2 {
+		first := v.added[0]
+		kind := first.before.At(first.move.From).Kind()
+		return kind == xiangqi.Chariot || kind == xiangqi.Cannon || v.lines.confidence(v.added[1]) < sureToCommit
+	}
+	return v.irregular(lenient) > 0
+}
+
+func (t *Tracker) search(at time.Duration, photo bool) search {
+	s := search{lenient: t.opts.Casual, now: at, fresh: at - 2*t.opts.Hold}
+	if photo {
+		s.fresh = at + 1
+	}
+	return s
+}
+
+// compare extends lines by what changed between the reference and a shot.
+func (t *Tracker) compare(reference *shot, lines beam, s *shot, at time.Duration, photo bool) *verdict {
+	const mostWeighings = 3
+	type weighing struct {
+		held   xiangqi.Placement
+		still  pointSet
+		tariff *tariff
+	}
+	var done []weighing
+	// Lines that agree on what stood at the changed points share one weighing.
+	tariffOf := func(l *line) *tariff {
+		i := slices.IndexFunc(done, func(w weighing) bool {
+			for sq, piece := range l.held {
+				if piece != w.held[sq] && !w.still[sq] {
+					return false
+				}
+			}
+			return true
+		})
+		if i < 0 && len(done) < mostWeighings {
+			ev := weigh(reference, l.held, s)
+			i, done = len(done), append(done, weighing{l.held, ev.still, newTariff(ev, photo)})
+		}
+		w := &done[max(i, 0)]
+		if w.held == l.held {
+			return w.tariff
+		}
+		return w.tariff.holding(&w.held, &l.held)
+	}
+	next := t.search(at, photo).extend(lines, tariffOf)
+	v := newVerdict(lines[0].last, next, tariffOf(&next[0]))
+	v.still = done[0].still
+	return v
+}
+
+// look judges a frame, and updates the readings and the outlook.
+func (t *Tracker) look(img image.Image, photo bool) {
+	if s, followed := t.find(img); s == nil {
+		t.setTrouble(EventLost, nil, "no board can be seen")
+	} else {
+		if t.board.IsZero() || s.board.Corners() != t.board.Corners() {
+			t.glancer = newGlancer(s.board, img.Bounds())
+			t.glancer.take(&t.latest, img)
+		}
+		if t.board = s.board; followed {
+			t.judge(s, photo)
+		} else {
+			t.recover(s, nil, photo)
+		}
+	}
+	t.judged, t.unjudgedSince = t.latest, t.now
+	t.backlog.clear()
+}
+
+// find returns the board in img, or nil, and whether it was followed there from the reference.
+func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
+	if t.main.reference != nil {
+		if s, err := t.main.reference.follow(img); err == nil {
+			return s, true
+		}
+	} else if checkPair(t.opts.Board, img, img) == nil {
+		return newShot(t.opts.Board, img), false
+	}
+	var known *xiangqi.Position
+	if pos := t.main.lines[0].last.after; pos != (xiangqi.Position{}) {
+		known = &pos
+	}
+	board, err := Locate(img, &LocateOptions{Position: known, Near: t.opts.Near})
+	if err != nil {
+		return nil, false
+	}
+	return newShot(board, img), false
+}
+
+// judge explains a shot by what changed since the reference.
+func (t *Tracker) judge(s *shot, photo bool) {
+	lenient := t.opts.Casual
+	v := t.compare(t.main.reference, t.main.lines, s, t.now, photo)
+	if v.sketchy(lenient) && len(t.backlog.frames) > 0 {
+		if closer := t.replay(s, photo); closer.plausible(lenient) {
+			v = closer
+		}
+	}
+	t.view.covered, t.view.near = v.tariff.covered, v.tariff.near
+	last := v.lines[0].last
+	switch {
+	case !v.clear():
+		if v.plausible(lenient) {
+			t.main.lines = v.lines
+		}
+		t.setTrouble(EventOccluded, v.tariff.covered.list(), "something covers the board")
+	case !v.plausible(lenient):
+		t.recover(s, v, photo)
+	case t.setUpAfresh(v):
+		t.newGame(s, firstStep(xiangqi.Start(), false))
+	case len(v.lacking) == 0:
+		t.accept(s, t.audit(s, v.lines))
+	case t.view.lackingAt != nil && last.depth >= t.view.lackingAt.depth+2:
+		t.recover(s, v, photo) // play goes on without the piece
+	default:
+		if t.view.lackingAt == nil {
+			t.view.lackingAt = last
+		}
+		t.main.lines, t.aside = v.lines, nil
+		t.setTrouble(EventUnclear, v.lacking, "a piece is missing")
+	}
+}
+
+// replay comes to a shot by way of the frames that were passed over.
+func (t *Tracker) replay(s *shot, photo bool) *verdict {
+	reference, lines := t.main.reference, t.main.lines
+	for _, f := range t.backlog.frames {
+		if between, err := reference.follow(f.img); err == nil {
+			if v := t.compare(reference, lines, between, f.at, false); len(v.others) <= 1 && v.irregular(t.opts.Casual) == 0 {
+				lines = v.lines
+			}
+		}
+	}
+	v := t.compare(reference, lines, s, t.now, photo)
+	v.added, v.undone = v.lines[0].last.since(t.main.lines[0].last)
+	return v
+}
+
+// setUpAfresh reports whether the pieces came back to the start position all at
+// once, which moves and takebacks can happen to explain.
+func (t *Tracker) setUpAfresh(v *verdict) bool {
+	return len(v.added)+v.undone >= 2 && v.lines[0].last.depth > 0 &&
+		v.lines[0].last.after.Placement() == xiangqi.Start().Placement()
+}
+
+// accept takes a shot in which all is explained as the new reference.
+func (t *Tracker) accept(s *shot, lines beam) {
+	old := t.main.reference
+	t.main, t.aside = thread{t.keep(s), lines.rebased()}, nil
+	if old != nil {
+		t.backlog.recycle(old.img)
+	}
+	t.view.lackingAt = nil
+	t.setTrouble(0, nil, "")
+}
+
+// keep returns s with a picture of its own.
+func (t *Tracker) keep(s *shot) *shot {
+	kept := *s
+	kept.img = t.backlog.copyOf(s.img)
+	return &kept
+}
+
+func (t *Tracker) setTrouble(kind EventKind, points []xiangqi.Square, reason string) {
+	if t.view.trouble != kind {
+		t.view.trouble, t.view.since = kind, t.now
+	}
+	t.view.points, t.view.reason = points, reason
+}
