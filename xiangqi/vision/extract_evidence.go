@@ -52,9 +52,13 @@ func weigh(earlier *shot, placement xiangqi.Placement, later *shot) *evidence {
 		}
 	}
 	for _, sq := range suspects {
-		ev.judge(sq, placement[sq], then, now)
+		var seen *exhibit
 		if face := now.faces[sq]; face != nil && face.Score > 0.02 {
-			ev.identify(sq, newExhibit(later, *face, xiangqi.NoPiece), known)
+			seen = newExhibit(later, *face, xiangqi.NoPiece)
+		}
+		ev.judge(sq, placement[sq], then, now, seen.blankness(known))
+		if seen != nil {
+			ev.identify(sq, seen, known)
 		}
 		ev.covered[sq] = true
 		for _, cost := range ev.cost[sq] {
@@ -88,13 +92,16 @@ func (ev *evidence) settle(sq xiangqi.Square, held xiangqi.Piece, otherwise floa
 
 // judge weighs whether sq is empty, occupied or hidden. The detector's answer for the
 // earlier shot can be checked, and where it was wrong there it is trusted that much less here.
-func (ev *evidence) judge(sq xiangqi.Square, held xiangqi.Piece, then, now *sweep) {
+func (ev *evidence) judge(sq xiangqi.Square, held xiangqi.Piece, then, now *sweep, blankness float64) {
 	const (
 		sure = 2.5 // log-odds that a right answer should reach
 		gain = 2   // the detector's odds are those of harder pictures than most
 	)
 	change := ev.at(sq)
 	occupied, was := now.occupancy(sq), then.occupancy(sq)
+	if blankness > 0 {
+		occupied = min(occupied, 5) - blankness
+	}
 	if held == xiangqi.NoPiece {
 		occupied -= min(max(0, was+sure), 2*sure)
 	} else {

@@ -31,3 +31,16 @@ func (e *exhibit) sameAs(known *exhibit) float64 {
 	side := -2.4 * max(0, math.Abs(redness(e)-redness(known))-3)
 	return max(kind+side, -16)
 }
+
+// blankness returns the log-odds, or 0, that e is no piece because it bears no character
+// where the known pieces do. River text and ornaments look round enough to be detected.
+func (e *exhibit) blankness(known []*exhibit) float64 {
+	if e == nil {
+		return 0
+	}
+	usual := 0.0
+	for _, k := range known {
+		usual += max(0, logOdds(k.Blank, 6)+2) / float64(len(known))
+	}
+	return max(0, logOdds(e.Blank, 6)-usual)
+}

@@ -14,6 +14,9 @@ import (
 type sweep struct {
 	faces  [xiangqi.NumSquares]*sight.Face
 	hidden [xiangqi.NumSquares]float64 // log-odds that something foreign covers the point
+	// doubt bounds the log-odds that a piece is on the point, from above if positive and from
+	// below if negative, where it stands about as near to another. It is 0 elsewhere.
+	doubt [xiangqi.NumSquares]float64
 }
 
 func (s *shot) sight() sight.View { return sight.View{Image: s.img, Pixel: s.board.lattice.Pixel} }
@@ -23,7 +26,7 @@ func (s *shot) sight() sight.View { return sight.View{Image: s.img, Pixel: s.boa
 // placement holds at the points marked still, or everywhere if still is nil,
 // and a piece that is where it was in the earlier sweep keeps its point.
 func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still *[xiangqi.NumSquares]bool, earlier *sweep) *sweep {
-	const reach = 0.72 // the farthest that a piece stands from its point, in cells
+	const reach = 0.78 // the farthest that a piece stands from its point, in cells
 	c := new(sweep)
 	faces := c.scan(s, points)
 
@@ -50,10 +53,21 @@ func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still
 		}
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.cost, b.cost) })
-	placed := make([]bool, len(faces))
+	won := make([]*claim, len(faces))
+	for i, cl := range claims {
+		if won[cl.face] == nil && c.faces[cl.sq] == nil {
+			won[cl.face], c.faces[cl.sq] = &claims[i], &faces[cl.face]
+		}
+	}
+	// A piece halfway to the next point may have been moved or only nudged.
 	for _, cl := range claims {
-		if !placed[cl.face] && c.faces[cl.sq] == nil {
-			placed[cl.face], c.faces[cl.sq] = true, &faces[cl.face]
+		w := won[cl.face]
+		if still == nil || w == nil || c.faces[cl.sq] != nil || still[cl.sq] || faces[cl.face].Score < 0.5 ||
+			(placement[cl.sq] == xiangqi.NoPiece) == (placement[w.sq] == xiangqi.NoPiece) {
+			continue
+		}
+		if odds := 0.1 + 14*(cl.cost-w.cost); 0 < odds && odds < 5 {
+			c.faces[cl.sq], c.doubt[cl.sq], c.doubt[w.sq] = &faces[cl.face], -odds, odds
 		}
 	}
 	return c
@@ -92,8 +106,11 @@ func (c *sweep) scan(s *shot, points []xiangqi.Square) (faces []sight.Face) {
 
 // occupancy returns the log-odds that a piece stands on sq.
 func (c *sweep) occupancy(sq xiangqi.Square) float64 {
-	if c.faces[sq] == nil {
+	switch {
+	case c.faces[sq] == nil:
 		return -6
+	case c.doubt[sq] != 0:
+		return min(c.doubt[sq], logOdds(c.faces[sq].Score, 8))
 	}
 	return logOdds(c.faces[sq].Score, 8)
 }
