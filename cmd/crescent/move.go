@@ -20,6 +20,7 @@ import (
 type moveFlags struct {
 	board  boardFlags
 	fen    fenFlag
+	method methodFlags
 	casual bool
 	asJSON bool
 }
@@ -31,7 +32,11 @@ func moveCommand() *cobra.Command {
 		Short: "Tell the move that was made between two photos",
 		Long: `Move compares two photos of a board and tells what happened: a move or two,
 nothing, a hand over the board, an illegal move, or a change that no move
-explains. Each of these is an answer, with status 0.`,
+explains. Each of these is an answer, with status 0.
+
+--method classic runs the published nine steps on the photos as they are. It
+needs a fixed camera, steady light and very high contrast; the flags marked
+"classic" set its constants.`,
 		Example: `  crescent move testdata/before.jpg testdata/after.jpg
   crescent move testdata/before.jpg testdata/after.jpg --fen auto --json`,
 		Args: cobra.ExactArgs(2),
@@ -49,6 +54,7 @@ explains. Each of these is an answer, with status 0.`,
 	}
 	flags.board.register(cmd)
 	flags.fen.register(cmd)
+	flags.method.register(cmd)
 	cmd.Flags().BoolVar(&flags.casual, "casual", false, "accept a move out of turn or one that ignores a check")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON object")
 	return cmd
@@ -56,6 +62,9 @@ explains. Each of these is an answer, with status 0.`,
 
 // extract returns the position in the first photo, and what happened by the second.
 func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position, result vision.Result, err error) {
+	if err := f.method.check(); err != nil {
+		return pos, result, err
+	}
 	before, after, err := loadPair(beforePath, afterPath)
 	if err != nil {
 		return pos, result, err
@@ -71,7 +80,7 @@ func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position,
 	} else {
 		pos = reading.Position
 	}
-	result, err = vision.Extract(board, pos, before, after, &vision.ExtractOptions{Casual: f.casual, EitherSide: f.fen.auto, Debug: f.board.debug()})
+	result, err = f.method.extract(board, pos, before, after, vision.ExtractOptions{Casual: f.casual, EitherSide: f.fen.auto, Debug: f.board.debug()})
 	return pos, result, err
 }
 

@@ -10,38 +10,45 @@ import (
 
 	"github.com/crescent/crescent/blob"
 	"github.com/crescent/crescent/circle"
+	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/morph"
 )
 
 // drawStages hands out a picture of each stage of [Extract].
 func drawStages(debug func(string, image.Image), first, second *shot, ev *evidence, r Result) {
-	steps := ev.change.Steps
-	bounds := steps.Both.Bounds()
 	debug("before", first.view.Image())
 	debug("after", second.view.Image())
-	debug("difference", ev.change.Difference)
+	circles := newOverlay(second.view.Image())
+	circles.paint(ev.change.Intruder, color.NRGBA{230, 40, 40, 110})
+	drawSteps(debug, ev.change.Difference, ev.change.Steps, circles)
+	drawResult(debug, second.img, r)
+}
+
+// drawSteps hands out steps 1 to 8, the last drawn on circles.
+func drawSteps(debug func(string, image.Image), difference *image.Gray, steps *diff.Steps, circles overlay) {
+	debug("difference", difference)
 	debug("step1-threshold", steps.Changed)
 	debug("step2-close", steps.Closed)
 	debug("step3-fill", steps.Filled)
 	debug("step4-open-tall", steps.Tall)
 	debug("step5-open-wide", steps.Wide)
 	debug("step6-intersect", steps.Both)
-	debug("step7-blobs", blob.Mask(nil, bounds, steps.Blobs...))
-
-	circles := newOverlay(second.view.Image())
+	debug("step7-blobs", blob.Mask(nil, steps.Both.Bounds(), steps.Blobs...))
 	for _, c := range steps.Circles {
 		circles.ring(c, 2, amber)
 	}
-	circles.paint(ev.change.Intruder, color.NRGBA{230, 40, 40, 110})
 	debug("step8-circles", circles.RGBA)
+}
 
-	move := newOverlay(second.img)
-	cell := second.board.lattice.CellSize()
+// drawResult hands out step 9, drawn on the second photo.
+func drawResult(debug func(string, image.Image), after image.Image, r Result) {
+	move := newOverlay(after)
+	cell := r.Board.lattice.CellSize()
 	for _, sq := range r.Points {
-		move.ring(circle.Circle{Center: second.board.Pixel(sq), Radius: 0.55 * cell}, cell/16, amber)
+		move.ring(circle.Circle{Center: r.Board.Pixel(sq), Radius: 0.55 * cell}, cell/16, amber)
 	}
 	for _, m := range r.Moves {
-		move.arrow(second.board.Pixel(m.From), second.board.Pixel(m.To), cell/10, color.NRGBA{0, 110, 255, 230})
+		move.arrow(r.Board.Pixel(m.From), r.Board.Pixel(m.To), cell/10, color.NRGBA{0, 110, 255, 230})
 	}
 	debug("step9-move", move.RGBA)
 }

@@ -2,7 +2,6 @@ package vision
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -44,7 +43,7 @@ const usualHeight = 0.3
 // of a pixel, and corrects for the parallax of the top's height. With neither a depth
 // image nor a height in size, it takes pieces to be 0.3 of a file pitch high.
 //
-// The errors are [ErrBadSize], [ErrDepth] and [grid.ErrIntrinsics].
+// The errors are [ErrNoBoard], [ErrBadSize], [ErrDepth] and [grid.ErrIntrinsics].
 func Measure(board Board, img image.Image, reading Reading, size Size, opts *MeasureOptions) ([]Measured, error) {
 	if opts == nil {
 		opts = new(MeasureOptions)
@@ -88,7 +87,7 @@ type ruler struct {
 
 func newRuler(board Board, bounds image.Rectangle, size Size, k *grid.Intrinsics) (*ruler, error) {
 	if board.IsZero() {
-		return nil, errors.New("there is no board to measure on")
+		return nil, ErrNoBoard
 	}
 	if err := size.Validate(); err != nil {
 		return nil, err
