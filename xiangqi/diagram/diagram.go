@@ -104,19 +104,19 @@ var diagonals = [4]r2.Vec{{X: 1, Y: 1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {X: 1, Y:
 
 func drawBoard(c canvas, o *Options) {
 	const right, bottom = xiangqi.NumFiles - 1, xiangqi.NumRanks - 1
-	line := func(x0, y0, x1, y1, width float64) {
-		c.line(r2.Vec{X: x0, Y: y0}, r2.Vec{X: x1, Y: y1}, width, lineColour)
+	line := func(x0, y0, x1, y1 float64) {
+		c.line(r2.Vec{X: x0, Y: y0}, r2.Vec{X: x1, Y: y1}, lineWidth, lineColour)
 	}
 	for y := 1.0; y < bottom; y++ {
-		line(0, y, right, y, lineWidth)
+		line(0, y, right, y)
 	}
 	for x := 1.0; x < right; x++ {
-		line(x, 0, x, 4, lineWidth)
-		line(x, 5, x, bottom, lineWidth)
+		line(x, 0, x, 4)
+		line(x, 5, x, bottom)
 	}
 	for _, top := range []float64{0, 7} { // the palaces
-		line(3, top, 5, top+2, lineWidth)
-		line(5, top, 3, top+2, lineWidth)
+		line(3, top, 5, top+2)
+		line(5, top, 3, top+2)
 	}
 	c.corner(r2.Vec{}, r2.Vec{X: right, Y: bottom}, 2*lineWidth, lineColour)
 	c.corner(r2.Vec{X: right, Y: bottom}, r2.Vec{X: -right, Y: -bottom}, 2*lineWidth, lineColour)
