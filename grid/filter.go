@@ -45,9 +45,9 @@ func chromaPlane(src *image.YCbCr, pix []byte, r image.Rectangle) plane {
 
 // A filter removes the detail that a map would alias. It halves each axis, by
 // averaging pairs, until the shrink that remains is under three, and meets the rest
-// with a three-tap blur. With the interpolation that follows, the whole is close to
-// a Gaussian of 0.4 pixels of the result. Rows stream through the halvings, so
-// only the smallest level is ever stored.
+// with a three-tap blur. With the interpolation that follows, the whole blurs by a
+// standard deviation of 0.3 to 0.5 pixels of the result. Rows stream through the
+// halvings, so only the smallest level is ever stored.
 type filter struct {
 	plane
 	halvings image.Point

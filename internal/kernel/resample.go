@@ -91,22 +91,47 @@ func Bilinear(dst, src []byte, l *Layout, offsets []uint32, weights []uint16) {
 	bilinear(dst, src, int(l.Stride), offsets[:len(dst)], weights[:len(dst)])
 }
 
-// bilinearGo carries the upper and lower rows in the two halves of a word, so that
-// two multiplications serve all four taps.
+// A mixer holds the constants of bilinearGo. As data they are operands in memory, where
+// the compiler would build literals of this size afresh for every pixel.
+type mixer struct {
+	// For each fraction, the multiplier that leaves the weighted sum of two
+	// neighbouring lanes in the upper one: for lanes of 16 bits, and of 32.
+	across, down       [256]uint64
+	bytes, words, half uint64
+}
+
+var bilinearMixer = func() *mixer {
+	m := &mixer{bytes: lowBytes, words: 0xffff<<32 | 0xffff, half: 1 << 45}
+	for f := range uint64(subpixels + 1) {
+		m.across[f], m.down[f] = (subpixels-f)<<16|f, (subpixels-f)<<32|f
+	}
+	return m
+}()
+
+// mix spreads four taps over a word, where two multiplications interpolate them.
+func (m *mixer) mix(above, below []byte, w uint16) byte {
+	v := uint64(binary.LittleEndian.Uint16(above)) | uint64(binary.LittleEndian.Uint16(below))<<32
+	return byte(((((v|v<<8)&m.bytes*m.across[byte(w)])>>16&m.words)*m.down[uint(w)>>8] + m.half) >> 46)
+}
+
+// bilinearGo is unrolled and gives its slices fixed capacities, which leaves one bounds check a pixel.
 func bilinearGo(dst, src []byte, stride int, offsets []uint32, weights []uint16) {
-	const lanes = 0xff<<32 | 0xff
-	offsets, weights = offsets[:len(dst)], weights[:len(dst)]
-	below := src[stride:]
-	src = src[:len(below)]
-	for i, offset := range offsets {
-		o := int(offset)
-		_, _ = below[o], below[o+1]
-		v := uint64(src[o]) | uint64(src[o+1])<<8 | uint64(uint16(below[o])|uint16(below[o+1])<<8)<<32
-		w := uint64(weights[i])
-		left, right := v&lanes, v>>8&lanes
-		across := left<<SubpixelBits + (right-left)*(w&0xff)
-		down := w >> 8
-		dst[i] = byte((across*(down+(subpixels-down)<<32) + 1<<45) >> 46)
+	below := src[stride:len(src):len(src)]
+	src = src[:len(below):len(below)]
+	m, i := bilinearMixer, 0
+	for ; i <= len(dst)-4; i += 4 {
+		d, at, w := (*[4]byte)(dst[i:i+4]), (*[4]uint32)(offsets[i:i+4]), (*[4]uint16)(weights[i:i+4])
+		o := uint(at[0])
+		d[0] = m.mix(src[o:o+2:o+2], below[o:o+2:o+2], w[0])
+		o = uint(at[1])
+		d[1] = m.mix(src[o:o+2:o+2], below[o:o+2:o+2], w[1])
+		o = uint(at[2])
+		d[2] = m.mix(src[o:o+2:o+2], below[o:o+2:o+2], w[2])
+		o = uint(at[3])
+		d[3] = m.mix(src[o:o+2:o+2], below[o:o+2:o+2], w[3])
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = m.mix(src[offsets[i]:], below[offsets[i]:], weights[i])
 	}
 }
 
