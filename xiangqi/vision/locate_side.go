@@ -21,6 +21,9 @@ const (
 	mostByOtherInk   = 3
 )
 
+// misreading is the least chance of any name, however sure the model is of another.
+const misreading = 0.01
+
 // mostFaces bounds the work on a board whose studs or ornaments pass for pieces.
 const mostFaces = 40
 
@@ -48,13 +51,15 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 	var byInk, byCharacters float64
 	for i := range pieces {
 		s := &pieces[i]
-		red := sight.Logistic(min(max(0.3*(s.Red+s.face.Red), -4), 4))
+		red := sight.Logistic(min(max(0.3*(s.Red+s.face.Red), -5), 5))
 		nats := characterNats(&s.Description)
 		for turn, sq := range [2]xiangqi.Square{s.square, opposite(s.square)} {
 			var ink, character float64
 			for name, share := range expectedAt(sq, known) {
-				ink += share * [2]float64{xiangqi.Red: red, xiangqi.Black: 1 - red}[pieceNamed(name).Side()]
-				character += share * (math.Exp(nats[name]) + 0.01)
+				p := pieceNamed(name)
+				colour := [2]float64{xiangqi.Red: red, xiangqi.Black: 1 - red}[p.Side()]
+				ink += share * colour * (math.Exp(s.Kinds[p.Kind()-xiangqi.General]) + misreading)
+				character += share * (math.Exp(nats[name]) + misreading)
 			}
 			sign := float64(1 - 2*turn)
 			byInk += sign * math.Log(ink)
@@ -94,11 +99,11 @@ func placesLead(pieces []suspect, known *xiangqi.Position) (lead float64, fits b
 
 // expectedAt returns the chance of each name for a piece that stands on sq.
 // Generals, advisors and elephants never leave home, so they weigh most; any
-// other piece is only somewhat likelier to be on its own half.
+// other piece is hardly likelier to be on its own half, once it has moved.
 func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [numNames]float64) {
 	start, sum := xiangqi.Start(), 0.0
 	for name := range shares {
-		p, share := pieceNamed(name), 0.03
+		p, share := pieceNamed(name), 0.02
 		home := (sq.Rank() <= riverRow) == (p.Side() == xiangqi.Red)
 		switch kind := p.Kind(); {
 		case !p.CanStand(sq):
@@ -107,7 +112,7 @@ func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [numNames]fl
 		case home:
 			share = 1
 		default:
-			share = 0.35
+			share = 0.7
 		}
 		if start.At(sq) == p {
 			share += 10
