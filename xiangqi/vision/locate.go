@@ -3,10 +3,13 @@ package vision
 import (
 	"errors"
 	"image"
+	"image/color"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -46,20 +49,40 @@ func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 	if opts != nil {
 		o = *opts
 	}
+	var board Board
 	if o.Corners != nil {
 		given, err := NewBoard(*o.Corners)
 		if err != nil {
 			return Board{}, err
 		}
-		return Board{grid.Refine(img, given.lattice, &grid.RefineOptions{Debug: o.Debug}).Lattice}, nil
+		board.lattice = grid.Refine(img, given.lattice, &grid.RefineOptions{Debug: o.Debug}).Lattice
+	} else {
+		match, err := grid.Find(img, boardLayout(), &grid.FindOptions{Diagonals: palaceDiagonals(), Near: o.Near, Debug: o.Debug})
+		if errors.Is(err, grid.ErrNotFound) {
+			return Board{}, ErrNoBoard
+		} else if err != nil {
+			return Board{}, err
+		}
+		board = orient(Board{match.Lattice}, img, o.Position)
 	}
-	match, err := grid.Find(img, boardLayout(), &grid.FindOptions{Diagonals: palaceDiagonals(), Near: o.Near, Debug: o.Debug})
-	if errors.Is(err, grid.ErrNotFound) {
-		return Board{}, ErrNoBoard
-	} else if err != nil {
-		return Board{}, err
+	if o.Debug != nil {
+		o.Debug("board", drawCorners(board, img))
 	}
-	return orient(Board{match.Lattice}, img, o.Position), nil
+	return board, nil
+}
+
+// drawCorners shows the board's lines over img, and the names of its corners
+// in their sides' colours.
+func drawCorners(b Board, img image.Image) image.Image {
+	canvas := pixels.RGBA(nil, drawReading(b, img, Reading{}))
+	size := min(max(b.lattice.CellSize()/2, 12), float64(canvas.Rect.Dx()))
+	for i, c := range b.Corners() {
+		paintOutline(canvas, glyph.Outline{circleContour(c, 0.7*size, 1)}, sideInks[i/2])
+		for j, r := range [4]string{"a0", "i0", "i9", "a9"}[i] {
+			paintOutline(canvas, glyph.Kai()[r].Place(r2.Add(c, r2.Vec{X: (float64(j) - 0.5) * size / 2}), size, 0), color.RGBA{255, 255, 255, 255})
+		}
+	}
+	return canvas
 }
 
 func palaceDiagonals() []grid.Diagonal {
