@@ -146,7 +146,9 @@ func (t *Tracker) Flush() []Event {
 		img = t.backlog.pop().img
 		t.look(img, true)
 	}
-	t.adoptAside()
+	if t.aside != nil && t.underWay() {
+		t.adoptAside()
+	}
 	t.announce(true)
 	t.commit(len(t.ledger.entries))
 	return t.takeEvents(img)

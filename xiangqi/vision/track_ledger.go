@@ -3,6 +3,7 @@ package vision
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -25,6 +26,9 @@ type entry struct {
 	*step
 	confidence float64
 	resumed    *record.Ply // as the earlier record had it
+
+	inView bool // at rest, with no hand near
+	since  time.Duration
 }
 
 // open begins a game. One without a move leaves no record.
@@ -46,7 +50,7 @@ func (l *ledger) resume(g *record.Game) {
 		} else {
 			next = l.last().play(ply.Move, longAgo)
 		}
-		l.entries = append(l.entries, entry{next, 1, &ply})
+		l.entries = append(l.entries, entry{step: next, confidence: 1, resumed: &ply})
 	}
 	l.committed = len(l.entries)
 }

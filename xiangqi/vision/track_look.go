@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -125,11 +126,7 @@ func (t *Tracker) look(img image.Image, photo bool) {
 	if s, followed := t.find(img); s == nil {
 		t.setTrouble(EventLost, nil, "no board can be seen")
 	} else {
-		if t.board.IsZero() || s.board.Corners() != t.board.Corners() {
-			t.glancer = newGlancer(s.board, img.Bounds())
-			t.glancer.take(&t.latest, img)
-		}
-		if t.board = s.board; followed {
+		if t.watch(s); followed {
 			t.judge(s, photo)
 		} else {
 			t.recover(s, nil, photo)
@@ -137,6 +134,14 @@ func (t *Tracker) look(img image.Image, photo bool) {
 	}
 	t.judged, t.unjudgedSince = t.latest, t.now
 	t.backlog.clear()
+}
+
+// watch aims the glances at the board in a shot of the latest frame.
+func (t *Tracker) watch(s *shot) {
+	if t.board.IsZero() || s.board.Corners() != t.board.Corners() {
+		t.board, t.glancer = s.board, newGlancer(s.board, s.img.Bounds())
+		t.glancer.take(&t.latest, s.img)
+	}
 }
 
 // find returns the board in img, or nil, and whether it was followed there from the reference.
@@ -183,7 +188,7 @@ func (t *Tracker) judge(s *shot, photo bool) {
 	case len(v.lacking) == 0:
 		t.accept(s, t.audit(s, v.lines))
 	case t.view.lackingAt != nil && last.depth >= t.view.lackingAt.depth+2:
-		t.recover(s, v, photo) // play goes on without the piece
+		t.goOnWithout(s, v)
 	default:
 		if t.view.lackingAt == nil {
 			t.view.lackingAt = last
@@ -218,6 +223,11 @@ func (t *Tracker) setUpAfresh(v *verdict) bool {
 // accept takes a shot in which all is explained as the new reference.
 func (t *Tracker) accept(s *shot, lines beam) {
 	old := t.main.reference
+	if old != nil && s.board.Corners() != old.board.Corners() {
+		// The small errors of following would add up over a game.
+		s = newShot(Board{grid.Refine(s.img, s.board.lattice, nil).Lattice}, s.img)
+	}
+	t.watch(s)
 	t.main, t.aside = thread{t.keep(s), lines.rebased()}, nil
 	if old != nil {
 		t.backlog.recycle(old.img)

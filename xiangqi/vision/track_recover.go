@@ -87,10 +87,7 @@ func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
 	case len(mismatches(read, start)) <= slack && len(mismatches(read, before.after)) > 2*slack+1 && read.covered.empty():
 		t.newGame(s, firstStep(start, false))
 	case len(mismatches(read.halfTurn(), start)) <= slack && read.covered.empty() && !first:
-		t.board = s.board.HalfTurn() // the players have changed colours
-		t.glancer = newGlancer(t.board, s.img.Bounds())
-		t.glancer.take(&t.latest, s.img)
-		t.newGame(newShot(t.board, s.img), firstStep(start, false))
+		t.newGame(newShot(s.board.HalfTurn(), s.img), firstStep(start, false)) // the players have changed colours
 	case t.playGoesOn(s, photo):
 	default:
 		t.setAside(s, v, points)
@@ -178,16 +175,33 @@ func (t *Tracker) playGoesOn(s *shot, photo bool) bool {
 	return true
 }
 
-// adoptAside goes on from the position that was set aside, if there is one: as a
-// new game if the old one is over or has not begun.
+// underWay reports whether the game has begun and is not over.
+func (t *Tracker) underWay() bool { return t.main.lines[0].last.depth > 0 && !t.ledger.outcome.Over() }
+
+// goOnWithout gives up the pieces that have been missing for some plies, unless a
+// reading finds them in their places after all.
+func (t *Tracker) goOnWithout(s *shot, v *verdict) {
+	last := v.lines[0].last
+	placement := last.after.Placement()
+	if read, ok := t.read(s); ok {
+		for _, sq := range v.lacking {
+			if read.cost[sq][xiangqi.NoPiece] == 0 {
+				placement[sq] = xiangqi.NoPiece
+			}
+		}
+	}
+	if pos, ok := playable(placement); ok && placement != last.after.Placement() {
+		v.lines = newBeam(last.setUp(pos.WithTurn(last.after.Turn()), false))
+	}
+	t.accept(s, v.lines)
+}
+
+// adoptAside goes on from the position that was set aside: as a new game if the old
+// one is over or has not begun.
 func (t *Tracker) adoptAside() {
 	aside := t.aside
-	if aside == nil {
-		return
-	}
-	setUp := aside.lines[0].last
-	if setUp.depth == 1 || t.ledger.outcome.Over() {
-		t.newGame(aside.reference, firstStep(setUp.after, true))
+	if !t.underWay() {
+		t.newGame(aside.reference, firstStep(aside.lines[0].last.after, true))
 		return
 	}
 	if t.main.reference == nil {

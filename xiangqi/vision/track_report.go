@@ -29,7 +29,7 @@ func (t *Tracker) settle(changed *pointSet, photo bool) {
 	if v.trouble == 0 {
 		v.told = 0
 	}
-	if t.aside != nil && !photo && t.now-t.stillSince >= adoptAfter && t.aside.lines[0].last.depth > 1 && !t.ledger.outcome.Over() {
+	if t.aside != nil && !photo && t.now-t.stillSince >= adoptAfter && t.underWay() {
 		t.adoptAside()
 	}
 
@@ -126,16 +126,19 @@ func (t *Tracker) ripe(changed *pointSet, photo bool) int {
 	)
 	l := &t.ledger
 	for n := len(l.entries); n > l.committed; n-- {
-		e, later := l.entries[n-1], len(l.entries)-n
+		e, later := &l.entries[n-1], len(l.entries)-n
 		if !e.regular(t.opts.Casual) || !t.main.lines[0].last.includes(e.step) {
 			continue
 		}
 		from, to := e.move.From, e.move.To
 		inView := !t.view.near[from] && !t.view.near[to] && !changed[from] && !changed[to] &&
 			(t.view.trouble == 0 || t.view.trouble == EventOccluded)
-		rested := inView && (photo || t.now-min(e.seen, t.stillSince) >= t.opts.Hold)
+		if inView != e.inView {
+			e.inView, e.since = inView, t.stillSince
+		}
+		rested := inView && (photo || t.now-e.since >= t.opts.Hold)
 		if t.main.lines.confidence(e.step) >= sureToCommit && (rested || later > 0) ||
-			later >= doubtPlies || rested && !photo && t.now-e.seen >= doubtTime {
+			later >= doubtPlies || rested && !photo && t.now-e.since >= doubtTime {
 			return n
 		}
 	}

@@ -28,57 +28,74 @@ type search struct {
 
 // A branch is a line in the middle of a search.
 type branch struct {
-	line
+	origin *line
 	tariff *tariff
-	misfit float64 // of its position, by the tariff
-	played bool    // since the search began; takebacks come first
-	undone int
+	last   *step
+	next   xiangqi.Move // to be added to last, if the branch gets its turn
+
+	cost, misfit float64 // of its story, and of its position by the tariff
+	played       bool    // since the search began; takebacks come first
+	broke        bool    // a rule; once is believable
 }
 
-func (b *branch) total() float64 { return b.cost + b.misfit }
+func (b branch) total() float64 { return b.cost + b.misfit }
 
 // extend returns the best continuations of the lines, each judged by its own
 // tariff. It goes one ply deeper at a time, and only by moves that touch a point
 // which does not fit, so it ends at once where little has happened.
 func (s search) extend(lines beam, tariffOf func(*line) *tariff) beam {
 	const (
-		maxPlies = 8
-		breadth  = 64
+		maxPlies = 6
+		breadth  = 48
 	)
-	var level []branch
-	for _, l := range lines {
-		t := tariffOf(&l)
-		level = append(level, branch{line: l, tariff: t, misfit: t.misfit(l.last.after)})
+	var level, next []branch
+	for i := range lines {
+		l := &lines[i]
+		t := tariffOf(l)
+		level = append(level, branch{origin: l, tariff: t, last: l.last, cost: l.cost, misfit: t.misfit(l.last.after)})
 	}
 	var found beam
 	best := level[0].total()
-	for range maxPlies + 1 {
-		slices.SortStableFunc(level, func(a, b branch) int { return cmp.Compare(a.total(), b.total()) })
-		var next []branch
-		seen := make(map[uint64]bool, breadth)
+	seen := make(map[uint64]bool)
+	for left := maxPlies; len(level) > 0; left-- {
+		slices.SortFunc(level, func(a, b branch) int { return cmp.Compare(a.total(), b.total()) })
+		clear(seen)
 		for _, b := range level {
-			if seen[b.last.key] || len(seen) == breadth {
+			if len(seen) == breadth {
+				break
+			}
+			if b.next != (xiangqi.Move{}) {
+				b.last, b.next = b.last.play(b.next, s.now), xiangqi.Move{}
+			}
+			if seen[b.last.key] {
 				continue
 			}
 			seen[b.last.key], best = true, min(best, b.total())
-			found = append(found, line{b.last, b.total(), b.held})
-			next = s.appendBranches(next, b, best+beamWindow)
+			found = append(found, line{b.last, b.total(), b.origin.held})
+			// A ply mends two points at most.
+			if left > 0 && b.misfit <= float64((2*left+2)*mostPerPoint) {
+				next = s.appendBranches(next, b, best+beamWindow)
+			}
 		}
-		level = next
+		level, next = next, level[:0]
 	}
 	return found.pruned()
 }
 
 // appendBranches appends what may follow b at a cost under limit.
 func (s search) appendBranches(dst []branch, b branch, limit float64) []branch {
-	const maxUndone = 4
-	if last := b.last; !b.played && last.prev != nil && b.undone < maxUndone {
+	last, t := b.last, b.tariff
+	wrong := t.wrong(last.after, 0.5)
+	if wrong.empty() {
+		return dst
+	}
+	if !b.played && last.prev != nil {
 		back := b
-		back.last, back.undone, back.misfit = last.prev, b.undone+1, b.tariff.misfit(last.prev.after)
+		back.last, back.misfit = last.prev, t.misfit(last.prev.after)
 		if back.cost += costTakeback; !last.regular(s.lenient) || last.seen >= s.fresh {
 			back.cost += costSecondTry - costTakeback
 		}
-		if back.cost < limit && b.misfit > 0 {
+		if back.cost < limit {
 			dst = append(dst, back)
 		}
 	}
@@ -86,24 +103,20 @@ func (s search) appendBranches(dst []branch, b branch, limit float64) []branch {
 		return dst
 	}
 
-	pos, t := b.last.after, b.tariff
-	wrong := t.wrong(pos, 0.5)
-	if wrong.empty() {
-		return dst
-	}
+	pos := last.after
 	add := func(m xiangqi.Move, prior float64) {
-		misfit := b.misfit + t.change(pos, m)
-		// A move that fits no better may still lead somewhere, but not one that spoils two points.
-		if b.cost+prior < limit && misfit < b.misfit+mostPerPoint-1 {
+		// A move that fits no better may still lead somewhere, but not one that spoils a point.
+		if change := t.change(pos, m); b.cost+prior < limit && change < mostPerPoint-1 {
 			next := b
-			next.last, next.cost, next.misfit, next.played = b.last.play(m, s.now), b.cost+prior, misfit, true
+			next.next, next.cost, next.misfit = m, b.cost+prior, b.misfit+change
+			next.played, next.broke = true, b.broke || prior > costWaived
 			dst = append(dst, next)
 		}
 	}
 	var buf [128]xiangqi.Move
 	moves := pos.AppendLegalMoves(buf[:0])
-	mated := len(moves) == 0 && !b.last.anyTurn
-	if b.last.anyTurn {
+	mated := len(moves) == 0 && !last.anyTurn
+	if last.anyTurn {
 		moves = pos.WithTurn(pos.Turn().Other()).AppendLegalMoves(moves)
 	}
 	for _, m := range moves {
@@ -115,18 +128,23 @@ func (s search) appendBranches(dst []branch, b branch, limit float64) []branch {
 		return dst // whatever moves now is being put away
 	}
 
-	// A move against the rules must be plain to see at both its ends.
+	// A move against the rules must be plain to see at both its ends. Two in a row
+	// by one piece, with no frame between them, are one.
 	points := slices.DeleteFunc(wrong.list(), func(sq xiangqi.Square) bool { return t.near[sq] })
 	for _, from := range points {
+		if pos.At(from) == xiangqi.NoPiece || b.played && from == last.move.To {
+			continue
+		}
 		for _, to := range points {
 			m := xiangqi.Move{From: from, To: to}
-			if pos.At(from) == xiangqi.NoPiece || from == to || t.change(pos, m) > -costLegal {
+			if from == to || t.change(pos, m) > -costLegal {
 				continue
 			}
-			switch rule := brokenRule(b.last.facing(from), m); {
+			switch rule := brokenRule(last.facing(from), m); {
 			case rule == 0:
 			case casual(rule) && s.lenient:
 				add(m, costWaived)
+			case b.broke:
 			case casual(rule):
 				add(m, costSlip)
 			default:

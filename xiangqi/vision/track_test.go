@@ -1,0 +1,336 @@
+package vision_test
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/record"
+	"github.com/crescent/crescent/xiangqi/vision"
+)
+
+// startedStudio is a studio whose tracker has seen the first frame.
+func startedStudio(t *testing.T, opts vision.TrackerOptions) *studio {
+	s := newStudio(t, 1, opts)
+	s.film(1)
+	s.expect("start")
+	return s
+}
+
+func trackedPosition(t *testing.T, fen string) *xiangqi.Position {
+	pos, err := xiangqi.ParseFEN(fen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &pos
+}
+
+func TestTrackerSeededGames(t *testing.T) {
+	games, plies := 2, 12
+	if os.Getenv("CRESCENT_LONG") != "" {
+		games, plies = 50, 60
+	}
+	for seed := range uint64(games) {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			s := newStudio(t, seed, vision.TrackerOptions{})
+			want := s.playGame(seed, plies)
+			s.flush()
+
+			// A listener that follows the events must end with the same record.
+			var heard []xiangqi.Move
+			takebacks := 0
+			for _, e := range s.events {
+				if e.Status == vision.Committed {
+					if heard = append(heard, e.Move); e.Ply != len(heard) {
+						t.Errorf("move %d came as ply %d", len(heard), e.Ply)
+					}
+				} else if e.Kind == vision.EventTakeback && e.Ply == len(heard) {
+					heard, takebacks = heard[:len(heard)-1], takebacks+1
+				}
+			}
+			if got := s.tracker.Records()[0].Moves(); !slices.Equal(got, want) || !slices.Equal(heard, want) {
+				t.Errorf("got  %v\nwant %v\nevents: %s", got, want, s.story())
+			} else if takebacks > 0 {
+				t.Logf("%d committed moves were withdrawn: %s", takebacks, s.story())
+			}
+		})
+	}
+}
+
+func TestTrackerRevisesAPieceSlidOn(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.carry(trackedMove(t, "h2f2"), 0)
+	s.film(2)
+	s.expect("h2f2?")
+	s.act("f2e2")
+	s.expect("h2f2- h2e2? h2e2")
+	s.expectRecord("h2e2")
+}
+
+func TestTrackerWaitsOutHands(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.Reach(scene.Hand, trackedMove(t, "e3e4").From)
+	s.hold(3 * time.Second)
+	s.Occluders = nil
+	s.film(2)
+	s.expect("occluded found")
+
+	s.carry(trackedMove(t, "h2e2"), 6, trackedMove(t, "h2h5").To)
+	s.hold(time.Second)
+	if story := s.story(); strings.Contains(story+" ", "h2h5 ") {
+		t.Errorf("a piece in the hand was committed: %s", story)
+	}
+	s.Take(trackedMove(t, "b7b0").To)
+	s.hold(time.Second)
+	s.act("b7b0")
+	s.expect("b7b0? b7b0")
+	s.expectRecord("h2e2 b7b0")
+}
+
+func TestTrackerOrdersPliesThatNoClearFrameParts(t *testing.T) {
+	for _, moves := range []string{"i3i4 h9g7 a3a4", "a3a4 h9g7 i3i4", "h2f2 a6a5 f2d2"} {
+		s := startedStudio(t, vision.TrackerOptions{})
+		s.act(strings.Fields(moves)...)
+		s.expectRecord(moves)
+	}
+}
+
+func TestTrackerTakeback(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.photo("h2e2")
+	s.photo("h9g7")
+	s.story()
+	s.act("g7h9")
+	s.expect("takeback:h9g7")
+	s.act("b9c7")
+	s.expectRecord("h2e2 b9c7")
+}
+
+func TestTrackerIllegalMove(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.act("b0b1")
+	s.expect("illegal:b0b1")
+	s.act("b1b0")
+	s.expect("takeback:b0b1")
+	s.expectRecord("")
+
+	s.photo("e3e5")
+	s.photo("h9g7")
+	s.expect("illegal:e3e5 h9g7? e3e5 h9g7")
+	s.expectRecord("e3e5 h9g7")
+	var pgn strings.Builder
+	if err := record.Write(&pgn, s.tracker.Records(), nil); err != nil || !strings.Contains(pgn.String(), "[FEN ") {
+		t.Errorf("no new segment: %v\n%s", err, &pgn)
+	}
+}
+
+func TestTrackerCasual(t *testing.T) {
+	for casual, want := range map[bool]string{true: "h2e2? h2e2 b0c2? b0c2", false: "h2e2? h2e2 illegal:b0c2"} {
+		s := startedStudio(t, vision.TrackerOptions{Casual: casual})
+		s.photo("h2e2")
+		s.photo("b0c2")
+		s.expect(want)
+	}
+}
+
+func TestTrackerFindsMissedPlies(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.photo("h2e2", "h9g7", "b0c2", "i9h9")
+	s.flush()
+	g := s.tracker.Records()[0]
+	if len(g.Moves()) != 4 || g.Final().Placement() != s.Placement() || !strings.Contains(g.Plies[0].Comment, "Doubtful") {
+		t.Errorf("got %+v", g.Plies)
+	}
+}
+
+func TestTrackerGoesOnFromARearrangedBoard(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.photo("h2e2")
+	s.story()
+	s.SetUp(trackedPosition(t, "2bak4/4a4/2n1b4/p3r3p/2p6/6P2/P3c3P/2N1C4/4A4/1RB1KAB2").Placement())
+	s.photo()
+	s.expect("unclear")
+	s.photo("e6d6")
+	s.expect("setup e6d6? e6d6")
+	s.expectRecord("h2e2 e6d6")
+}
+
+func TestTrackerGoesOnWithoutALostPiece(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.photo("h2e2")
+	s.Take(trackedMove(t, "a6a5").From)
+	for _, m := range []string{"h9g7", "h0g2", "i9h9", "i0h0", "b9c7"} {
+		s.photo(m)
+	}
+	s.flush()
+	s.expectRecord("h2e2 h9g7 h0g2 i9h9 i0h0 b9c7")
+}
+
+func TestTrackerStartsANewGame(t *testing.T) {
+	turned := xiangqi.Start().Placement()
+	slices.Reverse(turned[:])
+	for first, placement := range map[string]xiangqi.Placement{"b2e2": xiangqi.Start().Placement(), "h7e7": turned} {
+		s := startedStudio(t, vision.TrackerOptions{})
+		for _, m := range []string{"h2e2", "h9g7", "h0g2", "i9h9"} {
+			s.photo(m)
+		}
+		s.story()
+		s.SetUp(placement)
+		s.photo()
+		s.photo(first)
+		s.expect("start b2e2? b2e2")
+		if games := s.tracker.Records(); len(games) != 2 || len(games[0].Plies) != 4 {
+			t.Errorf("records: %+v", games)
+		}
+	}
+}
+
+func TestTrackerGameOver(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{Start: trackedPosition(t, "4k4/R8/1R7/9/9/9/9/9/9/3K5 w")})
+	s.photo("b7b9")
+	s.expect("b7b9? b7b9 game_over")
+	s.photo("e9e5")
+	s.flush()
+	if g := s.tracker.Records(); len(g) != 1 || g[0].Result != record.RedWins || len(g[0].Plies) != 1 {
+		t.Errorf("records: %+v", g[0])
+	}
+}
+
+func TestTrackerRepetitionIsAdvice(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	moves := strings.Repeat("h0g2 h9g7 g2h0 g7h9 ", 2) + "e3e4"
+	for _, m := range strings.Fields(moves) {
+		s.photo(m)
+	}
+	if story := s.story(); !strings.HasSuffix(story, "g7h9 advice e3e4? e3e4") {
+		t.Error(story)
+	}
+	s.expectRecord(moves)
+}
+
+func TestTrackerLosesAndFindsTheBoard(t *testing.T) {
+	s := &studio{Scene: scene.Random(1, &scene.Options{Cell: 28}), t: t, tracker: vision.NewTracker(&vision.TrackerOptions{ReadStart: true})}
+	s.Play("h2e2")
+	dark := func() {
+		s.events = append(s.events, s.tracker.FeedPhoto(image.NewGray(s.Render().Rect), s.clock())...)
+	}
+	dark()
+	s.photo()
+	dark()
+	s.Bump(0.7)
+	s.photo("h9g7")
+	s.expect("lost start found lost found h9g7? h9g7")
+	if g := s.tracker.Records()[0]; g.Start.Turn() != xiangqi.Black {
+		t.Errorf("the game starts from %s", g.Start.FEN())
+	}
+	s.expectRecord("h9g7")
+}
+
+func TestTrackerWaitsForTheExpectedPosition(t *testing.T) {
+	s := newStudio(t, 1, vision.TrackerOptions{})
+	s.SetUp(xiangqi.Placement{})
+	s.photo()
+	s.SetUp(xiangqi.Start().Placement())
+	s.photo()
+	s.photo("h2e2")
+	s.expect("unclear start h2e2? h2e2")
+}
+
+func TestTrackerResumes(t *testing.T) {
+	earlier := record.NewGame(xiangqi.Start())
+	earlier.Tags.Set("Red", "Lin")
+	earlier.Add(trackedMove(t, "h2e2"), "central cannon")
+	s := newStudio(t, 1, vision.TrackerOptions{Resume: earlier})
+	s.photo("h2e2", "h9g7") // the reply came while nobody was looking
+	s.photo("h0g2")
+	s.expectRecord("h2e2 h9g7 h0g2")
+	if g := s.tracker.Records()[0]; g.Tags.Get("Red") != "Lin" || g.Plies[0].Comment != "central cannon" || len(earlier.Plies) != 1 {
+		t.Errorf("record: %+v", g)
+	}
+}
+
+func TestTrackerObeysItsCaller(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	do := func(events []vision.Event, err error) {
+		if s.events = append(s.events, events...); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := s.tracker.Undo(); !errors.Is(err, vision.ErrNoMoves) {
+		t.Errorf("undo at the start: %v", err)
+	}
+	s.Play("h2e2")
+	s.film(2)
+	do(s.tracker.Confirm(), nil)
+	s.expect("h2e2? h2e2")
+
+	if _, err := s.tracker.Correct(trackedMove(t, "e5e6")); !errors.As(err, new(*xiangqi.IllegalMoveError)) {
+		t.Errorf("correction without a piece: %v", err)
+	}
+	do(s.tracker.Correct(trackedMove(t, "h2d2")))
+	s.expect("takeback:h2e2 h2d2? h2d2")
+	do(s.tracker.Undo())
+	s.expect("takeback:h2d2")
+
+	do(s.tracker.SetPosition(xiangqi.NewPosition(s.Placement(), xiangqi.Red)), nil)
+	s.photo("h0g2")
+	s.expect("start h0g2? h0g2")
+	s.Take(trackedMove(t, "a6a5").From)
+	s.photo()
+	do(s.tracker.SetPosition(xiangqi.NewPosition(s.Placement(), xiangqi.Black)), nil)
+	s.photo("h9g7")
+	s.expect("unclear setup h9g7? h9g7")
+	s.expectRecord("h0g2 h9g7")
+}
+
+func TestTrackerCopiesWhatItKeeps(t *testing.T) {
+	s := newStudio(t, 1, vision.TrackerOptions{})
+	s.sink = func(img *image.RGBA) {
+		s.tracker.Feed(img, s.clock())
+		clear(img.Pix)
+	}
+	s.film(2)
+	s.Play("h2e2")
+	s.film(1)
+	s.flush()
+	s.expectRecord("h2e2")
+}
+
+func TestTrackerMemoryIsFlat(t *testing.T) {
+	if os.Getenv("CRESCENT_LONG") == "" {
+		t.Skip("set CRESCENT_LONG=1 to feed 100,000 frames")
+	}
+	s := newStudio(t, 1, vision.TrackerOptions{})
+	var loop []*image.RGBA
+	s.sink = func(img *image.RGBA) { loop = append(loop, img) }
+	for _, m := range []string{"h0g2", "h9g7", "g2h0", "g7h9"} {
+		s.film(20)
+		s.carry(trackedMove(t, m), 0)
+	}
+	heap := func() int64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.GC() // pools empty in two steps
+		runtime.ReadMemStats(&m)
+		return int64(m.HeapAlloc)
+	}
+	var early int64
+	for i := range 100_000 {
+		if s.tracker.Feed(loop[i%len(loop)], time.Duration(i)*frameTime); i == 1000 {
+			early = heap()
+		}
+	}
+	grown, moves := heap()-early, int64(s.tracker.Game().Len())
+	t.Logf("the heap grew by %d bytes over %d moves", grown, moves)
+	if runtime.KeepAlive(loop); moves < 4000 || grown > 400*moves {
+		t.Error("that is more than the record needs")
+	}
+}
