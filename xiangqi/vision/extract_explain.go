@@ -22,7 +22,7 @@ const (
 	priorIllegal   = 10
 	priorOwnPiece  = 14
 	priorTwoPlies  = 9.5
-	priorOther     = 3.5 // any other change ...
+	priorOther     = 2.5 // on top, for any further change ...
 	priorPerPoint  = 5.5 // ... and each point that it changes
 	priorCovered   = 2   // an arm, and each point under it
 )
@@ -43,13 +43,19 @@ type story struct {
 // Legal moves compete with illegal ones and with "something else", so a change
 // that no legal move explains is never rounded to the nearest one.
 func explain(ev *evidence, pos xiangqi.Position, o ExtractOptions) Result {
-	stories := []story{{outcome: Unchanged, cost: priorUnchanged}, ev.rearranged(pos)}
+	nothing := story{outcome: Unchanged, cost: priorUnchanged}
+	stories := []story{nothing}
 	if o.EitherSide {
 		stories = append(stories, ev.movesOfEither(pos, o.Casual)...)
 	} else {
 		stories = append(stories, ev.moves(pos, o.Casual)...)
 	}
 	byCost := func(a, b story) int { return cmp.Compare(a.cost, b.cost) }
+	other := ev.andMore(pos, nothing)
+	if more := ev.andMore(pos, slices.MinFunc(stories, byCost)); more.cost < other.cost {
+		other = more
+	}
+	stories = append(stories, other)
 	stories = append(stories, ev.hidden(pos, slices.MinFunc(stories, byCost)))
 	slices.SortStableFunc(stories, byCost)
 	best, total := stories[0], 0.0
@@ -70,7 +76,7 @@ func explain(ev *evidence, pos xiangqi.Position, o ExtractOptions) Result {
 	case best.outcome == Unclear:
 		r.Reason = "no move explains the change at " + listPoints(r.Points)
 	case r.Confidence < sureEnough:
-		r.Outcome, r.Points = Unclear, ev.rearranged(pos).points
+		r.Outcome, r.Points = Unclear, other.points
 		r.Confidence = 1 - r.Confidence
 		r.Reason = "cannot tell what stands on " + listPoints(r.Points)
 	default:
@@ -211,11 +217,15 @@ func (ev *evidence) swap(sq xiangqi.Square, held xiangqi.Piece) float64 {
 	return priorPerPoint + best - ev.cost[sq][held]
 }
 
-// rearranged returns the best story in which points change with no regard to moves.
-func (ev *evidence) rearranged(pos xiangqi.Position) story {
-	return cheapestPoints(story{outcome: Unclear, cost: priorOther}, func(sq xiangqi.Square) float64 {
-		return ev.swap(sq, pos.At(sq))
+// andMore returns the best story in which, after s, points change with no regard to moves.
+func (ev *evidence) andMore(pos xiangqi.Position, s story) story {
+	end := Result{Position: pos}
+	end.play(s.moves, 0)
+	more := cheapestPoints(story{outcome: Unclear, cost: s.cost + priorOther}, func(sq xiangqi.Square) float64 {
+		return ev.swap(sq, end.Position.At(sq))
 	})
+	more.points = slices.Compact(slices.Sorted(slices.Values(append(more.points, end.Points...))))
+	return more
 }
 
 // hidden returns the story that some points are covered, and the rest as in the best other story.

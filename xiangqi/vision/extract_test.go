@@ -100,6 +100,7 @@ var pairCases = []pairCase{
 	{name: "wrong shape, casual", play: "a3b4", opts: vision.ExtractOptions{Casual: true}, outcome: vision.Illegal, rule: xiangqi.RuleShape},
 	{name: "lifted", alter: func(s *scene.Scene) { s.Take(point("h2")) }, outcome: vision.Unclear, points: "h2"},
 	{name: "rearranged", alter: func(s *scene.Scene) { s.Play("h2e2", "b9c7", "h0g2") }, outcome: vision.Unclear, points: "h0 e2 g2 h2 c7 b9"},
+	{name: "a move and a lifted piece", alter: func(s *scene.Scene) { s.Play("h2e2"); s.Take(point("a6")) }, outcome: vision.Unclear, points: "e2 h2 a6"},
 	{name: "two pieces exchanged", alter: func(s *scene.Scene) { s.Play("a0a1", "b0a0", "a1b0") }, outcome: vision.Unclear, points: "a0 b0"},
 	{name: "another piece where a move would end", alter: func(s *scene.Scene) { s.Play("b0a1", "a0b0") }, outcome: vision.Unclear, points: "a0 b0 a1"},
 	{name: "two plies", play: "h2e2 h9g7", outcome: vision.Moved},
