@@ -1,0 +1,45 @@
+// Package crescent is the map of a library that sees the moves on a physical
+// xiangqi board through an ordinary camera, in pure Go. It exports nothing itself.
+//
+// # Xiangqi
+//
+//   - [github.com/crescent/crescent/xiangqi/vision] finds the board, reads the position,
+//     tells the move between two photos and follows a whole game. Start here.
+//   - [github.com/crescent/crescent/xiangqi] holds the rules. Below it, notation writes
+//     and reads one move, record a file of games, and diagram draws a position.
+//   - xiangqi/engine is an opponent, xiangqi/ucci talks to other engines and serves that one,
+//     and xiangqi/robot turns a reply into an arm's steps.
+//
+// # Images
+//
+// These know nothing of xiangqi.
+//
+//   - [github.com/crescent/crescent/frame] opens pictures, folders, videos and cameras.
+//   - [github.com/crescent/crescent/morph] has packed masks, thresholds, morphology and filling.
+//   - [github.com/crescent/crescent/blob] finds and measures connected components.
+//   - [github.com/crescent/crescent/circle] fits and detects circles.
+//   - [github.com/crescent/crescent/grid] finds, follows and rectifies any board's lattice.
+//   - [github.com/crescent/crescent/diff] tells what changed between two pictures of a board.
+//
+// # Conventions
+//
+// Any [image.Image] will do as input, with any origin. Results keep its
+// coordinates, in which a pixel's centre is a whole number. A point that need
+// not be whole is a gonum r2.Vec. No input is modified.
+//
+// A destination comes first. Nil allocates one, and passing the last result
+// back reuses its storage.
+//
+// Options come last, as a pointer. Nil and the zero value mean the defaults.
+//
+// Bad data gives an error that names the cause and that [errors.Is] or
+// [errors.As] can identify. Only a programming mistake panics. What a camera may
+// well see, such as no move, a hand or an illegal move, is a value and not an error.
+//
+// Functions are safe for concurrent use, and there is no package state to set.
+// A type that keeps storage or history, such as a tracker, serves one goroutine
+// at a time; each package says which those are.
+//
+// On amd64 the inner loops use AVX2 where the processor has it. The build tag
+// purego leaves the assembly out.
+package crescent
