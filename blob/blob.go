@@ -14,7 +14,7 @@ type Blob struct {
 	Centroid r2.Vec          // the mean of their centres
 
 	source *source
-	index  int // among all the components of source
+	label  int
 }
 
 // A Run is the pixels of row Y from X0 up to, but not including, X1.
@@ -26,7 +26,7 @@ func (b Blob) Runs() []Run {
 	if b.source == nil {
 		return nil
 	}
-	return b.source.runsOf(b.index)
+	return b.source.runsOf(b.label)
 }
 
 // Select returns the blobs that keep accepts, in their order, in a new slice.

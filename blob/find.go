@@ -1,10 +1,11 @@
 package blob
 
 import (
-	"math/bits"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/morph"
 )
 
@@ -18,7 +19,7 @@ type Options struct {
 }
 
 // Find returns the connected components of m in the raster order of their first
-// pixels. Time and memory are in proportion to the size of m at worst.
+// pixels. Time and memory are at worst in proportion to the size of m.
 func Find(m *morph.Mask, opts *Options) []Blob {
 	return new(Finder).Find(m, opts)
 }
@@ -26,16 +27,12 @@ func Find(m *morph.Mask, opts *Options) []Blob {
 // A Finder finds components in storage that it reuses, and so allocates nothing
 // once it has seen the busiest of its masks. The zero value is ready for use.
 type Finder struct {
-	source source
-	blobs  []Blob
+	source  *source
+	tallies []kernel.Tally // by label
+	ranks   []kernel.Rank
+	forks   []kernel.Fork
+	blobs   []Blob
 }
-
-type source struct {
-	runs         [][]Run
-	connectivity morph.Connectivity
-}
-
-func (s *source) runsOf(i int) []Run { return s.runs[i] }
 
 // Find is like the function [Find], but the slice and the blobs in it are valid
 // only until the next call. Copies of their exported fields stay valid.
@@ -44,69 +41,90 @@ func (f *Finder) Find(m *morph.Mask, opts *Options) []Blob {
 	if opts != nil {
 		o = *opts
 	}
-	reach := 1
-	if o.Connectivity == morph.Four {
-		reach = 0
+	if f.source == nil {
+		f.source = new(source)
 	}
-	var runs []Run
-	var parent []int
-	root := func(i int) int {
-		for parent[i] != i {
-			parent[i] = parent[parent[i]]
-			i = parent[i]
+	f.source.reset(m.Bounds().Min, o.Connectivity)
+	f.label(m)
+	f.gather(o)
+	return f.blobs
+}
+
+// label reads m once, row by row. A run takes the label of the first run that it
+// touches in the row above, or else a new one, and is counted towards that label.
+// Where it touches others too, their labels are joined.
+func (f *Finder) label(m *morph.Mask) {
+	s, r := f.source, m.Bounds()
+	clear(f.tallies) // its spare capacity is always zero
+	f.tallies = append(f.tallies[:0], kernel.Tally{})
+	words := (r.Dx() + 63) / 64
+	f.ranks = resize(f.ranks, 3*(words+1))
+	ranks, spare, none := f.ranks[:words+1], f.ranks[words+1:2*(words+1)], f.ranks[2*(words+1):]
+	clear(none)
+	f.forks = resize(f.forks, r.Dx()/2+2)
+
+	link := kernel.Linking{Above: none, Forks: f.forks, Diagonal: s.connectivity != morph.Four}
+	above := 0 // where the labels of the row above start, with the 0 before them
+	s.labels = append(s.labels, 0)
+	for y := range r.Dy() {
+		row, start := m.Row(r.Min.Y+y), len(s.labels)
+		if kernel.IsZero(row) {
+			s.labels = append(s.labels, 0)
+			link.Above, above = none, start-1
+			continue
 		}
-		return i
+		first := len(s.edges)
+		s.edges = kernel.AppendEdges(grow(s.edges, 64*words+kernel.EdgeSlack), ranks, row)
+		runs := (len(s.edges) - first) / 2
+		s.labels = grow(s.labels, runs+1)[:start+runs+1]
+		s.labels[start+runs] = 0
+		f.tallies = grow(f.tallies, runs)
+
+		link.Y, link.Edges, link.Labels = y, s.edges[first:], s.labels[start:]
+		link.AboveLabels, link.Parents, link.Tallies = s.labels[above:start], s.parents, f.tallies
+		labels, forks := kernel.Link(&link)
+		f.tallies = f.tallies[:labels]
+		for label := len(s.parents); label < labels; label++ {
+			s.parents = append(grow(s.parents, 1), int32(label))
+		}
+		for _, fork := range f.forks[:forks] {
+			s.join(link.AboveLabels[fork.First : fork.Last+1])
+		}
+		link.Above, above = ranks, start-1
+		ranks, spare = spare, ranks
 	}
-	r, above := m.Bounds(), 0
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		first := len(runs)
-		for j, w := range m.Row(y) {
-			for ; w != 0; w &= w + w&-w {
-				x0 := r.Min.X + 64*j + bits.TrailingZeros64(w)
-				x1 := r.Min.X + 64*j + bits.TrailingZeros64(w+w&-w)
-				if n := len(runs); n > first && runs[n-1].X1 == x0 {
-					runs[n-1].X1 = x1
-				} else {
-					runs, parent = append(runs, Run{y, x0, x1}), append(parent, n)
-				}
-			}
+}
+
+// gather adds up the tallies of joined labels, and makes a blob of each sum.
+func (f *Finder) gather(o Options) {
+	s := f.source
+	for label, parent := range s.parents {
+		if int(parent) != label {
+			root := s.parents[parent] // final already, as parents come first
+			s.parents[label] = root
+			f.tallies[root].Add(&f.tallies[label])
 		}
-		for a, b := above, first; a < first && b < len(runs); {
-			if runs[a].X0 < runs[b].X1+reach && runs[b].X0 < runs[a].X1+reach {
-				p, q := root(a), root(b)
-				parent[max(p, q)] = min(p, q)
-			}
-			if runs[a].X1 < runs[b].X1 {
-				a++
-			} else {
-				b++
-			}
-		}
-		above = first
-	}
-	f.source = source{connectivity: o.Connectivity}
-	for i, run := range runs {
-		if parent[i] == i {
-			parent[i] = len(f.source.runs)
-			f.source.runs = append(f.source.runs, nil)
-		} else {
-			parent[i] = parent[parent[i]]
-		}
-		f.source.runs[parent[i]] = append(f.source.runs[parent[i]], run)
 	}
 	f.blobs = f.blobs[:0]
-	for i, runs := range f.source.runs {
-		b := Blob{source: &f.source, index: i}
-		for _, run := range runs {
-			n := run.X1 - run.X0
-			b.Area += n
-			b.Bounds = b.Bounds.Union(run.rect())
-			b.Centroid = r2.Add(b.Centroid, r2.Scale(float64(n), r2.Vec{X: float64(run.X0+run.X1-1) / 2, Y: float64(run.Y)}))
+	for label := 1; label < len(s.parents); label++ {
+		t := &f.tallies[label]
+		area := int(t.Area)
+		if int(s.parents[label]) != label || area < o.MinArea || o.MaxArea > 0 && area > o.MaxArea {
+			continue
 		}
-		b.Centroid = r2.Vec{X: b.Centroid.X / float64(b.Area), Y: b.Centroid.Y / float64(b.Area)}
-		if b.Area >= o.MinArea && (o.MaxArea == 0 || b.Area <= o.MaxArea) {
-			f.blobs = append(f.blobs, b)
-		}
+		f.blobs = grow(f.blobs, 1)[:len(f.blobs)+1]
+		b := &f.blobs[len(f.blobs)-1]
+		x, y := t.Sums()
+		b.Area, b.Bounds, b.source, b.label = area, t.Bounds().Add(s.origin), s, label
+		b.Centroid = r2.Vec{X: float64(s.origin.X) + x/float64(area), Y: float64(s.origin.Y) + y/float64(area)}
 	}
-	return f.blobs
+}
+
+// grow makes room for n more elements. Unlike append it doubles a large slice too,
+// which a busy mask repays.
+func grow[T any](s []T, n int) []T {
+	if cap(s)-len(s) < n {
+		return slices.Grow(s, len(s)+n)
+	}
+	return s
 }

@@ -31,52 +31,75 @@ func (o *FillOptions) diagonal(foreground bool) bool {
 func FillHoles(dst, src *Mask, opts *FillOptions) *Mask {
 	s := borrow()
 	defer s.release()
-	f := s.flood.start(src, false, opts)
-	f.seedBorder()
-	f.spread()
-	return Or(dst, src, &f.dry)
+	if dst == src {
+		src = Copy(&s.masks[0], src)
+	}
+	dst = reshape(dst, src.rect)
+	if src.rect.Empty() {
+		return dst
+	}
+	// Flood the background from outside, and what stays dry is the result. The
+	// blank words beside the rows are outside, and wet from the start.
+	dry, stride, last := dst.words, src.stride, len(src.words)-src.stride
+	dst.SetRect(image.Rect(src.rect.Min.X, src.rect.Min.Y, src.rect.Max.X, src.rect.Min.Y+1), true)
+	repeat(dry, stride)
+	copy(dry, src.words[:stride])
+	copy(dry[last:], src.words[last:])
+	s.flood.run(dry, src.words, stride, opts.diagonal(false))
+	return dst
 }
 
 // ClearBorder makes dst src without the components that touch its edge.
 func ClearBorder(dst, src *Mask, opts *FillOptions) *Mask {
 	s := borrow()
 	defer s.release()
-	f := s.flood.start(src, true, opts)
-	f.seedBorder()
-	f.spread()
-	return Copy(dst, &f.dry)
+	edge := s.masks[0].Reset(src.rect)
+	edge.SetRect(src.rect, true)
+	edge.SetRect(src.rect.Inset(1), false)
+	return AndNot(dst, src, reconstruct(edge, src, edge, opts.diagonal(true)))
 }
 
 // Flood makes dst the region that a flood fill of src from seed covers: the
 // connected pixels that are, like seed, foreground or background. It is empty if
 // seed is out of bounds. To paint the region over, [Xor] it with src.
 func Flood(dst, src *Mask, seed image.Point, opts *FillOptions) *Mask {
-	if !seed.In(src.rect) {
-		return dst.Reset(src.rect)
-	}
 	s := borrow()
 	defer s.release()
+	marker := s.masks[0].Reset(src.rect)
+	marker.SetBit(seed.X, seed.Y, true)
 	foreground := src.Bit(seed.X, seed.Y)
-	f := s.flood.start(src, foreground, opts)
-	f.seed(src.locate(seed.X, seed.Y))
-	f.spread()
-	if foreground {
-		return AndNot(dst, src, &f.dry)
+	if !foreground {
+		src = Not(&s.masks[1], src)
 	}
-	return Not(dst, Or(&f.dry, src, &f.dry))
+	return reconstruct(dst, src, marker, opts.diagonal(foreground))
 }
 
 // Reconstruct makes dst the components of src that share a pixel with marker.
-// This is reconstruction by dilation; with a strict threshold as marker and a
-// lenient one as src, it is thresholding with hysteresis.
+// This is reconstruction by dilation. With a lenient threshold as src and a strict
+// one as marker, it is thresholding with hysteresis.
 func Reconstruct(dst, src, marker *Mask, opts *FillOptions) *Mask {
-	common(src.rect, marker.rect)
+	return reconstruct(dst, src, marker, opts.diagonal(true))
+}
+
+func reconstruct(dst, src, marker *Mask, diagonal bool) *Mask {
 	s := borrow()
 	defer s.release()
-	f := s.flood.start(src, true, opts)
-	for i, word := range marker.words {
-		f.seed(i, word)
+	// Inverting whole words makes the blank ones part of the wall.
+	s.wall = resize(s.wall, len(src.words))
+	invert(s.wall, src.words)
+	dst = And(dst, src, marker)
+	invert(dst.words, dst.words)
+	s.flood.run(dst.words, s.wall, dst.stride, diagonal)
+	invert(dst.words, dst.words)
+	return dst
+}
+
+// repeat copies the first n words over all the others.
+func repeat(words []uint64, n int) {
+	for done := n; done < len(words); {
+		if done <= bandWords {
+			n = done
+		}
+		done += copy(words[done:], words[:n])
 	}
-	f.spread()
-	return AndNot(dst, src, &f.dry)
 }

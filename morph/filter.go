@@ -87,16 +87,8 @@ func (f *filter) prepare(src *Mask, e Element, probes []probe) {
 
 // run writes the rows from top to bottom of out, which is laid out like src.
 func (f *filter) run(out []uint64, src *Mask, top, bottom int) {
-	first, last := &f.stages[0], &f.stages[len(f.stages)-1]
-	// The second stage needs overlap more rows than it yields. They are made
-	// here for the first band, and carried over to each later one.
-	overlap := (last.height - 1) * f.stride
-	if last != first {
-		f.middle = resize(f.middle, overlap+f.band*f.stride)
-		for y := 0; y < last.height-1; y += f.band {
-			n := min(f.band, last.height-1-y)
-			first.run(f.middle[y*f.stride:][:n*f.stride], f.read(src, top+last.top+y, n))
-		}
+	if len(f.stages) == 2 {
+		f.prime(src, top)
 	}
 	for y := top; y < bottom; y += f.band {
 		n := min(f.band, bottom-y)
@@ -106,13 +98,9 @@ func (f *filter) run(out []uint64, src *Mask, top, bottom int) {
 			f.output = resize(f.output, n*f.stride)
 			result = f.output
 		}
-		if last == first {
-			first.run(result, f.read(src, y, n))
-		} else {
-			middle := f.middle[:overlap+len(result)]
-			first.run(middle[overlap:], f.read(src, y+last.top+last.height-1, n))
-			last.run(result, middle)
-			copy(middle, middle[len(result):])
+		if f.compute(result, src, y, n) {
+			clear(rows)
+			continue
 		}
 		if f.guard > 1 {
 			for i := range n {
@@ -123,16 +111,55 @@ func (f *filter) run(out []uint64, src *Mask, top, bottom int) {
 	}
 }
 
+// prime computes the rows of the first stage that the second needs for row y, all
+// but the last. From then on they are carried over from each band to the next.
+func (f *filter) prime(src *Mask, y int) {
+	second := &f.stages[1]
+	overlap := second.height - 1
+	f.middle = resize(f.middle, (overlap+f.band)*f.stride)
+	for i := 0; i < overlap; i += f.band {
+		n := min(f.band, overlap-i)
+		if rows := f.middle[i*f.stride:][:n*f.stride]; f.stages[0].run(rows, f.read(src, y+second.top+i, n)) {
+			clear(rows)
+		}
+	}
+}
+
+// compute is like [stage.run] for all stages, and the n rows from y on.
+func (f *filter) compute(dst []uint64, src *Mask, y, n int) (blank bool) {
+	first := &f.stages[0]
+	if len(f.stages) == 1 {
+		return first.run(dst, f.read(src, y, n))
+	}
+	second := &f.stages[1]
+	overlap := (second.height - 1) * f.stride
+	middle := f.middle[:overlap+len(dst)]
+	if first.run(middle[overlap:], f.read(src, y+second.top+second.height-1, n)) {
+		if kernel.IsZero(middle[:overlap]) {
+			return true
+		}
+		clear(middle[overlap:])
+	}
+	blank = second.run(dst, middle)
+	copy(middle, middle[len(dst):])
+	return blank
+}
+
 // read returns the rows that the first stage needs to yield n rows from y on.
 func (f *filter) read(src *Mask, y, n int) []uint64 {
 	top := y + f.stages[0].top
 	bottom := top + n + f.stages[0].height - 1
-	if f.guard == 1 && top >= 0 && bottom <= src.rect.Dy() {
+	from, to := max(top, 0), min(bottom, src.rect.Dy())
+	if f.guard == 1 && from == top && to == bottom {
 		return src.words[top*f.stride : bottom*f.stride]
 	}
 	f.input = resize(f.input, (bottom-top)*f.stride)
 	clear(f.input)
-	for i := max(top, 0); i < min(bottom, src.rect.Dy()); i++ {
+	if f.guard == 1 && from < to {
+		copy(f.input[(from-top)*f.stride:], src.words[from*f.stride:to*f.stride])
+		return f.input
+	}
+	for i := from; i < to; i++ {
 		copy(f.input[(i-top)*f.stride+f.guard:], src.row(i))
 	}
 	return f.input

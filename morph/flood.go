@@ -1,72 +1,124 @@
 package morph
 
-import "math/bits"
+import (
+	"bytes"
 
+	"github.com/crescent/crescent/internal/kernel"
+)
+
+// A flood lets water spread over a plane from where it is, up to the walls.
+//
+// Sweeps down and up the rows carry it along most paths, whole vectors at a time.
+// But each turn of a winding path takes another sweep, so once they gain little,
+// the rest is followed word by word, at a cost in proportion to what gets wet.
 type flood struct {
-	dry      Mask
-	diagonal bool
-	todo     []seed
+	dry, wall []uint64 // walls are always dry
+	stride    int
+
+	changed []byte // for each vector, 1 if the last sweep wet some of it
+	settled []bool // for each row, whether only its walls are dry
+	fronts  []front
 }
 
-type seed struct {
-	i    int
+// A front is newly wet bits of a word, whose neighbours have yet to be tried.
+type front struct {
+	word int
 	bits uint64
 }
 
-func (f *flood) start(src *Mask, foreground bool, opts *FillOptions) *flood {
-	if foreground {
-		Copy(&f.dry, src)
-	} else {
-		Not(&f.dry, src)
-	}
-	f.diagonal = opts.diagonal(foreground)
-	return f
-}
+const (
+	// maxSweeps keeps the cost linear, whatever the paths.
+	maxSweeps = 12
+	// sweepGain is how many vectors can be swept for the cost of following one.
+	sweepGain = 10
+)
 
-func (f *flood) seed(i int, b uint64) {
-	if uint(i) < uint(len(f.dry.words)) && f.dry.words[i]&b != 0 {
-		f.todo = append(f.todo, seed{i, b})
-	}
-}
+// run clears each bit of dry that is connected to a clear one and not in wall. The
+// blank words of the rows must be either wall or wet.
+func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
+	f.dry, f.wall, f.stride = dry, wall, stride
+	f.changed = resize(f.changed, len(dry)/kernel.Lanes)
+	f.settled = resize(f.settled, len(dry)/stride)
+	clear(f.settled)
 
-func (f *flood) seedBorder() {
-	m := &f.dry
-	if m.rect.Empty() {
-		return
-	}
-	for i := range m.stride {
-		f.seed(i, ^uint64(0))
-		f.seed(len(m.words)-1-i, ^uint64(0))
-	}
-	for y := m.rect.Min.Y; y < m.rect.Max.Y; y++ {
-		f.seed(m.locate(m.rect.Min.X, y))
-		f.seed(m.locate(m.rect.Max.X-1, y))
-	}
-}
-
-func (f *flood) spread() {
-	for len(f.todo) > 0 {
-		s := f.todo[len(f.todo)-1]
-		f.todo = f.todo[:len(f.todo)-1]
-		d := f.dry.words[s.i]
-		w := s.bits & d
-		if w == 0 {
-			continue
+	// After a sweep each way, water can only go on from where the last one put it.
+	f.sweep(true)
+	for n := 1; n < maxSweeps; n++ {
+		f.sweep(n%2 == 0)
+		if bytes.Count(f.changed, []byte{1})*sweepGain <= len(f.changed) {
+			break
 		}
-		w |= d &^ (d + w)
-		rd := bits.Reverse64(d)
-		w |= bits.Reverse64(rd &^ (rd + bits.Reverse64(w)))
-		f.dry.words[s.i] = d &^ w
-		f.seed(s.i-1, w<<63)
-		f.seed(s.i+1, w>>63)
-		for _, i := range [2]int{s.i - f.dry.stride, s.i + f.dry.stride} {
-			if f.diagonal {
-				f.seed(i-1, w<<63)
-				f.seed(i+1, w>>63)
-				f.seed(i, w|w<<1|w>>1)
-			} else {
-				f.seed(i, w)
+	}
+	for v, changed := range f.changed {
+		// That does not hold for diagonal steps, which sweeps do not take.
+		if changed == 1 || diagonal {
+			for i := v * kernel.Lanes; i < (v+1)*kernel.Lanes; i++ {
+				if wet := ^dry[i]; wet != 0 {
+					f.follow(front{i, wet}, diagonal)
+				}
 			}
 		}
 	}
+	f.dry, f.wall = nil, nil
+}
+
+// sweep lets the water seep from each row into the next.
+func (f *flood) sweep(down bool) {
+	clear(f.changed)
+	y, step := 0, 1
+	if !down {
+		y, step = len(f.settled)-1, -1
+	}
+	for from := y; y >= 0 && y < len(f.settled); from, y = y, y+step {
+		if i := y * f.stride; !f.settled[y] {
+			f.settled[y] = kernel.Seep(f.dry[i:i+f.stride], f.wall[i:], f.dry[from*f.stride:], f.changed[i/kernel.Lanes:])
+		}
+	}
+}
+
+// follow wets all that can be reached from a front.
+func (f *flood) follow(at front, diagonal bool) {
+	dry, wall, fronts := f.dry, f.wall[:len(f.dry)], f.fronts[:0]
+	try := func(i int, bits uint64) {
+		if uint(i) >= uint(len(dry)) {
+			return
+		}
+		if open := dry[i] &^ wall[i]; bits&open != 0 {
+			wet := runsWith(open, bits&open)
+			dry[i] &^= wet
+			fronts = append(fronts, front{i, wet})
+		}
+	}
+	try(at.word, at.bits<<1|at.bits>>1)
+	for {
+		i, reach, left, right := at.word, at.bits, at.bits<<63, at.bits>>63
+		try(i-1, left)
+		try(i+1, right)
+		if diagonal {
+			reach |= reach<<1 | reach>>1
+			try(i-f.stride-1, left)
+			try(i-f.stride+1, right)
+			try(i+f.stride-1, left)
+			try(i+f.stride+1, right)
+		}
+		try(i-f.stride, reach)
+		try(i+f.stride, reach)
+		if len(fronts) == 0 {
+			f.fronts = fronts
+			return
+		}
+		at, fronts = fronts[len(fronts)-1], fronts[:len(fronts)-1]
+	}
+}
+
+// runsWith returns the runs of bits in open that hold one of seeds, a subset of it.
+func runsWith(open, seeds uint64) uint64 {
+	// Upwards a carry does it. Downwards, take steps that double, from where
+	// there is room for them.
+	wet := seeds | open&^(open+seeds)
+	for room, step := open, 1; wet>>1&open&^wet != 0; step *= 2 {
+		wet |= room & (wet >> (step & 63))
+		room &= room >> (step & 63)
+	}
+	return wet
 }

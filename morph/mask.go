@@ -90,10 +90,12 @@ func (m *Mask) lastWord() uint64 {
 // trim clears all that is not a pixel in rows, which are laid out as those of m.
 func (m *Mask) trim(rows []uint64) {
 	n, last, stride := wordsFor(m.rect.Dx()), m.lastWord(), m.stride
-	for ; len(rows) > 0; rows = rows[stride:] {
-		rows[n] &= last
-		rows[0], rows[n+1] = 0, 0
-		for i := stride - 1; i > n+1; i-- {
+	for i := 0; i < len(rows); i += stride {
+		rows[i], rows[i+n+1] = 0, 0
+		rows[i+n] &= last
+	}
+	for column := n + 2; column < stride; column++ {
+		for i := column; i < len(rows); i += stride {
 			rows[i] = 0
 		}
 	}

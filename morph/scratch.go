@@ -7,6 +7,7 @@ type scratch struct {
 	masks    [2]Mask
 	filter   filter
 	flood    flood
+	wall     []uint64
 	sums     []int64
 	envelope []parabola
 }

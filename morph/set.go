@@ -44,12 +44,15 @@ func AndNot(dst, a, b *Mask) *Mask {
 // Not makes dst the complement of src within its bounds.
 func Not(dst, src *Mask) *Mask {
 	dst = reshape(dst, src.rect)
-	out, x := dst.words, src.words[:len(dst.words)]
-	for i := range out {
-		out[i] = ^x[i]
-	}
-	dst.trim(out)
+	invert(dst.words, src.words)
+	dst.trim(dst.words)
 	return dst
+}
+
+func invert(dst, src []uint64) {
+	for i, word := range src[:len(dst)] {
+		dst[i] = ^word
+	}
 }
 
 // common returns the bounds that two sources must share.

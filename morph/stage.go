@@ -22,8 +22,16 @@ type stage struct {
 	stride      int
 	margin      int // words at each end of a buffer, for smears to read into
 
-	// What the buffers hold beyond a band reaches only the blank words of its rows.
-	sum, next, extra []uint64
+	// terms are the bands that wait to be combined: sum, and rows of the source.
+	// The kernels take three at a time.
+	terms [3][]uint64
+	count int
+
+	// These hold a band between two margins, whose content can reach only the
+	// blank ends of its rows.
+	sum, temp []uint64
+	// other is the result of a chain after the first.
+	other []uint64
 }
 
 func (s *stage) prepare(e Element, p probe, stride, guard int) {
@@ -42,79 +50,115 @@ func (s *stage) prepare(e Element, p probe, stride, guard int) {
 	s.top, s.height = span.Min.Y, span.Dy()
 }
 
-// run computes the rows of dst from those of src, which has height-1 more.
-func (s *stage) run(dst, src []uint64) {
+// run computes the rows of dst from those of src, which has height-1 more. It may
+// instead find that they are all background, and report that without writing them.
+func (s *stage) run(dst, src []uint64) (blank bool) {
 	if kernel.IsZero(src) {
-		clear(dst)
-		return
+		return true
 	}
 	s.sum = resize(s.sum, len(dst)+2*s.margin)
-	s.next = resize(s.next, len(s.sum))
-	s.extra = resize(s.extra, len(dst))
-	rest := s.chain(dst, src, s.boxes)
-	for len(rest) > 0 {
-		// The last smear of a chain may overwrite what its boxes left in extra.
-		rest = s.chain(s.extra, src, rest)
-		kernel.Merge(s.op, dst, dst, s.extra, s.extra)
+	s.temp = resize(s.temp, len(s.sum))
+	rest, blank := s.chain(dst, src, s.boxes)
+	for len(rest) > 0 && !blank {
+		s.other = resize(s.other, len(dst))
+		rest, blank = s.chain(s.other, src, rest)
+		kernel.Merge(s.op, dst, dst, s.other, s.other)
 	}
+	return blank
+}
+
+// band returns a buffer without its margins.
+func (s *stage) band(buffer []uint64) []uint64 {
+	return buffer[s.margin : len(buffer)-s.margin]
 }
 
 // chain computes dst for the first chain in boxes, and returns the other boxes.
-func (s *stage) chain(dst, src []uint64, boxes []image.Rectangle) []image.Rectangle {
-	band := func(buffer []uint64) []uint64 { return buffer[s.margin:][:len(dst)] }
-	outer := boxes[0]
-	kernel.Stack(s.op, band(s.sum), s.from(src, outer), s.stride, outer.Dy())
-	for boxes = boxes[1:]; len(boxes) > 0 && nests(boxes[0], outer); {
-		// Take two boxes at a time where they have the same columns.
-		box := boxes[0]
-		a := s.from(src, box)
-		b := a
-		boxes = boxes[1:]
-		if box.Dy() > 1 {
-			kernel.Stack(s.op, s.extra, a, s.stride, box.Dy())
-			a, b = s.extra, s.extra
+// An erosion stops as soon as nothing is left.
+func (s *stage) chain(dst, src []uint64, boxes []image.Rectangle) (rest []image.Rectangle, blank bool) {
+	s.count = 0
+	for i := 0; ; i++ {
+		box, rest := boxes[i], boxes[i+1:]
+		s.addRows(src[(box.Min.Y-s.top)*s.stride:], box.Dy())
+		if s.op == kernel.And && kernel.IsZero(s.terms[0][:len(dst)]) {
+			return nil, true
 		}
-		if len(boxes) > 0 && boxes[0].Dy() == 1 && nests(boxes[0], box) && nests(box, boxes[0]) {
-			b, boxes = s.from(src, boxes[0]), boxes[1:]
+		if len(rest) == 0 || !nests(rest[0], box) {
+			s.spread(dst, box.Min.X, box.Max.X-1)
+			return rest, false
 		}
-
-		left, right := box.Min.X-outer.Min.X, outer.Max.X-box.Max.X
-		switch {
-		case left == 0 && right == 0:
-			kernel.Merge(s.op, band(s.sum), band(s.sum), a, b)
-		case left == right && left <= 2:
-			kernel.Grow(s.op, band(s.next), s.sum[s.margin-1:], a, b, left)
-			s.sum, s.next = s.next, s.sum
-		default:
-			s.smear(band(s.next), -left, left+right+1)
-			kernel.Merge(s.op, band(s.sum), band(s.next), a, b)
+		if next := rest[0]; next.Dx() < box.Dx() {
+			s.spread(s.band(s.sum), box.Min.X-next.Min.X, box.Max.X-next.Max.X)
+			s.restart()
 		}
-		outer = box
 	}
-	s.smear(dst, outer.Min.X, outer.Dx())
-	return boxes
 }
 
-// from returns src from the row on that the top of box selects.
-func (s *stage) from(src []uint64, box image.Rectangle) []uint64 {
-	return src[(box.Min.Y-s.top)*s.stride:]
+// restart makes sum the only term.
+func (s *stage) restart() {
+	sum := s.band(s.sum)
+	s.terms, s.count = [3][]uint64{sum, sum, sum}, 1
 }
 
-// smear sets bit x of dst to the combination of the width bits of sum from
-// x+offset on. It may spoil sum and next.
-func (s *stage) smear(dst []uint64, offset, width int) {
-	src := s.sum[s.margin+offset>>6:]
-	if width <= 64 {
-		kernel.Smear(s.op, dst, src, offset&63, width)
+// collect combines the terms into sum.
+func (s *stage) collect() {
+	if sum := s.band(s.sum); s.count > 1 || &s.terms[0][0] != &sum[0] {
+		kernel.Merge(s.op, sum, s.terms[0], s.terms[1], s.terms[2])
+		s.restart()
+	}
+}
+
+// add makes a band a term. Terms that are not in use repeat the last that is.
+func (s *stage) add(band []uint64) {
+	if s.count == len(s.terms) {
+		s.collect()
+	}
+	for i := s.count; i < len(s.terms); i++ {
+		s.terms[i] = band
+	}
+	s.count++
+}
+
+// addRows adds the bands that start at each of the first n rows of src.
+func (s *stage) addRows(src []uint64, n int) {
+	switch {
+	case n <= len(s.terms):
+		for y := range n {
+			s.add(src[y*s.stride:])
+		}
+	case s.count == 0:
+		kernel.Stack(s.op, s.band(s.sum), src, s.stride, n)
+		s.restart()
+	default:
+		kernel.Stack(s.op, s.band(s.temp), src, s.stride, n)
+		s.add(s.band(s.temp))
+		s.collect()
+	}
+}
+
+// spread sets bit x of dst, which may be sum, to the combination of the bits from
+// x+first to x+last of all terms.
+func (s *stage) spread(dst []uint64, first, last int) {
+	if kernel.CanGrow(-first, last) {
+		kernel.Grow(s.op, dst, s.terms[0], s.terms[1], s.terms[2], -first, last)
 		return
 	}
-	// Smear by a word and the odd bits, then double by whole words.
-	wide, sum := s.next[s.margin:], s.sum[s.margin:]
-	kernel.Smear(s.op, wide[:len(dst)], src, offset&63, 64)
-	kernel.Smear(s.op, sum[:len(dst)], wide, 0, width&63+1)
-	for done, words := 1, width>>6; done < words; done *= 2 {
-		later := sum[min(done, words-done):]
-		kernel.Merge(s.op, sum[:len(dst)], sum, later, later)
+	s.collect()
+	width := last - first + 1
+	src, temp := s.sum[s.margin+first>>6:], s.temp[s.margin:]
+	switch {
+	case width > 64:
+		// Smear by a word and the odd bits, and then double by whole words.
+		sum, wide := s.band(s.sum), s.sum[s.margin:]
+		kernel.Smear(s.op, s.band(s.temp), src, first&63, 64)
+		kernel.Smear(s.op, sum, temp, 0, width&63+1)
+		for done, words := 1, width>>6; done < words; done *= 2 {
+			kernel.Merge(s.op, sum, sum, sum, wide[min(done, words-done):])
+		}
+		copy(dst, sum)
+	case &dst[0] == &s.sum[s.margin]:
+		kernel.Smear(s.op, s.band(s.temp), src, first&63, width)
+		s.sum, s.temp = s.temp, s.sum
+	default:
+		kernel.Smear(s.op, dst, src, first&63, width)
 	}
-	copy(dst, sum)
 }

@@ -143,11 +143,7 @@ func Otsu(src image.Image) uint8 {
 // returns it. A dst with the bounds of m is written where it lies, even if it is
 // a sub-image. Any other is given those bounds, and nil is allocated.
 func (m *Mask) Gray(dst *image.Gray) *image.Gray {
-	if dst == nil {
-		dst = image.NewGray(m.rect)
-	} else if dst.Rect != m.rect {
-		*dst = image.Gray{Pix: resize(dst.Pix, m.rect.Dx()*m.rect.Dy()), Stride: m.rect.Dx(), Rect: m.rect}
-	}
+	dst = pixels.SizeGray(dst, m.rect)
 	if !m.rect.Empty() {
 		for i := range m.rect.Dy() {
 			kernel.Unpack(grayRow(dst, i), m.row(i))

@@ -1,28 +1,108 @@
 package kernel
 
-// Pack sets bit x of dst where src[x] is from lo to hi, with lo ≤ hi.
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Pack sets bit x of dst if src[x] is from lo to hi, and clears it if not, or if
+// it is past src in the last word. lo must not be above hi.
 func Pack(dst []uint64, src []byte, lo, hi byte) {
-	clear(dst[:(len(src)+63)/64])
-	for x, v := range src {
-		if v-lo <= hi-lo {
-			dst[x/64] |= 1 << (x % 64)
-		}
+	n := len(src) / 64
+	pack(dst[:n], src, lo, hi)
+	if rest := src[64*n:]; len(rest) > 0 {
+		var padded [64]byte
+		copy(padded[:], rest)
+		pack(dst[n:n+1], padded[:], lo, hi)
+		dst[n] &= 1<<len(rest) - 1
 	}
 }
 
-// PackDiff is Pack of the absolute difference of a and b.
+// PackDiff is Pack of the absolute difference between a and as much of b.
 func PackDiff(dst []uint64, a, b []byte, lo, hi byte) {
-	clear(dst[:(len(a)+63)/64])
-	for x, v := range a {
-		if max(v, b[x])-min(v, b[x])-lo <= hi-lo {
-			dst[x/64] |= 1 << (x % 64)
-		}
+	n, b := len(a)/64, b[:len(a)]
+	packDiff(dst[:n], a, b, lo, hi)
+	if rest := a[64*n:]; len(rest) > 0 {
+		var paddedA, paddedB [64]byte
+		copy(paddedA[:], rest)
+		copy(paddedB[:], b[64*n:])
+		packDiff(dst[n:n+1], paddedA[:], paddedB[:], lo, hi)
+		dst[n] &= 1<<len(rest) - 1
 	}
 }
 
-// Unpack sets dst[x] to 255 where bit x of src is set, and to 0 elsewhere.
+// Unpack sets dst[x] to 255 if bit x of src is set, and to 0 if not.
 func Unpack(dst []byte, src []uint64) {
-	for x := range dst {
-		dst[x] = -byte(src[x/64] >> (x % 64) & 1)
+	n := len(dst) / 64
+	unpack(dst, src[:n])
+	if rest := dst[64*n:]; len(rest) > 0 {
+		var padded [64]byte
+		unpack(padded[:], src[n:n+1])
+		copy(rest, padded[:])
+	}
+}
+
+// The twins work on the eight bytes of a word at once.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+// atLeast has the high bit of each byte set where that byte of a is b's or more.
+// The other bits mean nothing.
+func atLeast(a, b uint64) uint64 {
+	return a&^b | ((a|highBits)-b&^highBits)&^(a^b)
+}
+
+// within has bit i set where byte i of v lies between those of lo and hi.
+func within(v, lo, hi uint64) uint64 {
+	return (atLeast(v, lo) & atLeast(hi, v) & highBits) * 0x0002040810204081 >> 56
+}
+
+// distance returns the absolute differences between the bytes of a and b.
+func distance(a, b uint64) uint64 {
+	swap := (a ^ b) & (atLeast(b, a) & highBits >> 7 * 0xff)
+	return (a ^ swap) - (b ^ swap)
+}
+
+func octet(block *[64]byte, i int) uint64 { return binary.LittleEndian.Uint64(block[i&7*8:]) }
+
+func packGo(dst []uint64, src []byte, lo, hi byte) {
+	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
+	for i := range dst {
+		block := (*[64]byte)(src[64*i:])
+		var word uint64
+		for j := 7; j >= 0; j-- {
+			word = word<<8 | within(octet(block, j), low, high)
+		}
+		dst[i] = word
+	}
+}
+
+func packDiffGo(dst []uint64, a, b []byte, lo, hi byte) {
+	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
+	// Bytes that agree in the highest bit of lo, and above it, differ by less than lo.
+	coarse := lowBits * uint64(byte(0xff<<bits.Len8(lo>>1)))
+	for i := range dst {
+		p, q := (*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:])
+		xor := func(j int) uint64 { return octet(p, j) ^ octet(q, j) }
+		var word uint64
+		if lo == 0 || (xor(0)|xor(1)|xor(2)|xor(3)|xor(4)|xor(5)|xor(6)|xor(7))&coarse != 0 {
+			for j := 7; j >= 0; j-- {
+				word = word<<8 | within(distance(octet(p, j), octet(q, j)), low, high)
+			}
+		}
+		dst[i] = word
+	}
+}
+
+func unpackGo(dst []byte, src []uint64) {
+	for i, word := range src {
+		block := (*[64]byte)(dst[64*i:])
+		for j := range 8 {
+			own := word & 0xff * lowBits & 0x8040201008040201 // byte k keeps bit k
+			binary.LittleEndian.PutUint64(block[8*j:], (own+(highBits-lowBits))&highBits>>7*0xff)
+			word >>= 8
+		}
 	}
 }

@@ -4,11 +4,14 @@ package masktest
 
 import (
 	"bytes"
+	"flag"
+	"fmt"
 	"image"
 	"image/png"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -87,4 +90,84 @@ func Paint(r image.Rectangle, on func(x, y int) bool) *morph.Mask {
 		}
 	}
 	return m
+}
+
+// Main runs the tests with a fixed seed, unless -rapid.seed gives another.
+func Main(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
+
+// Points returns the foreground of m in raster order.
+func Points(m *morph.Mask) []image.Point {
+	var points []image.Point
+	r := m.Bounds()
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			if m.Bit(x, y) {
+				points = append(points, image.Pt(x, y))
+			}
+		}
+	}
+	return points
+}
+
+// Reach returns the foreground of m that is connected to a seed, pixel by pixel.
+func Reach(m *morph.Mask, diagonal bool, seeds ...image.Point) *morph.Mask {
+	steps := []image.Point{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}
+	if !diagonal {
+		steps = steps[:4]
+	}
+	reached := morph.NewMask(m.Bounds())
+	for todo := slices.Clone(seeds); len(todo) > 0; {
+		p := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if m.Bit(p.X, p.Y) && !reached.Bit(p.X, p.Y) {
+			reached.SetBit(p.X, p.Y, true)
+			for _, step := range steps {
+				todo = append(todo, p.Add(step))
+			}
+		}
+	}
+	return reached
+}
+
+// Spiral returns a line one pixel thick that winds in from (0, 0), one pixel from
+// its last turn. Its only gap to the outside is at (0, 1).
+func Spiral(size image.Point) *morph.Mask {
+	m := morph.NewMask(image.Rectangle{Max: size})
+	for r := m.Bounds(); r.Dx() > 2 && r.Dy() > 2; r = r.Inset(2) {
+		m.SetRect(r, true)
+		m.SetRect(r.Inset(1), false)
+		m.SetBit(r.Min.X, r.Min.Y+1, false)
+		m.SetBit(r.Min.X-1, r.Min.Y, true)
+	}
+	return m
+}
+
+// Sizes runs a sub-benchmark for each of three hard patterns at 2 and at 20
+// megapixels, and reports the time for a megapixel.
+func Sizes(b *testing.B, bench func(b *testing.B, m *morph.Mask)) {
+	tiled := func(tile *morph.Mask) func(image.Point) *morph.Mask {
+		w, h := tile.Bounds().Dx(), tile.Bounds().Dy()
+		return func(size image.Point) *morph.Mask {
+			return Paint(image.Rectangle{Max: size}, func(x, y int) bool { return tile.Bit(x%w, y%h) })
+		}
+	}
+	for _, pattern := range []struct {
+		name string
+		make func(image.Point) *morph.Mask
+	}{{"parts", tiled(Named(b, "parts"))}, {"spiral", Spiral}, {"checkerboard", tiled(morph.MustParse("#. .#"))}} {
+		for _, size := range []image.Point{{1920, 1080}, {5472, 3648}} {
+			b.Run(fmt.Sprintf("mask=%s/size=%dx%d", pattern.name, size.X, size.Y), func(b *testing.B) {
+				b.ReportAllocs()
+				bench(b, pattern.make(size))
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(size.X*size.Y)*1e6, "ns/Mpx")
+			})
+		}
+	}
 }

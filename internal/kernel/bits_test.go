@@ -1,0 +1,116 @@
+package kernel
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// randomBits returns words in runs of any length, at an odd place in their array.
+func randomBits(rng *rand.Rand, n int) []uint64 {
+	words := make([]uint64, n+rng.IntN(Lanes))
+	stay := [2]int{1 << rng.IntN(9), 1 << rng.IntN(9)}
+	for x, bit := 0, rng.IntN(2); x < 64*len(words); x++ {
+		if rng.IntN(stay[bit]+1) == 0 {
+			bit ^= 1
+		}
+		words[x/64] |= uint64(bit) << (x % 64)
+	}
+	return words[len(words)-n:]
+}
+
+// agree runs each of two functions on a copy of start, which lies at any alignment
+// between guards. It fails unless they leave the same, and the guards as they were.
+func agree[T comparable](t *testing.T, rng *rand.Rand, name string, start []T, guard T, got, want func([]T)) {
+	t.Helper()
+	margin := slices.Repeat([]T{guard}, 64+rng.IntN(32))
+	all, expected := slices.Concat(margin, start, margin), slices.Clone(start)
+	got(all[len(margin):][:len(start):len(start)])
+	want(expected)
+	if !slices.Equal(all, slices.Concat(margin, expected, margin)) {
+		t.Fatalf("%s: got, between guards,\n%v\nwant\n%v", name, all, expected)
+	}
+}
+
+const guardWord uint64 = 0x5aa55aa55aa55aa5
+
+// byDefinition returns a function that sets each bit of its argument to the
+// combination of the bits of the sources at some offsets from it.
+func byDefinition(op Op, first, count, step int, sources ...[]uint64) func([]uint64) {
+	return func(dst []uint64) {
+		clear(dst)
+		for x := range 64 * len(dst) {
+			ones := 0
+			for _, src := range sources {
+				for i := range count {
+					if at := x + first + i*step; at >= 0 && at < 64*len(src) {
+						ones += int(src[at/64] >> (at % 64) & 1)
+					}
+				}
+			}
+			if ones == count*len(sources) || op == Or && ones > 0 {
+				dst[x/64] |= 1 << (x % 64)
+			}
+		}
+	}
+}
+
+func TestBitKernelsAgreeWithTwinsAndDefinitions(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for round := range 640 {
+		op, n := Op(round/64%2), Lanes*(1+rng.IntN(4))
+		a, b, c := randomBits(rng, n), randomBits(rng, n), randomBits(rng, n)
+		test := func(name string, n int, kernel, twin, definition func([]uint64)) {
+			agree(t, rng, name, randomBits(rng, n), guardWord, kernel, twin)
+			agree(t, rng, name+" by definition", randomBits(rng, n), guardWord, twin, definition)
+		}
+		test("Merge", n, func(dst []uint64) { Merge(op, dst, a, b, c) },
+			func(dst []uint64) { mergeGo(op, dst, a, b, c) }, byDefinition(op, 0, 1, 1, a, b, c))
+
+		reach := [][2]int{{0, 1}, {1, 0}, {1, 1}, {2, 2}}[round%4]
+		test("Grow", n, func(dst []uint64) { copy(dst, a); Grow(op, dst, dst, b, c, reach[0], reach[1]) },
+			func(dst []uint64) { growGo(op, dst, a, b, c, reach[0], reach[1]) },
+			byDefinition(op, -reach[0], reach[0]+reach[1]+1, 1, a, b, c))
+
+		long, shift, width := randomBits(rng, n+3), rng.IntN(64), 1+round%64
+		test("Smear", n, func(dst []uint64) { Smear(op, dst, long, shift, width) },
+			func(dst []uint64) { smearGo(op, dst, long, shift, width, &smearSteps[width]) }, byDefinition(op, shift, width, 1, long))
+
+		height := 1 + rng.IntN(6)
+		size := n * (1 + rng.IntN(height))
+		rows := randomBits(rng, size+(height-1)*n)
+		test("Stack", size, func(dst []uint64) { Stack(op, dst, rows, n, height) },
+			func(dst []uint64) { stackGo(op, dst, rows, n) }, byDefinition(op, 0, height, 64*n, rows))
+	}
+}
+
+func TestIsZeroSeesEveryWordAndNoOther(t *testing.T) {
+	for n := range 40 {
+		for set := range n + 2 {
+			words := make([]uint64, n+2)
+			words[set] = 1 << (set * 7 % 64)
+			if want := set == 0 || set > n; IsZero(words[1:n+1]) != want || isZeroGo(words[1:n+1]) != want {
+				t.Fatalf("wrong about word %d of %d", set-1, n)
+			}
+		}
+	}
+}
+
+func TestSeepAgreesWithItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 500 {
+		n := Lanes * (1 + rng.IntN(5))
+		wall, dry, from := randomBits(rng, n), randomBits(rng, n), randomBits(rng, n)
+		mergeGo(Or, dry, dry, wall, wall)
+		var got, want bool
+		flags := make([]byte, n/Lanes)
+		agree(t, rng, "Seep", dry, guardWord,
+			func(dry []uint64) { got = Seep(dry, wall, from, flags) }, func(dry []uint64) { want = seepGo(dry, wall, from, flags) })
+		agree(t, rng, "Seep's changes", flags, 0xa5,
+			func(changed []byte) { Seep(slices.Clone(dry), wall, from, changed) },
+			func(changed []byte) { seepGo(slices.Clone(dry), wall, from, changed) })
+		if got != want {
+			t.Fatalf("settled is %v, want %v", got, want)
+		}
+	}
+}

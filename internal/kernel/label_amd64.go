@@ -1,0 +1,24 @@
+//go:build !purego
+
+package kernel
+
+// bitPositions lists for each byte the positions of its set bits.
+var bitPositions = func() (table [256][8]uint8) {
+	for b := range table {
+		list := table[b][:0]
+		for i := range uint8(8) {
+			if b>>i&1 != 0 {
+				list = append(list, i)
+			}
+		}
+	}
+	return table
+}()
+
+// Each of these jumps to its twin if the processor lacks AVX2.
+
+//go:noescape
+func edges(dst []int32, ranks []Rank, row []uint64) int
+
+//go:noescape
+func link(l *Linking) (labels, forks int)

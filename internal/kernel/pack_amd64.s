@@ -1,0 +1,119 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "twin_amd64.h"
+
+// LIMITS sets the bytes of Y14 to AX, and those of Y15 to BX-AX.
+#define LIMITS \
+	SUBL         AX, BX   \
+	VMOVD        AX, X14  \
+	VMOVD        BX, X15  \
+	VPBROADCASTB X14, Y14 \
+	VPBROADCASTB X15, Y15
+
+// WITHIN stores a bit for each byte of Y0: whether it lies within the limits.
+#define WITHIN(offset) \
+	VPSUBB    Y14, Y0, Y0 \
+	VPMINUB   Y15, Y0, Y1 \
+	VPCMPEQB  Y1, Y0, Y0  \
+	VPMOVMSKB Y0, AX      \
+	MOVL      AX, offset(DI)
+
+// DISTANCE sets Y0 to the absolute differences of the bytes at SI and DX.
+#define DISTANCE(offset) \
+	VMOVDQU offset(SI), Y1 \
+	VMOVDQU offset(DX), Y2 \
+	VPMAXUB Y1, Y2, Y0     \
+	VPMINUB Y1, Y2, Y1     \
+	VPSUBB  Y1, Y0, Y0
+
+// SPREAD stores a byte for each of the 32 bits at an offset from SI.
+#define SPREAD(offset) \
+	VPBROADCASTD offset(SI), Y0 \
+	VPSHUFB      Y14, Y0, Y0    \
+	VPAND        Y15, Y0, Y0    \
+	VPCMPEQB     Y15, Y0, Y0    \
+	VMOVDQU      Y0, (8*offset)(DI)
+
+// func pack(dst []uint64, src []byte, lo, hi byte)
+TEXT ·pack(SB), NOSPLIT, $0-50
+	UNLESS_AVX2(·packGo)
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    src_base+24(FP), SI
+	MOVBLZX lo+48(FP), AX
+	MOVBLZX hi+49(FP), BX
+	LIMITS
+	TESTQ   CX, CX
+	JZ      done
+
+loop:
+	VMOVDQU (SI), Y0
+	WITHIN(0)
+	VMOVDQU 32(SI), Y0
+	WITHIN(4)
+	ADDQ    $64, SI
+	ADDQ    $8, DI
+	DECQ    CX
+	JNZ     loop
+
+done:
+	LEAVE
+
+// func packDiff(dst []uint64, a, b []byte, lo, hi byte)
+TEXT ·packDiff(SB), NOSPLIT, $0-74
+	UNLESS_AVX2(·packDiffGo)
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    a_base+24(FP), SI
+	MOVQ    b_base+48(FP), DX
+	MOVBLZX lo+72(FP), AX
+	MOVBLZX hi+73(FP), BX
+	LIMITS
+	TESTQ   CX, CX
+	JZ      done
+
+loop:
+	DISTANCE(0)
+	WITHIN(0)
+	DISTANCE(32)
+	WITHIN(4)
+	ADDQ $64, SI
+	ADDQ $64, DX
+	ADDQ $8, DI
+	DECQ CX
+	JNZ  loop
+
+done:
+	LEAVE
+
+// Which byte of the source, and which bit of that, each byte of a vector stands for.
+DATA unpackByte<>+0(SB)/8, $0x0000000000000000
+DATA unpackByte<>+8(SB)/8, $0x0101010101010101
+DATA unpackByte<>+16(SB)/8, $0x0202020202020202
+DATA unpackByte<>+24(SB)/8, $0x0303030303030303
+GLOBL unpackByte<>(SB), RODATA|NOPTR, $32
+DATA unpackBit<>+0(SB)/8, $0x8040201008040201
+GLOBL unpackBit<>(SB), RODATA|NOPTR, $8
+
+// func unpack(dst []byte, src []uint64)
+TEXT ·unpack(SB), NOSPLIT, $0-48
+	UNLESS_AVX2(·unpackGo)
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         src_base+24(FP), SI
+	MOVQ         src_len+32(FP), CX
+	VMOVDQU      unpackByte<>(SB), Y14
+	VPBROADCASTQ unpackBit<>(SB), Y15
+	TESTQ        CX, CX
+	JZ           done
+
+loop:
+	SPREAD(0)
+	SPREAD(4)
+	ADDQ $8, SI
+	ADDQ $64, DI
+	DECQ CX
+	JNZ  loop
+
+done:
+	LEAVE

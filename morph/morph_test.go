@@ -1,0 +1,202 @@
+package morph_test
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/crescent/crescent/internal/masktest"
+	"github.com/crescent/crescent/morph"
+)
+
+// define returns what each of the operations is defined to give.
+func define(m *morph.Mask, e offsets, border morph.Border) map[string]plane {
+	src, r := plane(m.Bit), m.Bounds()
+	dilated, eroded := src.dilate(e).within(e.reach(r), false), src.erode(e).within(e.reach(r), false)
+	opened, closed := eroded.dilate(e), dilated.erode(e)
+	if border == morph.Ignore {
+		eroded = src.within(r, true).erode(e).within(r, false)
+		opened, closed = eroded.dilate(e), dilated.within(r, true).erode(e)
+	}
+	opened, closed = opened.within(r, false), closed.within(r, false)
+	return map[string]plane{
+		"dilate": dilated, "erode": eroded, "open": opened, "close": closed,
+		"gradient": dilated.and(eroded.not()), "tophat": src.and(opened.not()), "blackhat": closed.and(src.not()),
+	}
+}
+
+func drawOptions(t *rapid.T) *morph.Options {
+	return rapid.SampledFrom([]*morph.Options{nil, {Workers: 2}, {Border: morph.Ignore}}).Draw(t, "options")
+}
+
+func TestOperationsFollowTheirDefinitions(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, opts := drawMask(t), drawOptions(t)
+		e, points := drawElement(t)
+		border := morph.Background
+		if opts != nil {
+			border = opts.Border
+		}
+		for name, want := range define(m, points, border) {
+			t.Logf("%s by\n%v", name, e)
+			check(t, m, func(dst, src *morph.Mask) *morph.Mask { return operations[name](dst, src, e, opts) }, want)
+		}
+	})
+}
+
+func TestHitOrMissFollowsItsDefinition(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, opts := drawMask(t), drawOptions(t)
+		hit, hits := drawElement(t)
+		miss, misses := drawElement(t)
+		src := plane(m.Bit)
+		want := src.within(m.Bounds(), opts != nil && opts.Border == morph.Ignore).erode(hits).and(src.not().erode(misses))
+		check(t, m, func(dst, src *morph.Mask) *morph.Mask { return morph.HitOrMiss(dst, src, hit, miss, opts) }, want)
+	})
+}
+
+// shifted dilates by the definition too, but a whole mask at a time, which is quick
+// enough for masks of many bands and for large elements.
+func shifted(m *morph.Mask, e offsets, sign int) *morph.Mask {
+	sum := morph.NewMask(m.Bounds())
+	var moved *morph.Mask
+	for _, d := range e {
+		moved = morph.Crop(moved, m, m.Bounds().Sub(d.Mul(sign)))
+		morph.Or(sum, sum, morph.Translate(moved, moved, d.Mul(sign)))
+	}
+	return sum
+}
+
+func TestBandsJoinUp(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := image.Rect(0, 0, rapid.IntRange(1, 700).Draw(t, "width"), rapid.IntRange(100, 400).Draw(t, "height"))
+		m := masktest.Draw(t, r)
+		e, points := drawElement(t)
+		padded := morph.Crop(nil, m, points.reach(points.reach(r)))
+		dilate := func(m *morph.Mask) *morph.Mask { return shifted(m, points, 1) }
+		erode := func(m *morph.Mask) *morph.Mask { return morph.Not(nil, shifted(morph.Not(nil, m), points, -1)) }
+		dilated, eroded := dilate(padded), erode(padded)
+		for name, want := range map[string]*morph.Mask{"dilate": dilated, "erode": eroded, "open": dilate(eroded), "close": erode(dilated)} {
+			if !operations[name](nil, m, e, nil).Equal(morph.Crop(nil, want, r)) {
+				t.Fatalf("%s by\n%v\ndiffers", name, e)
+			}
+		}
+	})
+}
+
+func TestLargeDisksAgreeWithTheDistanceTransform(t *testing.T) {
+	m := morph.NewMask(image.Rect(-5, 7, 400, 300))
+	for i := range 6 {
+		m.SetBit(i*i*i*37%400, 7+i*58, true)
+	}
+	distance := morph.Distance(nil, morph.Not(nil, m), &morph.DistanceOptions{Border: morph.Ignore})
+	for _, r := range []int{11, 25, 31, 32, 33, 64, 100, 600} {
+		want := masktest.Paint(m.Bounds(), func(x, y int) bool { return distance.At(x, y) <= float32(r) })
+		if !morph.Dilate(nil, m, morph.Disk(r), nil).Equal(want) {
+			t.Errorf("dilation by a disk of radius %d differs", r)
+		}
+		if got := morph.Erode(nil, morph.Not(nil, m), morph.Disk(r), &morph.Options{Border: morph.Ignore}); !morph.Not(got, got).Equal(want) {
+			t.Errorf("erosion by a disk of radius %d differs", r)
+		}
+	}
+}
+
+func TestOpeningAndClosingObeyTheirLaws(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := drawMask(t)
+		e, _ := drawElement(t)
+		opened, closed := morph.Open(nil, m, e, nil), morph.Close(nil, m, e, nil)
+		if morph.AndNot(nil, opened, m).Count() > 0 || morph.AndNot(nil, m, closed).Count() > 0 {
+			t.Fatal("the opening gained a pixel, or the closing lost one")
+		}
+		if !morph.Open(nil, opened, e, nil).Equal(opened) || !morph.Close(nil, closed, e, nil).Equal(closed) {
+			t.Fatal("not idempotent")
+		}
+		by := image.Pt(37, -11)
+		if !morph.Close(nil, morph.Translate(nil, m, by), e, nil).Equal(morph.Translate(nil, closed, by)) {
+			t.Fatal("the closing depends on the origin")
+		}
+	})
+}
+
+func TestRectanglesOfAnySize(t *testing.T) {
+	m := morph.MustParse(".... .#.. ...#")
+	huge := morph.Rect(math.MaxInt, math.MaxInt)
+	if got := morph.Dilate(nil, m, huge, nil).Count(); got != 12 {
+		t.Errorf("the dilation has %d pixels, want all 12", got)
+	}
+	if got, want := morph.Close(nil, m, huge, nil), morph.Close(nil, m, morph.Rect(5, 5), nil); !got.Equal(want) {
+		t.Errorf("the closing is\n%v\nwant\n%v", got, want)
+	}
+	if !morph.Erode(nil, m, morph.Element{}, nil).Equal(m) {
+		t.Error("the zero element is not the origin alone")
+	}
+}
+
+func TestWorkersChangeNothing(t *testing.T) {
+	m := masktest.Named(t, "parts")
+	m = morph.Crop(nil, m, m.Bounds().Inset(-700))
+	for _, e := range []morph.Element{morph.Disk(6), morph.Rect(70, 21)} {
+		for name, op := range operations {
+			shared := morph.Copy(nil, m)
+			if !op(shared, shared, e, &morph.Options{Workers: 3}).Equal(op(nil, m, e, nil)) {
+				t.Errorf("%s differs", name)
+			}
+		}
+	}
+}
+
+func TestReuseAllocatesNothing(t *testing.T) {
+	if masktest.Race {
+		t.Skip("the race detector empties pools at random")
+	}
+	src := morph.Crop(nil, masktest.Named(t, "parts"), image.Rect(0, 0, 300, 200))
+	gray, shape := src.Gray(nil), morph.Shape(morph.MustParse("#.# .#. ##."))
+	colour, distance := image.NewRGBA(gray.Rect), new(morph.DistanceMap)
+	steps := map[string]step{
+		"fill":      fillHoles,
+		"border":    func(dst, src *morph.Mask) *morph.Mask { return morph.ClearBorder(dst, src, nil) },
+		"flood":     func(dst, src *morph.Mask) *morph.Mask { return morph.Flood(dst, src, image.Pt(9, 9), nil) },
+		"disk":      func(dst, src *morph.Mask) *morph.Mask { return morph.Close(dst, src, morph.Disk(40), nil) },
+		"crop":      func(dst, src *morph.Mask) *morph.Mask { return morph.Crop(dst, src, gray.Rect) },
+		"threshold": func(dst, _ *morph.Mask) *morph.Mask { return morph.ThresholdDiff(dst, gray, colour, 9, 255) },
+		"mean":      func(dst, _ *morph.Mask) *morph.Mask { return morph.ThresholdMean(dst, gray, 5, 0, 255) },
+		"unpack":    func(dst, src *morph.Mask) *morph.Mask { src.Gray(gray); return dst },
+		"distance":  func(dst, src *morph.Mask) *morph.Mask { morph.Distance(distance, src, nil); return dst },
+	}
+	for name, op := range operations {
+		steps[name+" rect"], steps[name+" shape"] = with(op, morph.Rect(20, 7)), with(op, shape)
+	}
+	for name, do := range steps {
+		dst := morph.Copy(nil, src)
+		if n := testing.AllocsPerRun(10, func() { do(do(dst, src), dst) }); n > 0 {
+			t.Errorf("%s allocates %v times", name, n)
+		}
+	}
+}
+
+func TestMistakesPanicByName(t *testing.T) {
+	small, large := morph.MustParse("#"), morph.MustParse("##")
+	for want, mistake := range map[string]func(){
+		"0×3 has no pixels":     func() { morph.Rect(0, 3) },
+		"radius of -1":          func() { morph.Disk(-1) },
+		"shape has no pixels":   func() { morph.Shape(morph.MustParse("..")) },
+		"different bounds":      func() { morph.And(nil, small, large) },
+		"negative or too large": func() { morph.NewMask(image.Rect(0, 0, math.MaxInt, math.MaxInt)) },
+		`row "#x"`:              func() { morph.MustParse("## #x") },
+		"negative radius":       func() { morph.ThresholdMean(nil, small, -1, 0, 0) },
+	} {
+		func() {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.HasPrefix(got, "morph: ") || !strings.Contains(got, want) {
+					t.Errorf("panicked with %q, want %q in it", got, want)
+				}
+			}()
+			mistake()
+		}()
+	}
+}
