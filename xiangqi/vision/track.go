@@ -56,6 +56,7 @@ type Tracker struct {
 
 	glancer        *glancer
 	latest, judged glance        // at the last frame, and at the last that was looked at
+	accepted       glance        // at the reference picture
 	stillSince     time.Duration // when something last moved
 	unjudgedSince  time.Duration // when the board last looked as it was judged
 	backlog        backlog
@@ -106,10 +107,6 @@ func (t *Tracker) FeedPhoto(img image.Image, at time.Duration) []Event {
 }
 
 func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
-	const (
-		rest     = 150 * time.Millisecond  // without motion, before a look
-		patience = 1500 * time.Millisecond // with motion, as from a hand-held camera
-	)
 	t.frames, t.now = t.frames+1, max(t.now, at)
 	if img == nil || img.Bounds().Empty() {
 		return nil
@@ -124,7 +121,7 @@ func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
 		t.stillSince = t.now
 	}
 	switch changed := t.latest.changes(&t.judged); {
-	case fresh, photo, !changed.empty() && (t.now-t.stillSince >= rest || t.now-t.unjudgedSince >= patience):
+	case fresh, photo, !changed.empty() && t.due():
 		t.look(img, photo)
 		t.settle(&pointSet{}, photo)
 	case changed.empty():
@@ -132,10 +129,21 @@ func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
 		t.unjudgedSince = t.now
 		t.settle(&changed, false)
 	default:
-		t.backlog.add(img, t.now)
+		t.backlog.add(img, &t.latest, t.now)
 		t.settle(&changed, false)
 	}
 	return t.takeEvents(img)
+}
+
+// due reports whether a changed board has earned a look: by coming to rest, or by
+// never doing so, as under a hand-held camera. What can only be a move in the making
+// has to wait longer.
+func (t *Tracker) due() bool {
+	rest, patience := 150*time.Millisecond, 1500*time.Millisecond
+	if changed := t.latest.changes(&t.accepted); len(changed.list()) == 1 || changed.armShaped() {
+		rest, patience = time.Second, 3*time.Second
+	}
+	return t.now-t.stillSince >= rest || t.now-t.unjudgedSince >= patience
 }
 
 // Flush looks at the last frame without waiting for more, and commits all that it

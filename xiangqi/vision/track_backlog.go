@@ -17,11 +17,12 @@ type backlog struct {
 }
 
 type keptFrame struct {
-	img image.Image
-	at  time.Duration
+	img    image.Image
+	glance glance
+	at     time.Duration
 }
 
-func (b *backlog) add(img image.Image, at time.Duration) {
+func (b *backlog) add(img image.Image, g *glance, at time.Duration) {
 	const (
 		leastSpacing = 150 * time.Millisecond
 		mostFrames   = 16
@@ -43,7 +44,7 @@ func (b *backlog) add(img image.Image, at time.Duration) {
 		}
 		b.frames, b.spacing = kept, 2*b.spacing
 	}
-	b.frames = append(b.frames, keptFrame{b.copyOf(img), at})
+	b.frames = append(b.frames, keptFrame{b.copyOf(img), *g, at})
 }
 
 func (b *backlog) pop() keptFrame {
@@ -57,6 +58,31 @@ func (b *backlog) clear() {
 		b.recycle(b.pop().img)
 	}
 	b.spacing = 0
+}
+
+// inOrder reports whether the kept frames show the moves being completed one after
+// the other, on their way to how the board looks in the final glance.
+func (b *backlog) inOrder(steps []*step, final *glance) bool {
+	pending := make([]pointSet, len(b.frames))
+	for i := range b.frames {
+		pending[i] = b.frames[i].glance.changes(final)
+	}
+	previous := -1
+	for i, s := range steps {
+		sq := s.move.To
+		if slices.ContainsFunc(steps[i+1:], func(later *step) bool { return later.move.From == sq || later.move.To == sq }) {
+			sq = s.move.From
+		}
+		done := slices.IndexFunc(pending, func(p pointSet) bool { return !p[sq] })
+		if done < 0 {
+			done = len(pending)
+		}
+		if done <= previous {
+			return false
+		}
+		previous = done
+	}
+	return true
 }
 
 // recycle takes back a copy that nothing refers to any more.

@@ -81,6 +81,30 @@ func (s *pointSet) grown() pointSet {
 	return out
 }
 
+// armShaped reports whether s has a patch that comes in from the board's edge and is
+// larger than a move leaves, yet is not most of the board.
+func (s *pointSet) armShaped() bool {
+	const leastPoints = 5
+	points := s.list()
+	if len(points) > xiangqi.NumSquares/3 {
+		return false
+	}
+	rest := *s
+	var flood func(file, rank int) int
+	flood = func(file, rank int) int {
+		sq := xiangqi.SquareAt(file, rank)
+		if sq == xiangqi.NumSquares || !rest[sq] {
+			return 0
+		}
+		rest[sq] = false
+		return 1 + flood(file-1, rank) + flood(file+1, rank) + flood(file, rank-1) + flood(file, rank+1)
+	}
+	return slices.ContainsFunc(points, func(sq xiangqi.Square) bool {
+		onEdge := sq.File()%(xiangqi.NumFiles-1) == 0 || sq.Rank()%(xiangqi.NumRanks-1) == 0
+		return onEdge && flood(sq.File(), sq.Rank()) >= leastPoints
+	})
+}
+
 // changes returns the points whose tiles differ by more than light and noise do.
 func (a *glance) changes(b *glance) pointSet {
 	const (

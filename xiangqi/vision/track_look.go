@@ -63,19 +63,32 @@ func (v *verdict) plausible(lenient bool) bool {
 	return len(v.others) == 0 && len(v.lacking) <= 2 && (irregular == 0 || irregular == 1 && len(v.added) <= 2)
 }
 
-// sketchy reports whether the frames in between could tell another story: there
-// were several plies, or one that is odd. A chariot or a cannon that seems to have
-// moved once may have moved before the reply and again after it.
-func (v *verdict) sketchy(lenient bool) bool {
-	if !v.plausible(lenient) || len(v.added)+v.undone > 2 {
+// refunded returns the lines less most of what they paid for the pieces that are
+// missing. The next frame will charge for those again, and would in the end make
+// any story cheaper than a piece in hand.
+func (v *verdict) refunded() beam {
+	lines := slices.Clone(v.lines)
+	for i := range lines {
+		for _, sq := range v.lacking {
+			lines[i].cost -= 0.75 * v.tariff.cost[sq][lines[i].last.after.At(sq)]
+		}
+	}
+	return lines.pruned()
+}
+
+// sketchy reports whether the frames that were passed over could tell another story
+// than v: it has something odd, or several plies that glances do not bear out. Even
+// two may be three, if a chariot moved before the reply and again after it.
+func (t *Tracker) sketchy(v *verdict) bool {
+	switch lenient := t.opts.Casual; {
+	case len(t.backlog.frames) == 0:
+		return false
+	case !v.plausible(lenient), v.irregular(lenient) > 0, v.undone > 1:
 		return true
+	case len(v.added) < 2:
+		return false
 	}
-	if len(v.added) == 2 {
-		first := v.added[0]
-		kind := first.before.At(first.move.From).Kind()
-		return kind == xiangqi.Chariot || kind == xiangqi.Cannon || v.lines.confidence(v.added[1]) < sureToCommit
-	}
-	return v.irregular(lenient) > 0
+	return v.lines.confidence(v.lines[0].last) < sureToCommit || !t.backlog.inOrder(v.added, &t.latest)
 }
 
 func (t *Tracker) search(at time.Duration, photo bool) search {
@@ -168,7 +181,7 @@ func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
 func (t *Tracker) judge(s *shot, photo bool) {
 	lenient := t.opts.Casual
 	v := t.compare(t.main.reference, t.main.lines, s, t.now, photo)
-	if v.sketchy(lenient) && len(t.backlog.frames) > 0 {
+	if t.sketchy(v) {
 		if closer := t.replay(s, photo); closer.plausible(lenient) {
 			v = closer
 		}
@@ -193,7 +206,7 @@ func (t *Tracker) judge(s *shot, photo bool) {
 		if t.view.lackingAt == nil {
 			t.view.lackingAt = last
 		}
-		t.main.lines, t.aside = v.lines, nil
+		t.main.lines, t.aside = v.refunded(), nil
 		t.setTrouble(EventUnclear, v.lacking, "a piece is missing")
 	}
 }
@@ -228,6 +241,7 @@ func (t *Tracker) accept(s *shot, lines beam) {
 		s = newShot(Board{grid.Refine(s.img, s.board.lattice, nil).Lattice}, s.img)
 	}
 	t.watch(s)
+	t.accepted = t.latest
 	t.main, t.aside = thread{t.keep(s), lines.rebased()}, nil
 	if old != nil {
 		t.backlog.recycle(old.img)

@@ -144,7 +144,7 @@ func (s search) appendBranches(dst []branch, b branch, limit float64) []branch {
 			case rule == 0:
 			case casual(rule) && s.lenient:
 				add(m, costWaived)
-			case b.broke:
+			case b.broke, t.cost[to][pos.At(from)] >= t.cost[to][pos.At(to)]:
 			case casual(rule):
 				add(m, costSlip)
 			default:
