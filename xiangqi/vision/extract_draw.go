@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -26,7 +27,12 @@ func drawStages(debug func(string, image.Image), first, second *shot, ev *eviden
 
 // drawSteps hands out steps 1 to 8, the last drawn on circles.
 func drawSteps(debug func(string, image.Image), difference *image.Gray, steps *diff.Steps, circles overlay) {
-	debug("difference", difference)
+	stretched := &image.Gray{Pix: slices.Clone(difference.Pix), Stride: difference.Stride, Rect: difference.Rect}
+	brightest := max(int(slices.Max(stretched.Pix)), 64) // noise alone stays dark
+	for i, v := range stretched.Pix {
+		stretched.Pix[i] = uint8(int(v) * 255 / brightest)
+	}
+	debug("difference", stretched)
 	debug("step1-threshold", steps.Changed)
 	debug("step2-close", steps.Closed)
 	debug("step3-fill", steps.Filled)
@@ -35,7 +41,7 @@ func drawSteps(debug func(string, image.Image), difference *image.Gray, steps *d
 	debug("step6-intersect", steps.Both)
 	debug("step7-blobs", blob.Mask(nil, steps.Both.Bounds(), steps.Blobs...))
 	for _, c := range steps.Circles {
-		circles.ring(c, 2, amber)
+		circles.ring(c, 2, color.NRGBA{0, 200, 70, 255})
 	}
 	debug("step8-circles", circles.RGBA)
 }
@@ -53,7 +59,7 @@ func drawResult(debug func(string, image.Image), after image.Image, r Result) {
 	debug("step9-move", move.RGBA)
 }
 
-var amber = color.NRGBA{255, 150, 0, 255}
+var amber = color.NRGBA{255, 110, 0, 255}
 
 // An overlay is a copy of a picture to draw marks on.
 type overlay struct{ *image.RGBA }
