@@ -118,11 +118,15 @@ func BenchmarkNineSteps(b *testing.B) {
 		after := masktest.Named(b, "move").Gray(nil)
 		before := image.NewGray(after.Rect)
 		var s diff.Steps
-		b.ReportAllocs()
-		for b.Loop() {
+		run := func() {
 			if err := s.Run(before, after, nil); err != nil {
 				b.Fatal(err)
 			}
+		}
+		run() // allocates the storage that later runs reuse
+		b.ReportAllocs()
+		for b.Loop() {
+			run()
 		}
 		b.ReportMetric(float64(len(s.Circles)), "result")
 	})
