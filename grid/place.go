@@ -159,6 +159,14 @@ func oddness(height, expected float64) float64 {
 	return 8 * octaves * octaves
 }
 
+// oddness sums the oddness of l's gaps.
+func (l Layout) oddness(expected Layout) (sum float64) {
+	for i, g := range l.Gaps {
+		sum += oddness(g.Height, expected.Gaps[i].Height)
+	}
+	return sum
+}
+
 // samePlace reports whether a and b, of one layout, put the same lines in the
 // same places, however they are numbered.
 func samePlace(a, b Lattice) bool {

@@ -48,7 +48,9 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 		if v == lumaView {
 			shown = a
 		}
-		if e.bearsOut() && e.coverage > match.Coverage && strays(fitted, given) < farthestMove && (!l.layout.Cells || pyr.suits(&fitted)) {
+		// The fainter the lines, the less they may overrule the caller.
+		allowed := min(e.coverage-e.chance, farthestMove)
+		if e.bearsOut() && e.coverage > match.Coverage && strays(fitted, given) < allowed && (!l.layout.Cells || pyr.suits(&fitted)) {
 			match, shown = Match{fitted.like(l.layout), e.coverage, e.residual}, a
 		}
 		if match.Coverage > e.chance+0.35 {
@@ -65,6 +67,9 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 // and it might have gone to the wrong line.
 const farthestMove = 0.5
 
+// strayCost, times the square of that distance, is what it costs in stretches.
+const strayCost = 25
+
 // refine fits a lattice of points to the lines of whichever ink suits it better.
 func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 	corners, all := given.Corners(), given.layout.span()
@@ -73,12 +78,22 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 	for _, k := range pyr.inks() {
 		trial := a
 		trial.ink = k
-		for _, l := range trial.gapGuesses(given) {
-			l = trial.run(l, 0.3, 0.25, 0.2, 0.15, 0.12, lineTolerance)
-			t := a.survey.tally(&l, all, k, lineTolerance)
-			if sum := t.sum(); sum > best && strays(l, given) < farthestMove {
-				fitted, best, a.ink = l, sum, k
+		try := func(l Lattice, tolerances ...float64) {
+			l = trial.run(l, tolerances...)
+			t, far := a.survey.tally(&l, all, k, lineTolerance), strays(l, given)
+			if score := t.sum() - l.layout.oddness(given.layout) - strayCost*far*far; score > best && far < farthestMove {
+				fitted, best, a.ink = l, score, k
 			}
+		}
+		guesses := trial.gapGuesses(given)
+		if bent, ok := trial.lensGuess(given); ok {
+			guesses = append(guesses, trial.gapGuesses(bent)...)
+		}
+		for _, l := range guesses {
+			// Good corners are best served by a narrow search, which a sleeve's
+			// stripes cannot lead astray, and rough ones need a wide one.
+			try(l, growTolerance, lineTolerance, lineTolerance)
+			try(l, 0.3, 0.25, 0.2, growTolerance, lineTolerance)
 		}
 	}
 	if best == 0 {
@@ -122,7 +137,7 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 		var sweep, peaks []guess
 		for h := g.Height / gapRange; h <= g.Height*gapRange; h += g.Height / 10 {
 			trial := best.withGap(i, h)
-			t := a.survey.tally(&trial, a.span, a.ink, 0.15)
+			t := a.survey.tally(&trial, a.span, a.ink, growTolerance)
 			sweep = append(sweep, guess{trial, t.sum()})
 		}
 		for j, s := range sweep {
@@ -132,9 +147,33 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 		}
 		slices.SortStableFunc(peaks, func(a, b guess) int { return cmp.Compare(b.score, a.score) })
 		for _, p := range peaks[:min(len(peaks), 2)] {
-			guesses = append(guesses, p.lattice)
+			if math.Abs(p.lattice.layout.Gaps[i].Height/g.Height-1) > 0.05 {
+				guesses = append(guesses, p.lattice)
+			}
 		}
 		best = peaks[0].lattice
 	}
 	return guesses
+}
+
+// lensGuess returns the lattice between l's corners whose lens puts the most
+// marks on a line, and whether that is another lens than l's.
+func (a adjustment) lensGuess(l Lattice) (best Lattice, other bool) {
+	t := a.survey.tally(&l, a.span, a.ink, 2*growTolerance)
+	best, most := l, t.sum()
+	for _, k := range [...]float64{-0.3, -0.2, -0.1, 0.1} {
+		plane, corners := l.layout.corners(), l.Corners()
+		for i, c := range corners {
+			corners[i] = straighten(l.sensorInv.Apply(c), k)
+		}
+		view, err := FitHomography(plane[:], corners[:])
+		if err != nil {
+			continue
+		}
+		trial := makeLattice(l.layout, view, k, l.sensor)
+		if t := a.survey.tally(&trial, a.span, a.ink, 2*growTolerance); t.sum() > most {
+			best, most, other = trial, t.sum(), true
+		}
+	}
+	return best, other
 }

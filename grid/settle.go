@@ -64,9 +64,7 @@ func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok
 		seen, _ := s.diagonals(a, &w.lattice, lineTolerance)
 		e := a.weigh(&w.lattice)
 		w.score, ok = e.explained()+diagonalWorth*seen, ok || e.bearsOut()
-		for j, g := range w.lattice.layout.Gaps {
-			w.score -= oddness(g.Height, layout.Gaps[j].Height)
-		}
+		w.score -= w.lattice.layout.oddness(layout)
 	}
 	if ways = distinctBest(ways, 2); !ok {
 		return Lattice{}, 0, false

@@ -33,48 +33,60 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 	view, margin := sight.View{Image: img, Pixel: b.lattice.Pixel}, r2.Vec{X: 1, Y: 1}
 	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(b.lattice.At(boardCols-1, boardRows-1), margin)})
 	pieces := slices.DeleteFunc(seatFaces(b, survey.Faces[:min(len(survey.Faces), mostFaces)]), func(s suspect) bool { return s.face.Score < 0.5 })
-	usual := usualFace(pieces)
-	for i := range pieces {
-		usual.Centre = pieces[i].face.Centre
-		pieces[i].Description = sight.Describe(sight.Cut(view, usual))
-	}
-	pieces = slices.DeleteFunc(pieces, func(s suspect) bool { return s.Blank > 0.5 && s.face.Score < 0.9 })
 
 	// Each lead is the log-odds that b is right as it is.
-	var byPlaces float64
+	var byPlaces, byInk, byCharacters float64
 	if known != nil {
 		var fits bool
 		if byPlaces, fits = placesLead(pieces, known); !fits {
 			known = nil
 		}
 	}
-	var byInk, byCharacters float64
-	for i := range pieces {
-		s := &pieces[i]
-		red := sight.Logistic(min(max(0.3*(s.Red+s.face.Red), -5), 5))
-		nats := characterNats(&s.Description)
-		for turn, sq := range [2]xiangqi.Square{s.square, opposite(s.square)} {
-			var ink, character float64
-			for name, share := range expectedAt(sq, known) {
-				p := pieceNamed(name)
-				colour := [2]float64{xiangqi.Red: red, xiangqi.Black: 1 - red}[p.Side()]
-				ink += share * colour * (math.Exp(s.Kinds[p.Kind()-xiangqi.General]) + misreading)
-				character += share * (math.Exp(nats[name]) + misreading)
-			}
-			sign := float64(1 - 2*turn)
-			byInk += sign * math.Log(ink)
-			byCharacters += sign * math.Log(character)
+	// Reading a piece is costly, so the palaces go first, and may be enough.
+	fromPalace := func(s suspect) int {
+		file, rank := s.square.File()-boardCols/2, min(s.square.Rank(), opposite(s.square).Rank())
+		return file*file + rank*rank
+	}
+	slices.SortStableFunc(pieces, func(a, b suspect) int { return fromPalace(a) - fromPalace(b) })
+	cut := usualFace(pieces)
+	var read []suspect
+	for _, s := range pieces {
+		cut.Centre = s.face.Centre
+		if s.Description = sight.Describe(sight.Cut(view, cut)); s.Blank > 0.5 && s.face.Score < 0.9 {
+			continue
+		}
+		ink, character := pieceLeads(&s, known)
+		byInk, byCharacters, read = byInk+ink, byCharacters+character, append(read, s)
+		if byInk*byCharacters > 0 && math.Abs(byInk) > 2*mostByRedInk && math.Abs(byCharacters) > mostByCharacters {
+			break
 		}
 	}
-	most := float64(mostByOtherInk)
-	if hasRedInk(pieces) {
-		most = mostByRedInk
+	mostByInk := float64(mostByOtherInk)
+	if hasRedInk(read) {
+		mostByInk = mostByRedInk
 	}
 	soften := func(lead, most float64) float64 { return most * math.Tanh(lead/most) }
-	if byPlaces+soften(byInk, most)+soften(byCharacters, mostByCharacters) < -0.5 {
+	if byPlaces+soften(byInk, mostByInk)+soften(byCharacters, mostByCharacters) < -0.5 {
 		return b.HalfTurn()
 	}
 	return b
+}
+
+// pieceLeads returns the log-odds that s is on its square and not on the
+// opposite one, by its colour and by the side that its character belongs to.
+func pieceLeads(s *suspect, known *xiangqi.Position) (byInk, byCharacter float64) {
+	red := sight.Logistic(min(max(0.3*(s.Red+s.face.Red), -5), 5))
+	nats := characterNats(&s.Description)
+	var ink, character [2]float64
+	for turn, sq := range [2]xiangqi.Square{s.square, opposite(s.square)} {
+		for name, share := range expectedAt(sq, known) {
+			p := pieceNamed(name)
+			colour := [2]float64{xiangqi.Red: red, xiangqi.Black: 1 - red}[p.Side()]
+			ink[turn] += share * colour * (math.Exp(s.Kinds[p.Kind()-xiangqi.General]) + misreading)
+			character[turn] += share * (math.Exp(nats[name]) + misreading)
+		}
+	}
+	return math.Log(ink[0] / ink[1]), math.Log(character[0] / character[1])
 }
 
 // opposite returns what sq is called after a half turn of the board.
