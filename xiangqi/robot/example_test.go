@@ -1,0 +1,60 @@
+package robot_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/engine"
+	"github.com/crescent/crescent/xiangqi/robot"
+	"github.com/crescent/crescent/xiangqi/vision"
+)
+
+func ExamplePlan() {
+	rig := &vision.Rig{Size: vision.Size{File: 40, River: 50}}
+	move, _ := xiangqi.ParseMove("h2h9")
+	steps, err := robot.Plan(rig, xiangqi.Start(), move, nil)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	for _, s := range steps {
+		if s.Action == robot.Discard {
+			fmt.Println(s.Action, s.Piece.Name())
+		} else {
+			fmt.Println(s.Action, s.Piece.Name(), "at", s.MM)
+		}
+	}
+	// Output:
+	// pick black horse at {280 370}
+	// discard black horse
+	// pick red cannon at {280 80}
+	// place red cannon at {280 370}
+}
+
+func ExamplePlayer() {
+	// The engine has Red, and a book with one move.
+	opening, _ := xiangqi.ParseMove("h2e2")
+	book := engine.NewBook(nil)
+	if err := book.Add(xiangqi.Start(), []xiangqi.Move{opening}, xiangqi.RedWins); err != nil {
+		fmt.Println(err)
+		return
+	}
+	tracker := vision.NewTracker(nil)
+	player := robot.NewPlayer(tracker, engine.New(&engine.Options{Book: book}), &robot.Options{Person: xiangqi.Black})
+
+	for _, name := range []string{"before.jpg", "after.jpg"} {
+		photo, _ := frame.Load("../../testdata/" + name)
+		told, err := player.Observe(context.Background(), photo, tracker.FeedPhoto(photo, 0))
+		if err != nil {
+			fmt.Println(err)
+		}
+		for _, e := range told {
+			fmt.Println(name, e.Kind, e.Move)
+		}
+	}
+	// Output:
+	// before.jpg reply h2e2
+	// after.jpg verified h2e2
+}
