@@ -22,6 +22,8 @@ type boardFlags struct {
 	cmd      *cobra.Command
 	corners  cornersFlag
 	near     pointFlag
+	rigPath  string
+	rig      *vision.Rig // without --rig, one that knows nothing
 	debugDir string
 	pictures int // written to debugDir so far
 }
@@ -32,10 +34,22 @@ func (f *boardFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.corners, "corners", "pixels of the points a0, i0, i9 and a9 (default: find the board)")
 	cmd.Flags().Var(&f.near, "near", "of several boards in view, take the one nearest to this pixel")
 	cmd.MarkFlagsMutuallyExclusive("corners", "near")
+	cmd.Flags().StringVar(&f.rigPath, "rig", "", "load the board, the pieces and the sizes that calibrate saved in `FILE`")
 	cmd.Flags().StringVar(&f.debugDir, "debug", "", "write a picture of each stage into `DIR`")
+	cmd.PreRunE = f.loadRig
 }
 
-// board returns the board in img: refined from --corners, or else found.
+func (f *boardFlags) loadRig(cmd *cobra.Command, _ []string) (err error) {
+	if f.rig = new(vision.Rig); !cmd.Flags().Changed("rig") {
+		return nil
+	}
+	if f.rig, err = vision.LoadRig(f.rigPath); err != nil {
+		return fmt.Errorf("--rig: %w", err)
+	}
+	return nil
+}
+
+// board returns the board in img: refined from --corners, or else found with the help of --rig.
 // known is the position in img, or nil.
 func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Board, error) {
 	if f.debugDir != "" {
@@ -43,7 +57,7 @@ func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Boa
 			return vision.Board{}, fmt.Errorf("--debug: %w", err)
 		}
 	}
-	board, err := vision.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Near: f.near.point, Position: known, Debug: f.debug()})
+	board, err := f.rig.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Near: f.near.point, Position: known, Debug: f.debug()})
 	if err == nil && board.Lattice().Mirrored() {
 		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the corners run clockwise, so the picture is taken to be mirrored")
 	}

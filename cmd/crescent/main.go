@@ -30,12 +30,14 @@ func commands() []*cobra.Command {
 		moveCommand(),
 		locateCommand(),
 		readCommand(),
+		calibrateCommand(),
 
 		// games
 		recordCommand(),
 		convertCommand(),
 
 		// engines
+		playCommand(),
 		engineCommand(),
 	}
 }

@@ -75,7 +75,7 @@ func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position,
 	}
 	if !f.fen.auto {
 		pos = *f.fen.position()
-	} else if reading, err := vision.Read(board, before, &vision.ReadOptions{Debug: f.board.debug()}); err != nil {
+	} else if reading, err := vision.Read(board, before, &vision.ReadOptions{Set: f.board.rig.Set, Debug: f.board.debug()}); err != nil {
 		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
 	} else {
 		pos = reading.Position

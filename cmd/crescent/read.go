@@ -44,7 +44,7 @@ too: with --piece-height, or to have it measured, with --depth and --intrinsics.
 			if err != nil {
 				return err
 			}
-			options := vision.ReadOptions{Debug: flags.debug()}
+			options := vision.ReadOptions{Set: flags.rig.Set, Debug: flags.debug()}
 			if learn != "" {
 				if options.Set, err = learnFrom(learn); err != nil {
 					return fmt.Errorf("--learn: %w", err)
@@ -58,7 +58,7 @@ too: with --piece-height, or to have it measured, with --depth and --intrinsics.
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			measured, err := sizes.measure(cmd.ErrOrStderr(), board, img, reading, vision.Size{})
+			measured, err := sizes.measure(cmd.ErrOrStderr(), board, img, reading, flags.rig.Size)
 			if err != nil {
 				return err
 			}

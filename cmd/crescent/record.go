@@ -54,7 +54,8 @@ type recorder struct {
 	started bool
 
 	// react, if set, is called with each frame's events once they are printed and
-	// saved, even if there are none. An error ends the recording.
+	// saved, even if there are none, and at the end with no picture. An error ends
+	// the recording.
 	react func(events []vision.Event) error
 }
 
@@ -91,10 +92,10 @@ func (r *recorder) run(source string) error {
 	if errors.Is(err, context.Canceled) {
 		err = nil
 	}
-	if r.tracker == nil {
+	if r.tracker == nil && r.trouble == "" {
 		return err
 	}
-	if flushErr := r.report(r.tracker.Flush()); err == nil {
+	if flushErr := r.flush(); err == nil {
 		err = flushErr
 	}
 	if !r.started {
@@ -113,13 +114,29 @@ func (r *recorder) run(source string) error {
 	return err
 }
 
+// flush reports what the last frames had not yet settled.
+func (r *recorder) flush() error {
+	if r.tracker == nil {
+		return nil
+	}
+	events := r.tracker.Flush()
+	if err := r.report(events); err != nil || r.react == nil {
+		return err
+	}
+	r.frame.Image = nil
+	return r.react(events)
+}
+
 func (r *recorder) watch(source string) error {
 	for f, err := range frame.Open(r.cmd.Context(), source, &r.source) {
 		if err != nil {
 			return err
 		}
 		if r.frame = f; r.tracker == nil {
-			if err := r.start(f.Image); err != nil {
+			if err := r.start(f.Image); errors.Is(err, vision.ErrNoBoard) {
+				r.awaitBoard()
+				continue
+			} else if err != nil {
 				return err
 			}
 		}
@@ -141,13 +158,21 @@ func (r *recorder) watch(source string) error {
 	return nil
 }
 
+// awaitBoard says, once, that the rig's board has yet to come into view.
+func (r *recorder) awaitBoard() {
+	if r.trouble == "" {
+		r.trouble = "the rig's board is not in view"
+		r.out.warn(errors.New(r.trouble))
+	}
+}
+
 // start makes the tracker, given the first frame.
 func (r *recorder) start(first image.Image) error {
 	opts := vision.TrackerOptions{
-		Start: r.fen.given, ReadStart: r.fen.auto, Resume: r.file.resumed,
+		Start: r.fen.given, ReadStart: r.fen.auto, Resume: r.file.resumed, Set: r.board.rig.Set,
 		Near: r.board.near.point, Casual: r.casual, Debug: r.board.debug(),
 	}
-	if r.board.corners.points != nil {
+	if r.board.corners.points != nil || !r.board.rig.Board.IsZero() {
 		var err error
 		if opts.Board, err = r.board.board(first, nil); err != nil {
 			return err

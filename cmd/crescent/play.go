@@ -1,0 +1,147 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/engine"
+	"github.com/crescent/crescent/xiangqi/ucci"
+)
+
+func playCommand() *cobra.Command {
+	var (
+		r     recorder
+		sizes sizeFlags
+		o     opponent
+	)
+	cmd := &cobra.Command{
+		Use:   "play [SOURCE]",
+		Short: "Play against an engine, on a real board or in the terminal",
+		Long: `With a SOURCE, which is anything that record takes, play watches the board. When
+you have moved and your hand is gone, it prints the engine's reply and the steps
+that make it, for you or for an arm to carry out. With --rig or --pitch the steps
+are in millimetres. It then checks that the reply is what was played, and says so
+if it is not.
+
+Without a SOURCE it is a game in the terminal. Type moves in any notation, such as
+炮二平五, C2.5 or h2e2, or one of these:
+
+` + terminalHelp,
+		Example: `  crescent play --level 3
+  crescent play --side black --notation wxf -o game.pgn --resume
+  crescent play camera:0 --rig arm.rig --json
+  crescent play camera:0 --engine fairy-stockfish --time 200ms`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 0 {
+				err = checkTerminalFlags(cmd, r.fen)
+			} else {
+				r.board.rig.Size, err = playSize(r.board.rig, &sizes)
+			}
+			if err != nil {
+				return err
+			}
+			if err := o.start(cmd); err != nil {
+				return err
+			}
+			defer o.stop()
+			if len(args) == 0 {
+				return playInTerminal(&r, &o)
+			}
+			return playOnBoard(&r, &o, args[0])
+		},
+	}
+	r.register(cmd)
+	sizes.register(cmd)
+	o.register(cmd)
+	return cmd
+}
+
+// checkTerminalFlags refuses the flags that mean nothing without a board to watch.
+func checkTerminalFlags(cmd *cobra.Command, fen fenFlag) error {
+	names := []string{"corners", "near", "rig", "debug", "casual", "live", "fps", "ffmpeg", "ffmpeg-input", "pitch", "piece-height"}
+	if i := slices.IndexFunc(names, cmd.Flags().Changed); i >= 0 {
+		return usagef("--%s needs a SOURCE to watch", names[i])
+	}
+	if fen.auto {
+		return usagef("--fen auto needs a SOURCE to watch")
+	}
+	return nil
+}
+
+// An opponent is the engine that play's flags describe.
+type opponent struct {
+	person   xiangqi.Side
+	path     string
+	settings []string
+	books    []string
+	builtin  engine.Options
+	limits   engine.SearchOptions
+
+	engine.Engine
+	stop func()
+}
+
+func (o *opponent) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.TextVar(&o.person, "side", xiangqi.Red, "the side that you play: `red|black`")
+	flags.StringVar(&o.path, "engine", "", "the `PATH` of a UCCI or UCI engine (default: the built-in one)")
+	flags.StringArrayVar(&o.settings, "option", nil, "set an option of --engine, as `NAME=VALUE`; may be repeated")
+	flags.DurationVar(&o.limits.MoveTime, "time", 0, "how long the engine may think about a move (default 1s, without --depth)")
+	flags.IntVar(&o.limits.Depth, "depth", 0, "how many `plies` the engine may look ahead")
+	flags.IntVar(&o.builtin.Level, "level", engine.MaxLevel, fmt.Sprintf("strength of the built-in engine, from 1 to %d", engine.MaxLevel))
+	flags.StringArrayVar(&o.books, "book", nil, "give the built-in engine openings from the games in `FILE`; may be repeated")
+	flags.Uint64Var(&o.builtin.Seed, "seed", 0, "fix the choice of book moves and the errors of low levels")
+}
+
+// start makes the engine ready. If it succeeds, the caller must call stop.
+func (o *opponent) start(cmd *cobra.Command) (err error) {
+	changed := cmd.Flags().Changed
+	switch {
+	case changed("time") && o.limits.MoveTime <= 0:
+		return usagef("--time must be above 0")
+	case changed("depth") && o.limits.Depth <= 0:
+		return usagef("--depth must be above 0")
+	case o.builtin.Level < 1 || o.builtin.Level > engine.MaxLevel:
+		return usagef("--level must be from 1 to %d, not %d", engine.MaxLevel, o.builtin.Level)
+	case changed("engine") && slices.ContainsFunc([]string{"level", "book", "seed"}, changed):
+		return usagef("--level, --book and --seed are for the built-in engine; limit another with --time, --depth or --option")
+	case changed("engine"):
+		return o.startProgram(cmd)
+	case o.settings != nil:
+		return usagef("--option needs --engine")
+	}
+	if !changed("seed") {
+		o.builtin.Seed = rand.Uint64()
+	}
+	if o.builtin.Book, err = loadBook(o.books, cmd.ErrOrStderr()); err != nil {
+		return err
+	}
+	o.Engine, o.stop = engine.New(&o.builtin), func() {}
+	return nil
+}
+
+func (o *opponent) startProgram(cmd *cobra.Command) error {
+	if o.path == "" {
+		return usagef("--engine needs the path of a program")
+	}
+	settings := map[string]string{}
+	for _, text := range o.settings {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok {
+			return usagef("--option %q is not NAME=VALUE", text)
+		}
+		settings[name] = value
+	}
+	client, err := ucci.Start(cmd.Context(), o.path, &ucci.Options{Settings: settings})
+	if err != nil {
+		return err
+	}
+	o.Engine, o.stop = client, func() { _ = client.Close() } // the game is over by then
+	return nil
+}

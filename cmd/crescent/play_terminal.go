@@ -1,0 +1,373 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
+	"github.com/crescent/crescent/xiangqi/record"
+	"github.com/crescent/crescent/xiangqi/robot"
+	"github.com/crescent/crescent/xiangqi/vision"
+)
+
+const terminalHelp = `  undo         take back your last move and the reply
+  hint         ask the engine for a move
+  moves        list your legal moves
+  board        show the board and its FEN
+  save [FILE]  save the game as PGN, now and after each move
+  resign       give the game up
+  quit         leave`
+
+// A terminalGame is a game with typed moves.
+type terminalGame struct {
+	ctx      context.Context //nolint:containedctx // it lives for one call of the command
+	opponent *opponent
+	file     *gameFile
+	out      *eventPrinter
+	record   *record.Game
+	err      error // the first failure to print
+}
+
+func playInTerminal(r *recorder, o *opponent) error {
+	if err := r.file.open(); err != nil {
+		return err
+	}
+	r.out.open(r.cmd, r.file.write.Notation)
+	t := &terminalGame{ctx: r.cmd.Context(), opponent: o, file: &r.file, out: &r.out, record: r.file.resumed}
+	if t.record == nil {
+		t.record = record.NewGame(*r.fen.position())
+	}
+	for _, tag := range r.file.tags {
+		t.record.Tags.Set(tag.Name, tag.Value)
+	}
+
+	err := t.run(r.cmd.InOrStdin())
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	if saveErr := t.save(); err == nil {
+		err = saveErr
+	}
+	if t.out.asJSON {
+		t.check(t.out.end(t.record, 1, frame.Frame{}))
+	}
+	if err == nil {
+		err = t.err
+	}
+	return err
+}
+
+func (t *terminalGame) run(in io.Reader) error {
+	t.tell(vision.Event{Kind: vision.EventStart}, fmt.Sprintf(`You play %v. Type a move, or "help".`, t.opponent.person))
+	if err := t.advance(); err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(interruptible(t.ctx, in))
+	for t.err == nil {
+		if t.out.terminal {
+			fmt.Fprint(t.out.stderr, "> ")
+		}
+		if !lines.Scan() {
+			break
+		}
+		if quit, err := t.obey(strings.TrimSpace(lines.Text())); quit || err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("standard input: %w", err)
+	}
+	return nil
+}
+
+// interruptible returns a reader whose waiting Read ends with ctx.
+func interruptible(ctx context.Context, in io.Reader) io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, in)
+		w.CloseWithError(err)
+	}()
+	return r
+}
+
+// obey carries out one line. A mistake in it is reported, and the game goes on.
+func (t *terminalGame) obey(line string) (quit bool, err error) {
+	word, operand, _ := strings.Cut(line, " ")
+	switch game := t.game(); strings.ToLower(word) {
+	case "":
+	case "quit", "exit":
+		return true, nil
+	case "help", "?":
+		t.answer("Type a move, such as 炮二平五, C2.5 or h2e2, or:\n" + terminalHelp)
+	case "board", "fen":
+		t.answer(t.diagram() + game.Position().FEN())
+	case "moves":
+		t.answer(t.listMoves(game.Position()))
+	case "save":
+		t.saveAs(strings.TrimSpace(operand))
+	case "undo":
+		t.undo()
+	default:
+		if t.over() {
+			t.complain(errors.New(`the game is over: type "undo", "save" or "quit"`))
+			return false, nil
+		}
+		return false, t.obeyInPlay(line, game)
+	}
+	return false, nil
+}
+
+// obeyInPlay carries out the lines that need a game in progress.
+func (t *terminalGame) obeyInPlay(line string, game *xiangqi.Game) error {
+	pos := game.Position()
+	switch strings.ToLower(line) {
+	case "hint":
+		m, err := t.search(game)
+		if err == nil {
+			t.suggest("hint", pos, m, "Try "+spellMove(pos, m, t.out.style))
+		}
+		return err
+	case "resign":
+		outcome := xiangqi.Outcome{Result: [...]xiangqi.Result{xiangqi.Red: xiangqi.BlackWins, xiangqi.Black: xiangqi.RedWins}[t.opponent.person]}
+		t.finish(outcome, fmt.Sprintf("%v resigns", t.opponent.person))
+		return nil
+	}
+	m, err := notation.Parse(pos, line, nil)
+	if errors.Is(err, notation.ErrMalformed) {
+		err = fmt.Errorf(`%w; type "help" for the commands`, err)
+	}
+	if err != nil {
+		t.complain(err)
+		return nil
+	}
+	t.play(pos, m)
+	return t.advance()
+}
+
+// game returns the moves since the record's last change of position.
+func (t *terminalGame) game() *xiangqi.Game {
+	game := xiangqi.NewGame(t.record.Start, nil)
+	for _, ply := range t.record.Plies {
+		if ply.Setup != nil {
+			game = xiangqi.NewGame(*ply.Setup, nil)
+		} else {
+			game.Force(ply.Move)
+		}
+	}
+	return game
+}
+
+func (t *terminalGame) over() bool { return t.record.Result != record.Unknown }
+
+// advance lets the engine move if it is its turn, and then shows the board and any end of the game.
+func (t *terminalGame) advance() error {
+	game := t.game()
+	if pos := game.Position(); !t.over() && !game.Outcome().Over() && pos.Turn() != t.opponent.person {
+		m, err := t.search(game)
+		if err != nil {
+			return err
+		}
+		t.suggest(robot.EventReply.String(), pos, m, "")
+		t.play(pos, m)
+		game.Force(m)
+	}
+	t.say(t.diagram())
+	switch outcome := game.Outcome(); {
+	case outcome.Over():
+		t.finish(outcome, outcome.String())
+	case t.over():
+		t.say("The game is over: " + t.record.Result.String())
+	case game.Position().InCheck(t.opponent.person):
+		t.say("Check.")
+	}
+	return nil
+}
+
+func (t *terminalGame) search(game *xiangqi.Game) (xiangqi.Move, error) {
+	result, err := t.opponent.Search(t.ctx, game, &t.opponent.limits)
+	if t.ctx.Err() != nil {
+		return xiangqi.Move{}, t.ctx.Err()
+	}
+	return result.Move, err
+}
+
+func (t *terminalGame) play(pos xiangqi.Position, m xiangqi.Move) {
+	t.record.Add(m, "")
+	t.keep()
+	t.tell(vision.Event{Kind: vision.EventMove, Status: vision.Committed, Move: m, Before: pos},
+		fmt.Sprintf("%d. %-5v %s", pos.MoveNumber(), pos.Turn(), spellMove(pos, m, t.out.style)))
+}
+
+func (t *terminalGame) finish(outcome xiangqi.Outcome, reason string) {
+	t.record.Result = map[xiangqi.Result]record.Result{
+		xiangqi.RedWins: record.RedWins, xiangqi.BlackWins: record.BlackWins, xiangqi.Draw: record.Draw,
+	}[outcome.Result]
+	t.keep()
+	t.tell(vision.Event{Kind: vision.EventGameOver, Outcome: outcome, Reason: reason}, "Game over: "+reason+".")
+}
+
+// undo goes back to before the person's last move.
+func (t *terminalGame) undo() {
+	game := t.game()
+	keep := game.Len() - 1
+	for keep >= 0 && game.PositionAt(keep).Turn() != t.opponent.person {
+		keep--
+	}
+	if keep < 0 {
+		t.complain(errors.New("you have no move to take back"))
+		return
+	}
+	for game.Len() > keep {
+		m, _ := game.Undo()
+		ply := len(t.record.Moves())
+		t.record.Plies = t.record.Plies[:len(t.record.Plies)-1]
+		t.tell(vision.Event{Kind: vision.EventTakeback, Ply: ply, Move: m, Before: game.Position()},
+			"Taken back: "+spellMove(game.Position(), m, t.out.style))
+	}
+	t.record.Result = record.Unknown
+	t.keep()
+	t.say(t.diagram())
+}
+
+func (t *terminalGame) save() error { return t.file.save([]*record.Game{t.record}) }
+
+// keep saves the game if it has a file. The disk may have room again by the next move.
+func (t *terminalGame) keep() {
+	if err := t.save(); err != nil {
+		t.out.warn(err)
+	}
+}
+
+// saveAs saves the game in path from now on, or with no path in the file that it has.
+func (t *terminalGame) saveAs(path string) {
+	file := *t.file
+	if path != "" && path != file.path {
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			t.complain(fmt.Errorf("%s exists or cannot be used: choose another name", path))
+			return
+		}
+		file.path, file.earlier = path, nil
+	}
+	if file.path == "" {
+		t.complain(errors.New(`name a file, as in "save game.pgn"`))
+	} else if err := file.save([]*record.Game{t.record}); err != nil {
+		t.complain(err)
+	} else {
+		*t.file = file
+		t.answer("Saved in " + file.path)
+	}
+}
+
+func (t *terminalGame) listMoves(pos xiangqi.Position) string {
+	var lines []string
+	for moves := range slices.Chunk(pos.LegalMoves(), 8) {
+		var texts []string
+		for _, m := range moves {
+			texts = append(texts, notation.Format(pos, m, t.out.style))
+		}
+		lines = append(lines, strings.Join(texts, "  "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// diagram draws the board from the person's side, in characters to suit the notation.
+func (t *terminalGame) diagram() string {
+	names := map[notation.Style][2]string{
+		notation.Chinese:     {"帅仕相傌俥炮兵", "将士象马车砲卒"},
+		notation.Traditional: {"帥仕相傌俥炮兵", "將士象馬車砲卒"},
+	}[t.out.style]
+	pos := t.record.Final()
+	at := func(col, row int) xiangqi.Square {
+		if t.opponent.person == xiangqi.Black {
+			return xiangqi.SquareAt(xiangqi.NumFiles-1-col, row)
+		}
+		return xiangqi.SquareAt(col, xiangqi.NumRanks-1-row)
+	}
+	var rows []string
+	files := " "
+	for row := range xiangqi.NumRanks {
+		text := fmt.Sprint(at(0, row).Rank())
+		for col := range xiangqi.NumFiles {
+			switch piece := pos.At(at(col, row)); {
+			case piece == xiangqi.NoPiece:
+				text += "  ."
+			case names[0] == "":
+				text += "  " + piece.String()
+			default: // a character is two columns wide
+				text += " " + string([]rune(names[piece.Side()])[piece.Kind()-xiangqi.General])
+			}
+		}
+		if rows = append(rows, text); row == xiangqi.NumRanks/2-1 {
+			rows = append(rows, "   "+strings.Repeat("~", 3*xiangqi.NumFiles-2))
+		}
+	}
+	for col := range xiangqi.NumFiles {
+		files += "  " + at(col, 0).String()[:1]
+	}
+	return "\n" + strings.Join(rows, "\n") + "\n" + files + "\n"
+}
+
+// tell prints text, or with --json the event as record would.
+func (t *terminalGame) tell(e vision.Event, text string) {
+	if e.Position = t.record.Final(); e.Ply == 0 {
+		e.Ply = len(t.record.Moves())
+	}
+	if t.say(text); t.out.asJSON {
+		t.check(t.out.event(e, frame.Frame{}))
+	}
+}
+
+// suggest prints text, or with --json an event that holds the engine's move.
+func (t *terminalGame) suggest(event string, pos xiangqi.Position, m xiangqi.Move, text string) {
+	if t.say(text); !t.out.asJSON {
+		return
+	}
+	steps, err := robot.Plan(nil, pos, m, nil)
+	t.check(err)
+	printer := replyPrinter{eventPrinter: t.out, rig: new(vision.Rig)}
+	out := printer.toJSON(robot.Event{Move: m, Before: pos, Ply: len(t.record.Moves()) + 1, Steps: steps}, frame.Frame{})
+	out.Event = event
+	t.check(printJSON(t.out.stdout, out))
+}
+
+// say prints text for people, and nothing with --json.
+func (t *terminalGame) say(text string) {
+	if text != "" && !t.out.asJSON {
+		_, err := fmt.Fprintln(t.out.stdout, text)
+		t.check(err)
+	}
+}
+
+// answer prints text that was asked for; with --json it goes to standard error.
+func (t *terminalGame) answer(text string) {
+	if t.say(text); t.out.asJSON {
+		fmt.Fprintln(t.out.stderr, text)
+	}
+}
+
+// complain reports a line that could not be obeyed. A program that waits for an answer gets an event.
+func (t *terminalGame) complain(err error) {
+	fmt.Fprintln(t.out.stderr, "crescent:", err)
+	if t.out.asJSON {
+		t.check(printJSON(t.out.stdout, struct {
+			eventHead
+			Reason string `json:"reason"`
+		}{newEventHead("refused", len(t.record.Moves()), frame.Frame{}), err.Error()}))
+	}
+}
+
+func (t *terminalGame) check(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
