@@ -9,6 +9,10 @@
 //     One unit is one cell, and point (0, 0), or the centre of cell (0, 0), is
 //     the origin.
 //
+// A lattice comes from four corners ([NewLattice], then [Refine]), from the
+// image alone ([Find]), or from an earlier image ([Follow]). A [Map] gives an
+// overhead view of it, and [FitPose] the camera's place above it.
+//
 // Homographies and lattices are immutable values, and no function modifies
 // its input, so all of them are safe for concurrent use.
 package grid

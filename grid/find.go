@@ -35,7 +35,7 @@ type Diagonal struct{ From, To image.Point }
 // [ErrNotFound].
 //
 // The board's lines may be dark or light, and pieces may stand on them. It may
-// be turned any way and tilted by up to about 45°, and its cells should be 16
+// be turned any way and tilted by up to about 45°, and its cells should be 20
 // pixels wide or more. Gaps are measured as by [Refine]. A part of a larger
 // grid is no match, nor is a board of which too little shows to say where it
 // ends. Of the ways to number a symmetrical board, Find takes the one whose

@@ -75,16 +75,16 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 	corners, all := given.Corners(), given.layout.span()
 	a := adjustment{survey: newSurvey(pyr, &given, all), span: all, anchors: corners[:]}
 	fitted, best := given, 0.0
+	try := func(trial adjustment, l Lattice, tolerances ...float64) {
+		l = trial.run(l, tolerances...)
+		t, far := a.survey.tally(&l, all, trial.ink, lineTolerance), strays(l, given)
+		if score := t.sum() - l.layout.oddness(given.layout) - strayCost*far*far; score > best && far < farthestMove {
+			fitted, best, a.ink = l, score, trial.ink
+		}
+	}
 	for _, k := range pyr.inks() {
 		trial := a
 		trial.ink = k
-		try := func(l Lattice, tolerances ...float64) {
-			l = trial.run(l, tolerances...)
-			t, far := a.survey.tally(&l, all, k, lineTolerance), strays(l, given)
-			if score := t.sum() - l.layout.oddness(given.layout) - strayCost*far*far; score > best && far < farthestMove {
-				fitted, best, a.ink = l, score, k
-			}
-		}
 		guesses := trial.gapGuesses(given)
 		if bent, ok := trial.lensGuess(given); ok {
 			guesses = append(guesses, trial.gapGuesses(bent)...)
@@ -92,12 +92,22 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 		for _, l := range guesses {
 			// Good corners are best served by a narrow search, which a sleeve's
 			// stripes cannot lead astray, and rough ones need a wide one.
-			try(l, growTolerance, lineTolerance, lineTolerance)
-			try(l, 0.3, 0.25, 0.2, growTolerance, lineTolerance)
+			try(trial, l, growTolerance, lineTolerance, lineTolerance)
+			try(trial, l, 0.3, 0.25, 0.2, growTolerance, lineTolerance)
 		}
 	}
 	if best == 0 {
 		return given, a
+	}
+	if len(given.layout.Gaps) > 0 && a.weigh(&fitted).coverage < 0.6 {
+		// On grained wood one half may have settled between its lines, so lay
+		// the board afresh from the better half.
+		p := a.patchOn(fitted)
+		for _, w := range p.placements(given.layout, 8) {
+			if strays(w.lattice, given) < farthestMove {
+				try(a, w.lattice, 0.2, growTolerance, lineTolerance, lineTolerance)
+			}
+		}
 	}
 	a.survey = newSurvey(pyr, &fitted, all)
 	return a.polish(fitted), a

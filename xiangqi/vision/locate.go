@@ -42,7 +42,7 @@ type LocateOptions struct {
 //
 // The board may be turned any way and tilted by up to about 45°, its lines may
 // be dark or light, and pieces, a hand or the edge of the picture may hide a
-// part of it. Its cells should be 16 pixels wide or more. The pieces tell which
+// part of it. Its cells should be 20 pixels wide or more. The pieces tell which
 // end is Red's; on an empty board it is the one nearer the bottom of the picture.
 func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 	var o LocateOptions
