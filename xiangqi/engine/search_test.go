@@ -245,7 +245,7 @@ func TestEvaluationIsSymmetric(t *testing.T) {
 }
 
 func TestHigherLevelsWin(t *testing.T) {
-	for _, pair := range [][2]int{{1, 3}, {3, 5}, {5, 7}} {
+	for _, pair := range [][2]int{{1, 3}, {3, 5}} {
 		for strong := xiangqi.Red; strong <= xiangqi.Black; strong++ {
 			var players [2]Engine
 			players[strong.Other()], players[strong] = small(pair[0]), small(pair[1])

@@ -72,6 +72,8 @@ func TestMatch(t *testing.T) {
 			r, err := player.Search(t.Context(), game, &limit)
 			if ours {
 				slowest, replies, nodes = max(slowest, watch.read()-began), replies+1, nodes+r.Nodes
+			} else if err == nil && r.Depth != limit.Depth {
+				t.Errorf("game %d: Fairy-Stockfish searched to depth %d in %s", i+1, r.Depth, game.Position().FEN())
 			}
 			if err == nil {
 				err = game.Play(r.Move)

@@ -41,7 +41,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options *ServeOptio
 	}
 	err := s.serve(ctx, readLines(in, ctx.Done()))
 	s.job.stop()
-	return errors.Join(err, s.output.err)
+	return errors.Join(err, s.err)
 }
 
 type server struct {
