@@ -29,9 +29,9 @@ type Motion struct {
 }
 
 // Agreement at which no other alignment need be tried, and under which there is none.
-// A lattice that is off by a whole cell still has its lines in common and reaches about 0.5.
+// A lattice that is off by a whole cell still has most lines in common: on an empty board it nears 0.9.
 const (
-	ampleAgreement = 0.72
+	ampleAgreement = 0.95
 	leastAgreement = 0.3
 )
 
@@ -61,14 +61,35 @@ func Follow(l Lattice, before, after image.Image, opts *FollowOptions) (Motion, 
 		try(opts.Guesses)
 	}
 	for _, start := range starts {
-		if best.Agreement < ampleAgreement {
-			try(leaps(l, start, before, after))
+		if best.Agreement >= ampleAgreement {
+			break
+		}
+		for _, leap := range leaps(l, start, before, after) {
+			if !best.near(leap) {
+				try([]Lattice{leap})
+			}
+			if best.near(leap) && best.Agreement > 2*leastAgreement {
+				return best, nil // the coarse vote and the fine match agree
+			}
 		}
 	}
 	if best.Agreement < leastAgreement {
 		return Motion{}, ErrLost
 	}
 	return best, nil
+}
+
+// near reports whether l lies within half a cell of where the board has gone.
+func (m Motion) near(l Lattice) bool {
+	if m.Lattice.IsZero() {
+		return false
+	}
+	for i, c := range l.Corners() {
+		if r2.Norm(r2.Sub(c, m.Lattice.Corners()[i])) > l.CellSize()/2 {
+			return false
+		}
+	}
+	return true
 }
 
 // reframed returns where l lies in an image with other bounds if that is a scaled

@@ -91,3 +91,18 @@ func ExampleFollow() {
 	fmt.Printf("the board moved by %.0f cells\n", r2.Norm(r2.Sub(board.Plane(motion.Lattice.Pixel(middle)), middle)))
 	// Output: the board moved by 2 cells
 }
+
+// On a nearly empty board most tiles match just as well one cell further on.
+func TestFollowAnEmptyBoardByOneCell(t *testing.T) {
+	for seed := range uint64(4) {
+		s := scene.Random(seed, &scene.Options{Cell: 28})
+		s.Pieces, s.Board.Marks, s.Board.RiverText = nil, false, ""
+		s.Camera.Focal *= 0.85
+		l, before := trueLattice(s), s.Render()
+		s.Camera.Target.X++
+		m, err := grid.Follow(l, before, s.Render(), nil)
+		if err != nil || cellsApart(m.Lattice, trueLattice(s)) > 0.1 {
+			t.Errorf("seed %d: corners %v, agreement %.2f, %v; want %v", seed, m.Lattice.Corners(), m.Agreement, err, trueLattice(s).Corners())
+		}
+	}
+}

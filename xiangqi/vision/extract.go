@@ -101,8 +101,8 @@ func (s *shot) follow(img image.Image) (*shot, error) {
 		}
 	}
 	motion, err := grid.Follow(s.board.lattice, s.img, img, nil)
-	// A board that is off by a whole cell, or turned round, agrees about this well.
-	const doubtful = 0.55
+	// A board that has been turned round, or has leapt out of reach, can agree this well by its lines.
+	const doubtful = 0.7
 	if motion.Agreement < doubtful {
 		if found, notFound := Locate(img, nil); notFound == nil {
 			var guesses []grid.Lattice
