@@ -129,7 +129,9 @@ func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
 		t.unjudgedSince = t.now
 		t.settle(&changed, false)
 	default:
-		t.backlog.add(img, &t.latest, t.now)
+		if t.stillSince == t.now || len(t.backlog.frames) == 0 {
+			t.backlog.add(img, &t.latest, t.now)
+		}
 		t.settle(&changed, false)
 	}
 	return t.takeEvents(img)
@@ -140,7 +142,8 @@ func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
 // has to wait longer.
 func (t *Tracker) due() bool {
 	rest, patience := 150*time.Millisecond, 1500*time.Millisecond
-	if changed := t.latest.changes(&t.accepted); len(changed.list()) == 1 || changed.armShaped() {
+	changed := t.latest.changes(&t.accepted)
+	if arms := changed.arms(); len(changed.list()) == 1 || !arms.empty() {
 		rest, patience = time.Second, 3*time.Second
 	}
 	return t.now-t.stillSince >= rest || t.now-t.unjudgedSince >= patience

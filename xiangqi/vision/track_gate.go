@@ -53,58 +53,6 @@ func (g *glancer) take(dst *glance, img image.Image) {
 	}
 }
 
-// A pointSet marks some points of the board.
-type pointSet [xiangqi.NumSquares]bool
-
-func (s *pointSet) list() []xiangqi.Square {
-	var points []xiangqi.Square
-	for sq, in := range s {
-		if in {
-			points = append(points, xiangqi.Square(sq))
-		}
-	}
-	return points
-}
-
-func (s *pointSet) empty() bool { return *s == pointSet{} }
-
-// grown returns s with the eight neighbours of each of its points.
-func (s *pointSet) grown() pointSet {
-	var out pointSet
-	for _, sq := range s.list() {
-		for i := range 9 {
-			if near := xiangqi.SquareAt(sq.File()+i%3-1, sq.Rank()+i/3-1); near < xiangqi.NumSquares {
-				out[near] = true
-			}
-		}
-	}
-	return out
-}
-
-// armShaped reports whether s has a patch that comes in from the board's edge and is
-// larger than a move leaves, yet is not most of the board.
-func (s *pointSet) armShaped() bool {
-	const leastPoints = 5
-	points := s.list()
-	if len(points) > xiangqi.NumSquares/3 {
-		return false
-	}
-	rest := *s
-	var flood func(file, rank int) int
-	flood = func(file, rank int) int {
-		sq := xiangqi.SquareAt(file, rank)
-		if sq == xiangqi.NumSquares || !rest[sq] {
-			return 0
-		}
-		rest[sq] = false
-		return 1 + flood(file-1, rank) + flood(file+1, rank) + flood(file, rank-1) + flood(file, rank+1)
-	}
-	return slices.ContainsFunc(points, func(sq xiangqi.Square) bool {
-		onEdge := sq.File()%(xiangqi.NumFiles-1) == 0 || sq.Rank()%(xiangqi.NumRanks-1) == 0
-		return onEdge && flood(sq.File(), sq.Rank()) >= leastPoints
-	})
-}
-
 // changes returns the points whose tiles differ by more than light and noise do.
 func (a *glance) changes(b *glance) pointSet {
 	const (

@@ -91,16 +91,22 @@ func (t *Tracker) sketchy(v *verdict) bool {
 	return v.lines.confidence(v.lines[0].last) < sureToCommit || !t.backlog.inOrder(v.added, &t.latest)
 }
 
-func (t *Tracker) search(at time.Duration, photo bool) search {
-	s := search{lenient: t.opts.Casual, now: at, fresh: at - 2*t.opts.Hold}
-	if photo {
-		s.fresh = at + 1
+// A moment is when, and in what circumstances, a frame was taken.
+type moment struct {
+	at              time.Duration
+	photo, inMotion bool
+}
+
+func (t *Tracker) search(m moment) search {
+	s := search{lenient: t.opts.Casual, now: m.at, fresh: m.at - 2*t.opts.Hold}
+	if m.photo {
+		s.fresh = m.at + 1
 	}
 	return s
 }
 
 // compare extends lines by what changed between the reference and a shot.
-func (t *Tracker) compare(reference *shot, lines beam, s *shot, at time.Duration, photo bool) *verdict {
+func (t *Tracker) compare(reference *shot, lines beam, s *shot, m moment) *verdict {
 	const mostWeighings = 3
 	type weighing struct {
 		held   xiangqi.Placement
@@ -120,7 +126,7 @@ func (t *Tracker) compare(reference *shot, lines beam, s *shot, at time.Duration
 		})
 		if i < 0 && len(done) < mostWeighings {
 			ev := weigh(reference, l.held, s)
-			i, done = len(done), append(done, weighing{l.held, ev.still, newTariff(ev, photo)})
+			i, done = len(done), append(done, weighing{l.held, ev.still, newTariff(ev, m.photo, m.inMotion)})
 		}
 		w := &done[max(i, 0)]
 		if w.held == l.held {
@@ -128,7 +134,7 @@ func (t *Tracker) compare(reference *shot, lines beam, s *shot, at time.Duration
 		}
 		return w.tariff.holding(&w.held, &l.held)
 	}
-	next := t.search(at, photo).extend(lines, tariffOf)
+	next := t.search(m).extend(lines, tariffOf)
 	v := newVerdict(lines[0].last, next, tariffOf(&next[0]))
 	v.still = done[0].still
 	return v
@@ -180,7 +186,7 @@ func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
 // judge explains a shot by what changed since the reference.
 func (t *Tracker) judge(s *shot, photo bool) {
 	lenient := t.opts.Casual
-	v := t.compare(t.main.reference, t.main.lines, s, t.now, photo)
+	v := t.compare(t.main.reference, t.main.lines, s, moment{at: t.now, photo: photo})
 	if t.sketchy(v) {
 		if closer := t.replay(s, photo); closer.plausible(lenient) {
 			v = closer
@@ -191,7 +197,7 @@ func (t *Tracker) judge(s *shot, photo bool) {
 	switch {
 	case !v.clear():
 		if v.plausible(lenient) {
-			t.main.lines = v.lines
+			t.main.lines = v.refunded()
 		}
 		t.setTrouble(EventOccluded, v.tariff.covered.list(), "something covers the board")
 	case !v.plausible(lenient):
@@ -215,13 +221,16 @@ func (t *Tracker) judge(s *shot, photo bool) {
 func (t *Tracker) replay(s *shot, photo bool) *verdict {
 	reference, lines := t.main.reference, t.main.lines
 	for _, f := range t.backlog.frames {
+		if changed := f.glance.changes(&t.latest); changed.empty() {
+			continue // it is the shot itself
+		}
 		if between, err := reference.follow(f.img); err == nil {
-			if v := t.compare(reference, lines, between, f.at, false); len(v.others) <= 1 && v.irregular(t.opts.Casual) == 0 {
-				lines = v.lines
+			if v := t.compare(reference, lines, between, moment{at: f.at, inMotion: true}); len(v.others) <= 1 && v.irregular(t.opts.Casual) == 0 {
+				lines = v.refunded()
 			}
 		}
 	}
-	v := t.compare(reference, lines, s, t.now, photo)
+	v := t.compare(reference, lines, s, moment{at: t.now, photo: photo})
 	v.added, v.undone = v.lines[0].last.since(t.main.lines[0].last)
 	return v
 }

@@ -69,7 +69,7 @@ func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
 		}
 		return read.trusting(&l.held, compared.tariff, &compared.still)
 	}
-	lines := t.search(t.now, true).extend(t.main.lines, tariffOf)
+	lines := t.search(moment{at: t.now, photo: true}).extend(t.main.lines, tariffOf)
 	v := newVerdict(before, lines, tariffOf(&t.main.lines[0]))
 	wrong := v.tariff.wrong(lines[0].last.after, differs)
 	if compared != nil { // what was misread all along is no news
@@ -165,13 +165,13 @@ func (t *Tracker) playGoesOn(s *shot, photo bool) bool {
 	if err != nil {
 		return false
 	}
-	v := t.compare(t.aside.reference, t.aside.lines, next, t.now, photo)
+	v := t.compare(t.aside.reference, t.aside.lines, next, moment{at: t.now, photo: photo})
 	if len(v.added) == 0 || v.undone > 0 || v.irregular(t.opts.Casual) > 0 || len(v.lacking)+len(v.others) > 0 || !v.clear() {
 		return false
 	}
 	t.adoptAside()
 	root := t.main.lines[0].last
-	t.accept(next, t.compare(t.main.reference, newBeam(root), next, t.now, photo).lines)
+	t.accept(next, t.compare(t.main.reference, newBeam(root), next, moment{at: t.now, photo: photo}).lines)
 	return true
 }
 

@@ -165,6 +165,7 @@ func (s *studio) playGame(seed uint64, plies int) (moves []xiangqi.Move) {
 	pick := func(moves []xiangqi.Move) xiangqi.Move { return moves[dice.IntN(len(moves))] }
 	anywhere := func() xiangqi.Square { return xiangqi.Square(dice.IntN(xiangqi.NumSquares)) }
 
+	mounted := s.Camera
 	s.cloud = true
 	s.film(3)
 	for pos := xiangqi.Start(); len(moves) < plies && len(pos.LegalMoves()) > 0; {
@@ -199,7 +200,8 @@ func (s *studio) playGame(seed uint64, plies int) (moves []xiangqi.Move) {
 
 		switch {
 		case chance(0.03):
-			s.Bump(0.1 + dice.Float64())
+			s.Camera = mounted // so that bumps do not add up and push the board out of the picture
+			s.Bump(0.1 + 0.5*dice.Float64())
 		case chance(0.02):
 			s.Relight()
 		case chance(0.05):

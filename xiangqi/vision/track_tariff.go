@@ -12,7 +12,7 @@ import (
 type tariff struct {
 	cost    [xiangqi.NumSquares][16]float64
 	covered pointSet
-	near    pointSet // covered, or beside a covered point
+	near    pointSet // to a hand, or under it
 }
 
 const (
@@ -27,26 +27,42 @@ const (
 	costLiftedInPhoto = 8
 )
 
-// newTariff charges by what changed since the reference picture.
-func newTariff(ev *evidence, photo bool) *tariff {
+// newTariff charges by what changed since the reference picture. inMotion says that
+// something moves in the frame, so that a hand is likely even if none is made out.
+func newTariff(ev *evidence, photo, inMotion bool) *tariff {
+	const outOfSight = 2 // of a piece coming or going beyond the picture's edge
 	t := &tariff{cost: ev.cost, covered: ev.covered}
-	t.near = t.covered.grown()
+	var changed pointSet
+	hand := t.covered
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		changed[sq] = !ev.still[sq]
+		hand[sq] = hand[sq] || ev.at(sq).Covered && inMotion
+	}
+	if arms := changed.arms(); inMotion {
+		hand = hand.or(&arms)
+	}
+	// A hand is seldom made out to its fingertips, so all the change that joins it is in doubt.
+	hand = changed.joined(&hand)
+	t.near = hand.grown()
+
 	lifted := float64(costLiftedInVideo)
-	if !t.covered.empty() {
+	if !hand.empty() {
 		lifted = costLiftedByHand
 	} else if photo {
 		lifted = costLiftedInPhoto
 	}
-	for sq := range t.cost {
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		costs := &t.cost[sq]
 		least, most := slices.Min(costs[:]), float64(mostPerPoint)
 		switch {
 		case t.covered[sq]:
 			most = 0
-		case t.near[sq] && !ev.still[sq]: // fingers, their shadow, or the piece that they carry
+		case t.near[sq] && changed[sq]: // fingers, their shadow, or the piece that they carry
 			most = plainlyWrong - 1
+		case !changed[sq] && ev.at(sq).Visible < 0.35:
+			most = outOfSight
 		}
-		if costs[xiangqi.NoPiece] == least && !ev.still[sq] {
+		if costs[xiangqi.NoPiece] == least && changed[sq] {
 			most = min(most, lifted)
 		}
 		for piece := range costs {

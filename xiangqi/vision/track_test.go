@@ -59,7 +59,7 @@ func TestTrackerSeededGames(t *testing.T) {
 			if got := s.tracker.Records()[0].Moves(); !slices.Equal(got, want) || !slices.Equal(heard, want) {
 				t.Errorf("got  %v\nwant %v\nevents: %s", got, want, s.story())
 			} else if takebacks > 0 {
-				t.Logf("%d committed moves were withdrawn: %s", takebacks, s.story())
+				t.Logf("%d committed moves were withdrawn", takebacks)
 			}
 		})
 	}
@@ -302,6 +302,23 @@ func TestTrackerCopiesWhatItKeeps(t *testing.T) {
 	s.film(1)
 	s.flush()
 	s.expectRecord("h2e2")
+}
+
+func TestTrackerInfersMovesBeyondThePicturesEdge(t *testing.T) {
+	s := &studio{Scene: scene.Random(1, &scene.Options{Cell: 28, Upright: true, MaxTilt: -1}), t: t}
+	board, err := vision.NewBoard(s.Corners())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.tracker = vision.NewTracker(&vision.TrackerOptions{Board: board})
+	edge := int(s.Pixel(xiangqi.SquareAt(0, 2)).X) + 12
+	for _, m := range []string{"e3e4", "h9g7", "b0a2", "b9c7", "a2c1"} {
+		s.tracker.FeedPhoto(s.Render().SubImage(image.Rect(edge, 0, 999, 999)), s.clock())
+		s.Play(m)
+	}
+	s.tracker.FeedPhoto(s.Render().SubImage(image.Rect(edge, 0, 999, 999)), s.clock())
+	s.flush()
+	s.expectRecord("e3e4 h9g7 b0a2 b9c7 a2c1")
 }
 
 func TestTrackerMemoryIsFlat(t *testing.T) {
