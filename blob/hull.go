@@ -79,7 +79,7 @@ func (b Blob) Solidity() float64 {
 
 // A RotatedRect is a rectangle at any angle.
 type RotatedRect struct {
-	Centre        r2.Vec
+	Center        r2.Vec
 	Length, Width float64 // the longer side, and the shorter
 	Angle         float64 // of the longer side: above -π/2, up to π/2
 }
@@ -89,7 +89,7 @@ func (r RotatedRect) Corners() [4]r2.Vec {
 	sin, cos := math.Sincos(r.Angle)
 	corner := func(along, across float64) r2.Vec {
 		along, across = along*r.Length/2, across*r.Width/2
-		return r2.Add(r.Centre, r2.Vec{X: along*cos - across*sin, Y: along*sin + across*cos})
+		return r2.Add(r.Center, r2.Vec{X: along*cos - across*sin, Y: along*sin + across*cos})
 	}
 	return [4]r2.Vec{corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)}
 }
@@ -123,14 +123,14 @@ func (b Blob) MinRect() RotatedRect {
 		if i > 0 && length*width >= best.Length*best.Width {
 			continue
 		}
-		centre := r2.Add(origin, r2.Add(r2.Scale((from+to)/2, u), r2.Scale(width/2, v)))
+		center := r2.Add(origin, r2.Add(r2.Scale((from+to)/2, u), r2.Scale(width/2, v)))
 		if width > length {
 			length, width, u = width, length, v
 		}
 		if u.X < 0 || u.X == 0 && u.Y < 0 {
 			u = r2.Sub(r2.Vec{}, u)
 		}
-		best = RotatedRect{centre, length, width, math.Atan2(u.Y, u.X)}
+		best = RotatedRect{center, length, width, math.Atan2(u.Y, u.X)}
 	}
 	return best
 }

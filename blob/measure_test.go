@@ -94,7 +94,7 @@ func TestMinRectIsTheLeastOfAllDirections(t *testing.T) {
 			for _, p := range pixels {
 				lo, hi = min(lo, r2.Dot(vec(p), u)), max(hi, r2.Dot(vec(p), u))
 			}
-			return (lo+hi)/2 - r2.Dot(b.MinRect().Centre, u), hi - lo + math.Abs(u.X) + math.Abs(u.Y)
+			return (lo+hi)/2 - r2.Dot(b.MinRect().Center, u), hi - lo + math.Abs(u.X) + math.Abs(u.Y)
 		}
 		got := b.MinRect()
 		along, length := span(got.Angle)

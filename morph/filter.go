@@ -8,7 +8,7 @@ import (
 
 // bandWords is the size of the bands of rows that a filter works on, chosen so
 // that all passes over one stay in the first-level cache.
-const bandWords = 1024
+const bandWords = 1280
 
 // workerWords is the least work, in words times boxes, that repays a goroutine.
 const workerWords = 1 << 17
@@ -80,6 +80,7 @@ func (f *filter) prepare(src *Mask, e Element, probes []probe) {
 	for i, p := range probes {
 		f.stages[i].prepare(e, p, f.stride, f.guard)
 	}
+	f.stages[len(probes)-1].width = src.rect.Dx()
 	// A tall box is cheapest on a whole multiple of its height.
 	tallest := f.stages[0].tallest
 	f.band = max((bandWords/f.stride+tallest/2)/tallest, 1) * tallest

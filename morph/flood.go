@@ -2,6 +2,7 @@ package morph
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
@@ -49,15 +50,17 @@ func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
 			break
 		}
 	}
-	for v, changed := range f.changed {
+	if diagonal {
 		// That does not hold for diagonal steps, which sweeps do not take.
-		if changed == 1 || diagonal {
-			for i := v * kernel.Lanes; i < (v+1)*kernel.Lanes; i++ {
-				if wet := ^dry[i]; wet != 0 {
-					f.follow(front{i, wet}, diagonal)
-				}
-			}
+		f.resume(0, len(dry), true)
+	}
+	for v := 0; !diagonal; v++ {
+		skip := bytes.IndexByte(f.changed[v:], 1)
+		if skip < 0 {
+			break
 		}
+		v += skip
+		f.resume(v*kernel.Lanes, (v+1)*kernel.Lanes, false)
 	}
 	f.dry, f.wall = nil, nil
 }
@@ -72,6 +75,15 @@ func (f *flood) sweep(down bool) {
 	for from := y; y >= 0 && y < len(f.settled); from, y = y, y+step {
 		if i := y * f.stride; !f.settled[y] {
 			f.settled[y] = kernel.Seep(f.dry[i:i+f.stride], f.wall[i:], f.dry[from*f.stride:], f.changed[i/kernel.Lanes:])
+		}
+	}
+}
+
+// resume follows the water on from a range of words.
+func (f *flood) resume(from, to int, diagonal bool) {
+	for i, dry := range f.dry[from:to] {
+		if dry != math.MaxUint64 {
+			f.follow(front{from + i, ^dry}, diagonal)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package morph
 
 import (
 	"image"
+	"math"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
@@ -20,6 +21,8 @@ type stage struct {
 	top, height int // the rows that the boxes span
 	tallest     int // the height of the tallest box
 	stride      int
+	guard       int // blank words before each row
+	width       int // of the mask, or 0 if a later stage needs the pixels beside it too
 	margin      int // words at each end of a buffer, for smears to read into
 
 	// terms are the bands that wait to be combined: sum, and rows of the source.
@@ -35,7 +38,7 @@ type stage struct {
 }
 
 func (s *stage) prepare(e Element, p probe, stride, guard int) {
-	s.op, s.stride, s.margin = p.op, stride, (guard+1)*kernel.Lanes
+	s.op, s.stride, s.guard, s.width, s.margin = p.op, stride, guard, 0, (guard+1)*kernel.Lanes
 	s.boxes = e.appendBoxes(s.boxes[:0])
 	var span image.Rectangle
 	s.tallest = 1
@@ -72,31 +75,68 @@ func (s *stage) band(buffer []uint64) []uint64 {
 	return buffer[s.margin : len(buffer)-s.margin]
 }
 
-// chain computes dst for the first chain in boxes, and returns the other boxes.
-// An erosion stops as soon as nothing is left.
+// chain computes dst for the first chain in boxes, and returns the other boxes. It
+// stops early when the rest can change nothing.
 func (s *stage) chain(dst, src []uint64, boxes []image.Rectangle) (rest []image.Rectangle, blank bool) {
 	s.count = 0
 	for i := 0; ; i++ {
 		box, rest := boxes[i], boxes[i+1:]
 		s.addRows(src[(box.Min.Y-s.top)*s.stride:], box.Dy())
-		if s.op == kernel.And && kernel.IsZero(s.terms[0][:len(dst)]) {
+		last := len(rest) == 0 || !nests(rest[0], box)
+		switch {
+		case !last && rest[0].Dx() == box.Dx():
+			// The next box shares this one's smear.
+		case s.op == kernel.And && s.exhausted(len(dst), box):
 			return nil, true
-		}
-		if len(rest) == 0 || !nests(rest[0], box) {
+		case s.op == kernel.Or && s.saturated(len(dst), box):
+			dst[0] = math.MaxUint64
+			repeat(dst, 1)
+			return nil, false
+		case last:
 			s.spread(dst, box.Min.X, box.Max.X-1)
 			return rest, false
-		}
-		if next := rest[0]; next.Dx() < box.Dx() {
-			s.spread(s.band(s.sum), box.Min.X-next.Min.X, box.Max.X-next.Max.X)
+		default:
+			s.spread(s.band(s.sum), box.Min.X-rest[0].Min.X, box.Max.X-rest[0].Max.X)
 			s.restart()
 		}
 	}
 }
 
+// exhausted reports whether n words of the terms are sure to erode to nothing, when
+// the smears to come are as wide as box.
+func (s *stage) exhausted(n int, box image.Rectangle) bool {
+	if box.Dx() >= kernel.HoldsByte {
+		return !kernel.ShareByte(s.terms[0][:n], s.terms[1], s.terms[2])
+	}
+	return kernel.IsZero(s.terms[0][:n])
+}
+
+// saturated reports whether n words of the terms are sure to dilate to all
+// foreground within the mask, when the smears to come span the columns of box.
+func (s *stage) saturated(n int, box image.Rectangle) bool {
+	if s.width == 0 || box.Min.X > 0 || box.Max.X <= 0 || !s.isFull(s.terms[0]) {
+		return false
+	}
+	row := s.temp[s.margin:][:s.stride]
+	kernel.Stack(kernel.And, row, s.terms[0], s.stride, n/s.stride)
+	return s.isFull(row)
+}
+
+// isFull reports whether the first row in rows is all foreground.
+func (s *stage) isFull(rows []uint64) bool {
+	row := rows[s.guard:][:wordsFor(s.width)]
+	for _, word := range row[:len(row)-1] {
+		if word != math.MaxUint64 {
+			return false
+		}
+	}
+	return ^row[len(row)-1]<<(-s.width&63) == 0
+}
+
 // restart makes sum the only term.
 func (s *stage) restart() {
 	sum := s.band(s.sum)
-	s.terms, s.count = [3][]uint64{sum, sum, sum}, 1
+	s.terms[0], s.terms[1], s.terms[2], s.count = sum, sum, sum, 1
 }
 
 // collect combines the terms into sum.

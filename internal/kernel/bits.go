@@ -79,6 +79,16 @@ func IsZero(src []uint64) bool {
 	return isZero(src)
 }
 
+// HoldsByte is the length from which every run of bits holds a whole byte.
+const HoldsByte = 15
+
+// ShareByte reports whether a, and as much of b and c, have a byte of ones at the
+// same place. The length of a is a multiple of Lanes.
+func ShareByte(a, b, c []uint64) bool {
+	n := vectors(a)
+	return n > 0 && shareByte(a, b[:n], c[:n])
+}
+
 // vectors returns the length of s, having checked that it is in whole vectors.
 func vectors(s []uint64) int {
 	if len(s)%Lanes != 0 {
@@ -233,4 +243,15 @@ func isZeroGo(src []uint64) bool {
 		rest |= word
 	}
 	return rest == 0
+}
+
+func shareByteGo(a, b, c []uint64) bool {
+	b, c = b[:len(a)], c[:len(a)]
+	for i := range a {
+		// Only a byte of ones loses its high bit by adding one, bar carries from such.
+		if word := a[i] & b[i] & c[i]; word&^(word+lowBits)&highBits != 0 {
+			return true
+		}
+	}
+	return false
 }

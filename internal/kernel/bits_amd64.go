@@ -18,3 +18,6 @@ func stack(op Op, dst, src []uint64, stride int)
 
 //go:noescape
 func isZero(src []uint64) bool
+
+//go:noescape
+func shareByte(a, b, c []uint64) bool

@@ -43,40 +43,31 @@ done:
 	RET
 
 // Growing keeps the merged vector at hand in Y0 and the next in Y1. Y2 straddles
-// the previous one and Y0, and Y3 straddles Y0 and Y1, so that each word's
-// neighbours are a shuffle away. The result builds up in Y4.
+// two successive vectors, which puts each word's neighbours a shuffle away: the
+// previous words go to Y5, and the next to Y6. The result builds up in Y4.
 
-// BEFORE combines each bit with the one n before it, given the previous words in Y5.
+// BEFORE combines each bit of from with the one n before it.
 #define BEFORE(OP, n, from) \
 	VPSLLQ $n, Y0, Y7      \
 	VPSRLQ $(64-n), Y5, Y8 \
 	VPOR   Y8, Y7, Y7      \
 	OP     Y7, from, Y4
 
-// AFTER combines each bit with the one n after it, given the next words in Y6.
+// AFTER combines each bit of from with the one n after it.
 #define AFTER(OP, n, from) \
 	VPSRLQ $n, Y0, Y7      \
 	VPSLLQ $(64-n), Y6, Y8 \
 	VPOR   Y8, Y7, Y7      \
 	OP     Y7, from, Y4
 
-#define REACH_1_0(OP) \
-	VPALIGNR $8, Y2, Y0, Y5 \
-	BEFORE(OP, 1, Y0)
+#define PREVIOUS VPALIGNR $8, Y2, Y0, Y5
+#define STRADDLE VPERM2I128 $0x21, Y1, Y0, Y2
+#define NEXT     VPALIGNR $8, Y0, Y2, Y6
 
-#define REACH_0_1(OP) \
-	VPALIGNR $8, Y0, Y3, Y6 \
-	AFTER(OP, 1, Y0)
-
-#define REACH_1_1(OP) \
-	REACH_1_0(OP)           \
-	VPALIGNR $8, Y0, Y3, Y6 \
-	AFTER(OP, 1, Y4)
-
-#define REACH_2_2(OP) \
-	REACH_1_1(OP)     \
-	BEFORE(OP, 2, Y4) \
-	AFTER(OP, 2, Y4)
+#define REACH_1_0(OP) PREVIOUS; STRADDLE; BEFORE(OP, 1, Y0)
+#define REACH_0_1(OP) STRADDLE; NEXT; AFTER(OP, 1, Y0)
+#define REACH_1_1(OP) REACH_1_0(OP); NEXT; AFTER(OP, 1, Y4)
+#define REACH_2_2(OP) REACH_1_1(OP); BEFORE(OP, 2, Y4); AFTER(OP, 2, Y4)
 
 // GROW stops its loop one vector short, as the last has zeros for a next.
 #define GROW(OP, REACH, loop, last) \
@@ -86,16 +77,14 @@ done:
 	JZ         last              \
 loop:                            \
 	MERGED(OP, 32, Y1)           \
-	VPERM2I128 $0x21, Y1, Y0, Y3 \
 	REACH(OP)                    \
 	VMOVDQU    Y4, (DI)(AX*1)    \
 	VMOVDQA    Y1, Y0            \
-	VMOVDQA    Y3, Y2            \
 	ADDQ       $32, AX           \
 	CMPQ       AX, CX            \
 	JB         loop              \
 last:                            \
-	VPERM2I128 $0x81, Y0, Y0, Y3 \
+	VPXOR      Y1, Y1, Y1        \
 	REACH(OP)                    \
 	VMOVDQU    Y4, (DI)(AX*1)    \
 	LEAVE
@@ -345,17 +334,21 @@ TEXT ·isZero(SB), NOSPLIT, $0-25
 	MOVQ src_base+0(FP), SI
 	MOVQ src_len+8(FP), CX
 
-four:
-	CMPQ    CX, $16
+eight:
+	CMPQ    CX, $32
 	JB      one
 	VMOVDQU (SI), Y0
 	VPOR    32(SI), Y0, Y0
 	VPOR    64(SI), Y0, Y0
 	VPOR    96(SI), Y0, Y0
-	ADDQ    $128, SI
-	SUBQ    $16, CX
+	VPOR    128(SI), Y0, Y0
+	VPOR    160(SI), Y0, Y0
+	VPOR    192(SI), Y0, Y0
+	VPOR    224(SI), Y0, Y0
+	ADDQ    $256, SI
+	SUBQ    $32, CX
 	VPTEST  Y0, Y0
-	JZ      four
+	JZ      eight
 	JMP     done
 
 one:
@@ -377,4 +370,29 @@ word:
 
 done:
 	SETEQ ret+24(FP)
+	LEAVE
+
+// func shareByte(a, b, c []uint64) bool
+TEXT ·shareByte(SB), NOSPLIT, $0-73
+	UNLESS_AVX2(·shareByteGo)
+	MOVQ     a_base+0(FP), SI
+	MOVQ     a_len+8(FP), CX
+	MOVQ     b_base+24(FP), R8
+	MOVQ     c_base+48(FP), R9
+	VPCMPEQB Y15, Y15, Y15
+	XORL     AX, AX
+	SHLQ     $3, CX
+
+loop:
+	MERGED(VPAND, 0, Y0)
+	VPCMPEQB  Y15, Y0, Y0
+	VPMOVMSKB Y0, DX
+	TESTL     DX, DX
+	JNZ       done
+	ADDQ      $32, AX
+	CMPQ      AX, CX
+	JB        loop
+
+done:
+	SETNE ret+72(FP)
 	LEAVE

@@ -13,3 +13,5 @@ func smear(op Op, dst, src []uint64, shift, width int, steps *[6]uint64) {
 func stack(op Op, dst, src []uint64, stride int) { stackGo(op, dst, src, stride) }
 
 func isZero(src []uint64) bool { return isZeroGo(src) }
+
+func shareByte(a, b, c []uint64) bool { return shareByteGo(a, b, c) }

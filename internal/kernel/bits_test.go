@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -66,6 +67,13 @@ func TestBitKernelsAgreeWithTwinsAndDefinitions(t *testing.T) {
 		}
 		test("Merge", n, func(dst []uint64) { Merge(op, dst, a, b, c) },
 			func(dst []uint64) { mergeGo(op, dst, a, b, c) }, byDefinition(op, 0, 1, 1, a, b, c))
+
+		shared := make([]uint64, n)
+		mergeGo(And, shared, a, b, c)
+		octets, _ := binary.Append(nil, binary.LittleEndian, shared)
+		if want := slices.Contains(octets, 0xff); ShareByte(a, b, c) != want || shareByteGo(a, b, c) != want {
+			t.Fatalf("ShareByte is wrong about %x", shared)
+		}
 
 		reach := [][2]int{{0, 1}, {1, 0}, {1, 1}, {2, 2}}[round%4]
 		test("Grow", n, func(dst []uint64) { copy(dst, a); Grow(op, dst, dst, b, c, reach[0], reach[1]) },
