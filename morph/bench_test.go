@@ -1,7 +1,11 @@
 package morph_test
 
 import (
+	"bytes"
+	"fmt"
 	"image"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/crescent/crescent/internal/masktest"
@@ -17,24 +21,35 @@ func with(op operation, e morph.Element) step {
 
 func fillHoles(dst, src *morph.Mask) *morph.Mask { return morph.FillHoles(dst, src, nil) }
 
-// bench times a step on each mask, and reports how many pixels it yields.
-func bench(b *testing.B, do step) {
-	masktest.Each(b, func(b *testing.B, src *morph.Mask) {
+// compared are the operations that are timed against other libraries.
+var compared = map[string]step{
+	"DilateRect3x3":   with(morph.Dilate, morph.Rect(3, 3)),
+	"DilateRect49x49": with(morph.Dilate, morph.Rect(49, 49)),
+	"OpenRect2x20":    with(morph.Open, morph.Rect(2, 20)),
+	"OpenRect20x2":    with(morph.Open, morph.Rect(20, 2)),
+	"CloseDisk4":      with(morph.Close, morph.Disk(4)),
+	"DilateDisk25":    with(morph.Dilate, morph.Disk(25)),
+	"FillHoles":       fillHoles,
+}
+
+// timed returns a benchmark of a step, which reports how many pixels it yields.
+func timed(do step) func(*testing.B, *morph.Mask) {
+	return func(b *testing.B, src *morph.Mask) {
 		dst := do(nil, src)
 		for b.Loop() {
 			do(dst, src)
 		}
 		b.ReportMetric(float64(dst.Count()), "result")
-	})
+	}
 }
 
-func BenchmarkDilateRect3x3(b *testing.B)   { bench(b, with(morph.Dilate, morph.Rect(3, 3))) }
-func BenchmarkDilateRect49x49(b *testing.B) { bench(b, with(morph.Dilate, morph.Rect(49, 49))) }
-func BenchmarkOpenRect2x20(b *testing.B)    { bench(b, with(morph.Open, morph.Rect(2, 20))) }
-func BenchmarkOpenRect20x2(b *testing.B)    { bench(b, with(morph.Open, morph.Rect(20, 2))) }
-func BenchmarkCloseDisk4(b *testing.B)      { bench(b, with(morph.Close, morph.Disk(4))) }
-func BenchmarkDilateDisk25(b *testing.B)    { bench(b, with(morph.Dilate, morph.Disk(25))) }
-func BenchmarkFillHoles(b *testing.B)       { bench(b, fillHoles) }
+func BenchmarkDilateRect3x3(b *testing.B)   { masktest.Each(b, timed(compared["DilateRect3x3"])) }
+func BenchmarkDilateRect49x49(b *testing.B) { masktest.Each(b, timed(compared["DilateRect49x49"])) }
+func BenchmarkOpenRect2x20(b *testing.B)    { masktest.Each(b, timed(compared["OpenRect2x20"])) }
+func BenchmarkOpenRect20x2(b *testing.B)    { masktest.Each(b, timed(compared["OpenRect20x2"])) }
+func BenchmarkCloseDisk4(b *testing.B)      { masktest.Each(b, timed(compared["CloseDisk4"])) }
+func BenchmarkDilateDisk25(b *testing.B)    { masktest.Each(b, timed(compared["DilateDisk25"])) }
+func BenchmarkFillHoles(b *testing.B)       { masktest.Each(b, timed(compared["FillHoles"])) }
 
 // frames returns a black frame and one that shows a move.
 func frames(b *testing.B) (before, after *image.Gray) {
@@ -54,4 +69,70 @@ func BenchmarkDiffThreshold(b *testing.B) {
 	})
 }
 
-func BenchmarkCopy(b *testing.B) { bench(b, morph.Copy) }
+// BenchmarkFloor is the least that an operation on a mask, or on two frames, can cost.
+func BenchmarkFloor(b *testing.B) {
+	b.Run("op=Copy", func(b *testing.B) {
+		src := masktest.Named(b, "parts")
+		dst := morph.Copy(nil, src)
+		for b.Loop() {
+			morph.Copy(dst, src)
+		}
+	})
+	b.Run("op=ReadFrames", func(b *testing.B) {
+		before, _ := frames(b)
+		after := bytes.Clone(before.Pix)
+		for b.Loop() {
+			if !bytes.Equal(before.Pix, after) {
+				b.Fatal("the frames differ, so they were not read to the end")
+			}
+		}
+	})
+}
+
+// BenchmarkFromGray includes packing the source and unpacking the result.
+func BenchmarkFromGray(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(compared)) {
+		b.Run("op="+name, func(b *testing.B) {
+			masktest.Each(b, func(b *testing.B, m *morph.Mask) {
+				do, dst, in, out := compared[name], new(morph.Mask), m.Gray(nil), m.Gray(nil)
+				for b.Loop() {
+					do(dst, morph.Threshold(m, in, 128, 255)).Gray(out)
+				}
+			})
+		})
+	}
+}
+
+func BenchmarkSizes(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(compared)) {
+		b.Run("op="+name, func(b *testing.B) { masktest.Sizes(b, timed(compared[name])) })
+	}
+}
+
+func BenchmarkWorkers(b *testing.B) {
+	for _, radius := range []int{1, 4, 25} {
+		for workers := 1; workers <= 2; workers++ {
+			b.Run(fmt.Sprintf("radius=%d/workers=%d", radius, workers), func(b *testing.B) {
+				masktest.Sizes(b, timed(func(dst, src *morph.Mask) *morph.Mask {
+					return morph.Dilate(dst, src, morph.Disk(radius), &morph.Options{Workers: workers})
+				}))
+			})
+		}
+	}
+}
+
+func BenchmarkThresholdMean(b *testing.B) {
+	gray, dst := masktest.Named(b, "noise").Gray(nil), new(morph.Mask)
+	for b.Loop() {
+		morph.ThresholdMean(dst, gray, 15, -255, -10)
+	}
+}
+
+func BenchmarkDistance(b *testing.B) {
+	masktest.Each(b, func(b *testing.B, m *morph.Mask) {
+		dst := morph.Distance(nil, m, nil)
+		for b.Loop() {
+			morph.Distance(dst, m, nil)
+		}
+	})
+}

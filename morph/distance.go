@@ -77,9 +77,10 @@ func columnDistances(pix []float32, src *Mask, outside float32) {
 		below[x] = min(d, outside+1)
 	}
 	for y := h - 2; y >= 0; y-- {
-		row := pix[y*w:][:w]
+		row := pix[y*w:][:len(below)]
 		for x, d := range row {
-			row[x] = min(d, below[x]+1)
+			// Distances order as their bits do, which are quicker to compare.
+			row[x] = math.Float32frombits(min(math.Float32bits(d), math.Float32bits(below[x]+1)))
 		}
 		below = row
 	}

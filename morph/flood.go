@@ -13,12 +13,8 @@ import (
 // But each turn of a winding path takes another sweep, so once they gain little,
 // the rest is followed word by word, at a cost in proportion to what gets wet.
 type flood struct {
-	dry, wall []uint64 // walls are always dry
-	stride    int
-
-	changed []byte // for each vector, 1 if the last sweep wet some of it
-	settled []bool // for each row, whether only its walls are dry
-	fronts  []front
+	kernel.Flood
+	fronts []front
 }
 
 // A front is newly wet bits of a word, whose neighbours have yet to be tried.
@@ -37,16 +33,16 @@ const (
 // run clears each bit of dry that is connected to a clear one and not in wall. The
 // blank words of the rows must be either wall or wet.
 func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
-	f.dry, f.wall, f.stride = dry, wall, stride
-	f.changed = resize(f.changed, len(dry)/kernel.Lanes)
-	f.settled = resize(f.settled, len(dry)/stride)
-	clear(f.settled)
+	f.Dry, f.Wall, f.Stride = dry, wall, stride
+	f.Changed = resize(f.Changed, len(dry)/kernel.Lanes)
+	f.Settled = resize(f.Settled, len(dry)/stride)
+	clear(f.Settled)
 
 	// After a sweep each way, water can only go on from where the last one put it.
-	f.sweep(true)
-	for n := 1; n < maxSweeps; n++ {
-		f.sweep(n%2 == 0)
-		if bytes.Count(f.changed, []byte{1})*sweepGain <= len(f.changed) {
+	kernel.Sweep(&f.Flood, 1)
+	for n, step := 1, -1; n < maxSweeps; n, step = n+1, -step {
+		kernel.Sweep(&f.Flood, step)
+		if bytes.Count(f.Changed, []byte{1})*sweepGain <= len(f.Changed) {
 			break
 		}
 	}
@@ -55,33 +51,19 @@ func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
 		f.resume(0, len(dry), true)
 	}
 	for v := 0; !diagonal; v++ {
-		skip := bytes.IndexByte(f.changed[v:], 1)
+		skip := bytes.IndexByte(f.Changed[v:], 1)
 		if skip < 0 {
 			break
 		}
 		v += skip
 		f.resume(v*kernel.Lanes, (v+1)*kernel.Lanes, false)
 	}
-	f.dry, f.wall = nil, nil
-}
-
-// sweep lets the water seep from each row into the next.
-func (f *flood) sweep(down bool) {
-	clear(f.changed)
-	y, step := 0, 1
-	if !down {
-		y, step = len(f.settled)-1, -1
-	}
-	for from := y; y >= 0 && y < len(f.settled); from, y = y, y+step {
-		if i := y * f.stride; !f.settled[y] {
-			f.settled[y] = kernel.Seep(f.dry[i:i+f.stride], f.wall[i:], f.dry[from*f.stride:], f.changed[i/kernel.Lanes:])
-		}
-	}
+	f.Dry, f.Wall = nil, nil
 }
 
 // resume follows the water on from a range of words.
 func (f *flood) resume(from, to int, diagonal bool) {
-	for i, dry := range f.dry[from:to] {
+	for i, dry := range f.Dry[from:to] {
 		if dry != math.MaxUint64 {
 			f.follow(front{from + i, ^dry}, diagonal)
 		}
@@ -90,7 +72,7 @@ func (f *flood) resume(from, to int, diagonal bool) {
 
 // follow wets all that can be reached from a front.
 func (f *flood) follow(at front, diagonal bool) {
-	dry, wall, fronts := f.dry, f.wall[:len(f.dry)], f.fronts[:0]
+	dry, wall, fronts := f.Dry, f.Wall[:len(f.Dry)], f.fronts[:0]
 	try := func(i int, bits uint64) {
 		if uint(i) >= uint(len(dry)) {
 			return
@@ -108,13 +90,13 @@ func (f *flood) follow(at front, diagonal bool) {
 		try(i+1, right)
 		if diagonal {
 			reach |= reach<<1 | reach>>1
-			try(i-f.stride-1, left)
-			try(i-f.stride+1, right)
-			try(i+f.stride-1, left)
-			try(i+f.stride+1, right)
+			try(i-f.Stride-1, left)
+			try(i-f.Stride+1, right)
+			try(i+f.Stride-1, left)
+			try(i+f.Stride+1, right)
 		}
-		try(i-f.stride, reach)
-		try(i+f.stride, reach)
+		try(i-f.Stride, reach)
+		try(i+f.Stride, reach)
 		if len(fronts) == 0 {
 			f.fronts = fronts
 			return

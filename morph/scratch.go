@@ -9,6 +9,7 @@ type scratch struct {
 	flood    flood
 	wall     []uint64
 	sums     []int64
+	flags    []byte
 	envelope []parabola
 }
 

@@ -63,7 +63,7 @@ func ThresholdMean(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
 
 	s := borrow()
 	defer s.release()
-	s.sums = resize(s.sums, 2*w+1)
+	s.sums, s.flags = resize(s.sums, 2*w+1), resize(s.flags, w)
 	clear(s.sums)
 	// columns sums the rows from top to bottom; before[x] sums columns[:x].
 	columns, before := s.sums[:w], s.sums[w:]
@@ -80,19 +80,29 @@ func ThresholdMean(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
 			total += c
 			before[x+1] = total
 		}
-		row := dst.row(y)
-		var word uint64
-		for x, v := range grayRow(gray, y) {
+		// Flag each pixel in a byte, which the kernel then packs.
+		levels, rows := grayRow(gray, y), int64(bottom-top)
+		for x, end := 0, 0; x < w; x = end {
+			if end = x + 1; x == radius {
+				end = max(end, w-radius) // all the squares that are not cut off
+			}
 			left, right := max(x-radius, 0), min(x+radius+1, w)
-			n := int64(right-left) * int64(bottom-top)
-			excess := int64(v)*n - (before[right] - before[left])
-			outside := (excess - low*n) | (high*n - excess) // negative if either is
-			word = word>>1 | ^uint64(outside)&(1<<63)
-			row[x>>6] = word
+			flagExcess(s.flags[x:end], levels[x:], before[left:], before[right:], int64(right-left)*rows, low, high)
 		}
-		row[len(row)-1] >>= -w & 63
+		kernel.Pack(dst.row(y), s.flags, 0, 0)
 	}
 	return dst
+}
+
+// flagExcess sets flags[i] to 0 if levels[i], less the mean of the n pixels that sum
+// to right[i]-left[i], is from low to high, and to 1 if not.
+func flagExcess(flags, levels []byte, left, right []int64, n, low, high int64) {
+	levels, left, right = levels[:len(flags)], left[:len(flags)], right[:len(flags)]
+	low, high = low*n, high*n
+	for i := range flags {
+		excess := int64(levels[i])*n - (right[i] - left[i])
+		flags[i] = byte(uint64((excess-low)|(high-excess)) >> 63)
+	}
 }
 
 func accumulate(sums []int64, row []byte, sign int64) {

@@ -104,21 +104,26 @@ func TestIsZeroSeesEveryWordAndNoOther(t *testing.T) {
 	}
 }
 
-func TestSeepAgreesWithItsTwin(t *testing.T) {
+func TestSweepAgreesWithItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	for range 500 {
-		n := Lanes * (1 + rng.IntN(5))
-		wall, dry, from := randomBits(rng, n), randomBits(rng, n), randomBits(rng, n)
+	for range 300 {
+		stride, rows, step := Lanes*(1+rng.IntN(4)), 1+rng.IntN(4), 1-2*rng.IntN(2)
+		wall, dry := randomBits(rng, stride*rows), randomBits(rng, stride*rows)
 		mergeGo(Or, dry, dry, wall, wall)
-		var got, want bool
-		flags := make([]byte, n/Lanes)
-		agree(t, rng, "Seep", dry, guardWord,
-			func(dry []uint64) { got = Seep(dry, wall, from, flags) }, func(dry []uint64) { want = seepGo(dry, wall, from, flags) })
-		agree(t, rng, "Seep's changes", flags, 0xa5,
-			func(changed []byte) { Seep(slices.Clone(dry), wall, from, changed) },
-			func(changed []byte) { seepGo(slices.Clone(dry), wall, from, changed) })
-		if got != want {
-			t.Fatalf("settled is %v, want %v", got, want)
+		settled, changed := make([]bool, rows), make([]byte, len(dry)/Lanes)
+		settled[rng.IntN(rows)] = rng.IntN(2) == 0
+		want := Flood{slices.Clone(dry), wall, stride, slices.Clone(changed), slices.Clone(settled)}
+		sweepGo(&want, (rows-1)*(1-step)/2, step)
+
+		// Each of the results takes its turn between guards.
+		run := func(dry []uint64, changed []byte, settled []bool) {
+			Sweep(&Flood{dry, wall, stride, changed, settled}, step)
 		}
+		agree(t, rng, "Dry", dry, guardWord,
+			func(s []uint64) { run(s, changed, slices.Clone(settled)) }, func(s []uint64) { copy(s, want.Dry) })
+		agree(t, rng, "Changed", changed, 0xa5,
+			func(s []byte) { run(slices.Clone(dry), s, slices.Clone(settled)) }, func(s []byte) { copy(s, want.Changed) })
+		agree(t, rng, "Settled", settled, false,
+			func(s []bool) { run(slices.Clone(dry), changed, s) }, func(s []bool) { copy(s, want.Settled) })
 	}
 }

@@ -141,10 +141,10 @@ func Reach(m *morph.Mask, diagonal bool, seeds ...image.Point) *morph.Mask {
 func Spiral(size image.Point) *morph.Mask {
 	m := morph.NewMask(image.Rectangle{Max: size})
 	for r := m.Bounds(); r.Dx() > 2 && r.Dy() > 2; r = r.Inset(2) {
-		m.SetRect(r, true)
-		m.SetRect(r.Inset(1), false)
-		m.SetBit(r.Min.X, r.Min.Y+1, false)
-		m.SetBit(r.Min.X-1, r.Min.Y, true)
+		m.SetRect(image.Rect(r.Min.X-1, r.Min.Y, r.Max.X, r.Min.Y+1), true)
+		m.SetRect(image.Rect(r.Max.X-1, r.Min.Y, r.Max.X, r.Max.Y), true)
+		m.SetRect(image.Rect(r.Min.X, r.Max.Y-1, r.Max.X, r.Max.Y), true)
+		m.SetRect(image.Rect(r.Min.X, r.Min.Y+2, r.Min.X+1, r.Max.Y), true)
 	}
 	return m
 }
@@ -153,9 +153,15 @@ func Spiral(size image.Point) *morph.Mask {
 // megapixels, and reports the time for a megapixel.
 func Sizes(b *testing.B, bench func(b *testing.B, m *morph.Mask)) {
 	tiled := func(tile *morph.Mask) func(image.Point) *morph.Mask {
-		w, h := tile.Bounds().Dx(), tile.Bounds().Dy()
 		return func(size image.Point) *morph.Mask {
-			return Paint(image.Rectangle{Max: size}, func(x, y int) bool { return tile.Bit(x%w, y%h) })
+			from, to := tile.Gray(nil), image.NewGray(image.Rectangle{Max: size})
+			for y := range size.Y {
+				row := to.Pix[y*to.Stride:][:size.X]
+				for x := copy(row, from.Pix[y%from.Rect.Dy()*from.Stride:][:from.Stride]); x < len(row); {
+					x += copy(row[x:], row[:x])
+				}
+			}
+			return morph.Threshold(nil, to, 128, 255)
 		}
 	}
 	for _, pattern := range []struct {

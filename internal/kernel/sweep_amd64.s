@@ -1,11 +1,13 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 #include "twin_amd64.h"
 
 // As in growing, Y0 is the wet bits of the vector at hand and Y1 those of the next.
-// Y2 straddles the previous vector and Y0, and Y3 straddles Y0 and Y1. Y14 gathers
-// the bits that stay dry without being wall, and Y15 is all ones.
+// Y2 straddles two successive vectors. Y14 gathers the bits that stay dry without
+// being wall, and Y15 is all ones. DI, SI and DX are the row's dry bits, its walls,
+// and the dry bits of the row before; AX is the offset within them.
 
 // SOAK sets wet to the water that enters a vector and runs within its words.
 #define SOAK(offset, wet) \
@@ -25,7 +27,8 @@
 // SPILL takes the last step, across words, and stores the vector at hand.
 #define SPILL \
 	VPALIGNR $8, Y2, Y0, Y4     \
-	VPALIGNR $8, Y0, Y3, Y5     \
+	VPERM2I128 $0x21, Y1, Y0, Y2 \
+	VPALIGNR $8, Y0, Y2, Y5     \
 	VPSRLQ   $63, Y4, Y4        \
 	VPSLLQ   $63, Y5, Y5        \
 	VPSRLQ   $1, Y0, Y6         \
@@ -41,37 +44,57 @@
 	VPXOR    Y5, Y4, Y4         \
 	VPOR     Y4, Y14, Y14
 
-// func seep(dry, wall, from []uint64, changed []byte) bool
-TEXT ·seep(SB), NOSPLIT, $0-97
-	UNLESS_AVX2(·seepGo)
-	MOVQ       dry_base+0(FP), DI
-	MOVQ       dry_len+8(FP), CX
-	MOVQ       wall_base+24(FP), SI
-	MOVQ       from_base+48(FP), DX
-	MOVQ       changed_base+72(FP), BX
+// func sweep(f *Flood, first, step int)
+TEXT ·sweep(SB), NOSPLIT, $0-24
+	UNLESS_AVX2(·sweepGo)
+	MOVQ     f+0(FP), R8
+	MOVQ     first+8(FP), R9         // the row
+	MOVQ     step+16(FP), R10
+	MOVQ     Flood_Settled(R8), R11
+	MOVQ     Flood_Stride(R8), R12
+	SHLQ     $3, R12
+	LEAQ     -32(R12), CX            // the offset of its last vector
+	MOVQ     R9, DX
+	IMULQ    R12, DX
+	ADDQ     Flood_Dry(R8), DX
+	VPCMPEQQ Y15, Y15, Y15
+
+row:
+	MOVQ       R9, BX
+	IMULQ      R12, BX
+	MOVQ       Flood_Dry(R8), DI
+	ADDQ       BX, DI
+	CMPB       (R11)(R9*1), $0
+	JNE        next
+	MOVQ       Flood_Wall(R8), SI
+	ADDQ       BX, SI
+	SHRQ       $5, BX
+	ADDQ       Flood_Changed(R8), BX
 	VPXOR      Y14, Y14, Y14
-	VPCMPEQQ   Y15, Y15, Y15
 	XORL       AX, AX
 	SOAK(0, Y0)
 	VPERM2I128 $0x08, Y0, Y0, Y2
-	SHLQ       $3, CX
-	SUBQ       $32, CX
+	TESTQ      CX, CX
 	JZ         last
 
-loop:
+vector:
 	SOAK(32, Y1)
-	VPERM2I128 $0x21, Y1, Y0, Y3
 	SPILL
-	VMOVDQA    Y1, Y0
-	VMOVDQA    Y3, Y2
-	INCQ       BX
-	ADDQ       $32, AX
-	CMPQ       AX, CX
-	JB         loop
+	VMOVDQA Y1, Y0
+	INCQ    BX
+	ADDQ    $32, AX
+	CMPQ    AX, CX
+	JB      vector
 
 last:
-	VPERM2I128 $0x81, Y0, Y0, Y3
+	VPXOR  Y1, Y1, Y1
 	SPILL
-	VPTEST     Y14, Y14
-	SETEQ      ret+96(FP)
+	VPTEST Y14, Y14
+	SETEQ  (R11)(R9*1)
+
+next:
+	MOVQ DI, DX
+	ADDQ R10, R9
+	CMPQ R9, (Flood_Settled+8)(R8)
+	JB   row
 	LEAVE

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func sweep(f *Flood, first, step int) { sweepGo(f, first, step) }
