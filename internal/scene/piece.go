@@ -154,9 +154,9 @@ func (c *cache) drawPiece(s *Scene, p *Piece, clip image.Rectangle) {
 
 // material returns the bare body's colour at a place in the piece's own frame.
 func (s *pieceShader) material(p xy) RGB {
-	t := 0.1 * (s.Set.Grain + s.Mottle) * s.grain.x / textureSize // no two pieces have quite the same tone
-	if s.Set.Grain > 0 {
-		t += s.Set.Grain * s.texture.timber(p.scale(0.6).add(s.grain))
+	t := 0.1 * (s.Grain + s.Mottle) * s.grain.x / textureSize // no two pieces have quite the same tone
+	if s.Grain > 0 {
+		t += s.Grain * s.texture.timber(p.scale(0.6).add(s.grain))
 	}
 	if s.Mottle > 0 {
 		t += s.Mottle * s.texture.at(1.6*p.x+s.grain.x, 1.6*p.y+s.grain.y)

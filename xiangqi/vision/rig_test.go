@@ -144,7 +144,7 @@ func TestLoadRigRefuses(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := vision.LoadRig(path)
-		if !errors.Is(err, tt.want) || err != nil && !(strings.Contains(err.Error(), tt.words) && strings.Contains(err.Error(), path)) {
+		if !errors.Is(err, tt.want) || err != nil && (!strings.Contains(err.Error(), tt.words) || !strings.Contains(err.Error(), path)) {
 			t.Errorf("%.60q: got %v, want %v and %q", tt.text, err, tt.want, tt.words)
 		}
 	}
