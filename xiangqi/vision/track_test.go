@@ -312,13 +312,13 @@ func TestTrackerInfersMovesBeyondThePicturesEdge(t *testing.T) {
 	}
 	s.tracker = vision.NewTracker(&vision.TrackerOptions{Board: board})
 	edge := int(s.Pixel(xiangqi.SquareAt(0, 2)).X) + 12
-	for _, m := range []string{"e3e4", "h9g7", "b0a2", "b9c7", "a2c1"} {
+	for _, m := range []string{"e3e4", "h9g7", "b0a2", "b9c7", "a2b0"} {
 		s.tracker.FeedPhoto(s.Render().SubImage(image.Rect(edge, 0, 999, 999)), s.clock())
 		s.Play(m)
 	}
 	s.tracker.FeedPhoto(s.Render().SubImage(image.Rect(edge, 0, 999, 999)), s.clock())
 	s.flush()
-	s.expectRecord("e3e4 h9g7 b0a2 b9c7 a2c1")
+	s.expectRecord("e3e4 h9g7 b0a2 b9c7 a2b0")
 }
 
 func TestTrackerMemoryIsFlat(t *testing.T) {
