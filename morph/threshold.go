@@ -75,11 +75,7 @@ func ThresholdMean(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
 		for ; top < y-radius; top++ {
 			accumulate(columns, grayRow(gray, top), -1)
 		}
-		var total int64
-		for x, c := range columns {
-			total += c
-			before[x+1] = total
-		}
+		runningSums(before[1:], columns)
 		// Flag each pixel in a byte, which the kernel then packs.
 		levels, rows := grayRow(gray, y), int64(bottom-top)
 		for x, end := 0, 0; x < w; x = end {
@@ -95,13 +91,25 @@ func ThresholdMean(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
 }
 
 // flagExcess sets flags[i] to 0 if levels[i], less the mean of the n pixels that sum
-// to right[i]-left[i], is from low to high, and to 1 if not.
+// to right[i]-left[i], is from low to high, and to 1 if not. Inlined, its loop
+// would run out of registers.
+//
+//go:noinline
 func flagExcess(flags, levels []byte, left, right []int64, n, low, high int64) {
 	levels, left, right = levels[:len(flags)], left[:len(flags)], right[:len(flags)]
 	low, high = low*n, high*n
 	for i := range flags {
 		excess := int64(levels[i])*n - (right[i] - left[i])
 		flags[i] = byte(uint64((excess-low)|(high-excess)) >> 63)
+	}
+}
+
+//go:noinline
+func runningSums(dst, src []int64) {
+	var total int64
+	for x, v := range src[:len(dst)] {
+		total += v
+		dst[x] = total
 	}
 }
 
