@@ -20,7 +20,19 @@ import (
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
+	"gonum.org/v1/gonum/spatial/r2"
 )
+
+// The position before the move, and the move.
+const (
+	FEN  = "1rbaka3/5n3/2n1b2c1/p1p1p3p/5cr2/3R1N3/P1P1P3P/2N1C2CB/9/2BAKA2R b"
+	Move = "h7g7"
+)
+
+// Corners returns the pixels of a0, i0, i9 and a9.
+func Corners() [4]r2.Vec {
+	return [4]r2.Vec{{X: 284, Y: 255.1}, {X: 279.7, Y: 26.6}, {X: 29.2, Y: 29.2}, {X: 29.6, Y: 257.7}}
+}
 
 //go:embed testdata
 var files embed.FS

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/crescent/crescent/internal/picturetest"
+	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/xiangqi/record"
+)
+
+// gamePhotos returns a photo of the start position and one after each move, and their --corners.
+func gamePhotos(moves ...string) (photos [][]byte, corners string) {
+	s := scene.Random(1, &scene.Options{Cell: 30})
+	photos = append(photos, s.JPEG())
+	for _, m := range moves {
+		s.Play(m)
+		photos = append(photos, s.JPEG())
+	}
+	return photos, "--corners=" + formatCorners(s.Corners())
+}
+
+func photoFolder(t *testing.T, photos ...[]byte) string {
+	dir := t.TempDir()
+	for i, photo := range photos {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d.jpg", i+9)), photo, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func recordedGame(t *testing.T, path string) *record.Game {
+	t.Helper()
+	games, err := record.Load(path, nil)
+	if err != nil || len(games) != 1 {
+		t.Fatalf("%d games, %v", len(games), err)
+	}
+	return games[0]
+}
+
+func TestRecordWritesResumesAndGuardsItsFile(t *testing.T) {
+	photos, corners := gamePhotos("h2e2", "h9g7", "h0g2")
+	pgn, debug := filepath.Join(t.TempDir(), "game.pgn"), t.TempDir()
+	first := photoFolder(t, photos[0], photos[1][:900], photos[1])
+
+	stdout, stderr, status := call(t, "", "record", first, corners, "-o", pgn, "--tag", "Red=林", "--debug", debug)
+	if status != 0 || !strings.Contains(stdout, "1. red   h2e2 炮二平五") || !strings.Contains(stderr, "10.jpg") {
+		t.Fatalf("status %d\n%s%s", status, stdout, stderr)
+	}
+	if pictures, _ := filepath.Glob(filepath.Join(debug, "*h2e2-committed.png")); len(pictures) != 1 {
+		t.Errorf("debug pictures: %v", pictures)
+	}
+	if _, stderr, status := call(t, "", "record", first, "-o", pgn); status != 1 || !strings.Contains(stderr, "--resume") {
+		t.Errorf("over an existing file: status %d, %s", status, stderr)
+	}
+
+	stdout, stderr, _ = call(t, "", "record", photoFolder(t, photos[2:]...), corners, "-o", pgn, "--resume", "--json")
+	lines := strings.Split(strings.TrimSpace(stdout), "\n")
+	var end struct {
+		Event, FEN string
+		Moves      []string
+	}
+	if err := json.Unmarshal([]byte(lines[len(lines)-1]), &end); err != nil {
+		t.Fatal(err, stderr)
+	}
+	g := recordedGame(t, pgn)
+	const want = "[h2e2 h9g7 h0g2]"
+	if end.Event != "end" || fmt.Sprint(end.Moves) != want || fmt.Sprint(g.Moves()) != want || end.FEN != g.Final().FEN() || g.Tags.Get("Red") != "林" {
+		t.Errorf("printed %+v, saved %+v", end, g)
+	}
+}
+
+// A lineWatcher hands each line of output to a function, as it is written.
+type lineWatcher func(line string)
+
+func (w lineWatcher) Write(p []byte) (int, error) {
+	w(string(p))
+	return len(p), nil
+}
+
+func TestRecordSavesEachMoveAndEndsOnInterrupt(t *testing.T) {
+	photos, corners := gamePhotos("h2e2")
+	pgn := filepath.Join(t.TempDir(), "game.pgn")
+	stdin, camera := io.Pipe()
+	go func() {
+		for _, i := range []int{0, 1, 1, 1, 1, 1, 1} {
+			_, _ = camera.Write(photos[i]) // and then the camera stays silent
+		}
+	}()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	var last string
+	status := run(ctx, []string{"record", "-", corners, "--json", "-o", pgn}, stdin, lineWatcher(func(line string) {
+		if last = line; strings.Contains(line, "committed") {
+			if moves := recordedGame(t, pgn).Moves(); len(moves) != 1 {
+				t.Errorf("saved so far: %v", moves)
+			}
+			interrupt()
+		}
+	}), io.Discard)
+	if status != 0 || !strings.Contains(last, `"event":"end"`) || !strings.Contains(last, `["h2e2"]`) {
+		t.Errorf("status %d, last line %s", status, last)
+	}
+}
+
+func TestRecordGoesOnWhenItCannotSave(t *testing.T) {
+	photos, corners := gamePhotos("h2e2", "h9g7")
+	dir := filepath.Join(t.TempDir(), "card")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	var stdout, stderr strings.Builder
+	args := []string{"record", photoFolder(t, photos...), corners, "-o", filepath.Join(dir, "game.pgn")}
+	status := run(t.Context(), args, nil, lineWatcher(func(line string) {
+		if stdout.WriteString(line); strings.Contains(line, "h2e2") {
+			_ = os.Rename(dir, dir+"-pulled")
+		}
+	}), &stderr)
+	kept := recordedGame(t, filepath.Join(dir+"-pulled", "game.pgn")).Moves()
+	if status != 1 || len(kept) != 1 || !strings.Contains(stdout.String(), "h9g7") || !strings.Contains(stderr.String(), "not saved") {
+		t.Errorf("status %d, kept %v\n%s%s", status, kept, &stdout, &stderr)
+	}
+}
+
+func TestRecordRefusals(t *testing.T) {
+	blank := photoFolder(t, picturetest.JPEG(image.NewGray(image.Rect(0, 0, 64, 48))))
+	pgn := filepath.Join(t.TempDir(), "game.pgn")
+	for _, c := range []struct {
+		args   []string
+		status int
+		says   string
+	}{
+		{[]string{blank, "-o", pgn}, 1, "no board"},
+		{[]string{t.TempDir()}, 1, "no photos"},
+		{[]string{"absent.mp4"}, 1, "absent.mp4"},
+		{[]string{"-"}, 1, "empty"},
+		{[]string{blank, "-o", filepath.Join(pgn, "game.pgn")}, 1, "cannot write"},
+		{[]string{blank, "-o", filepath.Join(blank, "9.jpg"), "--resume"}, 1, "cannot resume"},
+		{[]string{blank, "--resume"}, 2, "-o"},
+		{[]string{blank, "--tag", "Red"}, 2, "NAME=VALUE"},
+		{[]string{blank, "--tag", "FEN=9"}, 2, "FEN"},
+		{[]string{blank, "--fps", "0"}, 2, "--fps"},
+	} {
+		_, stderr, status := call(t, "", append([]string{"record"}, c.args...)...)
+		if status != c.status || !strings.Contains(stderr, c.says) || strings.Count(stderr, "\n") != 1 {
+			t.Errorf("%v: status %d, %q", c.args, status, stderr)
+		}
+	}
+	if _, err := os.Stat(pgn); err == nil {
+		t.Error("a recording that saw no game left a file")
+	}
+}
