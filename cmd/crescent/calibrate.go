@@ -23,6 +23,7 @@ type calibrator struct {
 	board   boardFlags
 	fen     fenFlag
 	sizes   sizeFlags
+	camera  intrinsicsFlag
 	touches touchesFlag
 	output  string
 	force   bool
@@ -38,9 +39,10 @@ func calibrateCommand() *cobra.Command {
 what its pieces look like. Every command that looks at a board loads that with
 --rig.
 
-With --pitch the rig knows millimetres. For a robot arm, move its tip to three or
-more points that lie far apart, and give its coordinates there with --touch. A
-fourth touch shows how well they agree.
+With --pitch the rig knows millimetres; stand the pieces squarely on their points,
+or give --intrinsics. For a robot arm, move its tip to three or more points that
+lie far apart, and give its coordinates there with --touch. A fourth touch shows
+how well they agree.
 
 With --rig, the sizes and the arm come from an earlier rig, as suits a new set of
 pieces or a camera that was moved.`,
@@ -72,6 +74,7 @@ pieces or a camera that was moved.`,
 	}
 	c.board.register(cmd)
 	c.sizes.register(cmd)
+	c.camera.register(cmd)
 	flags := cmd.Flags()
 	flags.Var(&c.fen, "fen", "the position in the photo (default: the start position)")
 	flags.Var(&c.touches, "touch", "the arm's coordinates at a point of the board; give three or more")
@@ -132,7 +135,9 @@ func (c *calibrator) calibrate(img image.Image, size vision.Size) (*vision.Rig, 
 	if err != nil {
 		return nil, err
 	}
-	return vision.Calibrate(img, &vision.CalibrateOptions{Board: board, Position: c.fen.position(), Size: size, Touches: c.touches})
+	return vision.Calibrate(img, &vision.CalibrateOptions{
+		Board: board, Position: c.fen.position(), Size: size, Touches: c.touches, Intrinsics: c.camera.value(),
+	})
 }
 
 // checkOutput refuses to overwrite anything unasked but the rig that is being renewed.

@@ -41,24 +41,40 @@ func (f *sizeFlags) size(saved vision.Size) (vision.Size, error) {
 	return saved, nil
 }
 
+// An intrinsicsFlag is --intrinsics.
+type intrinsicsFlag struct{ numbersFlag }
+
+// register adds the flag to cmd.
+func (f *intrinsicsFlag) register(cmd *cobra.Command) {
+	f.numbersFlag = numbersFlag{form: "fx,fy,cx,cy", least: 4, most: 4, positive: 2}
+	cmd.Flags().Var(f, "intrinsics", "the camera's focal lengths and principal point, in pixels (default: a guess)")
+}
+
+// value returns nil without the flag.
+func (f *intrinsicsFlag) value() *grid.Intrinsics {
+	if v := f.values; v != nil {
+		return &grid.Intrinsics{Fx: v[0], Fy: v[1], Cx: v[2], Cy: v[3]}
+	}
+	return nil
+}
+
 // measureFlags are the flags with which read gives millimetres.
 type measureFlags struct {
 	sizeFlags
-	intrinsics numbersFlag
+	intrinsics intrinsicsFlag
 	depth      string
 }
 
 // register adds the flags to cmd.
 func (f *measureFlags) register(cmd *cobra.Command) {
 	f.sizeFlags.register(cmd)
-	f.intrinsics = numbersFlag{form: "fx,fy,cx,cy", least: 4, most: 4, positive: 2}
-	cmd.Flags().Var(&f.intrinsics, "intrinsics", "the camera's focal lengths and principal point, in pixels (default: a guess)")
+	f.intrinsics.register(cmd)
 	cmd.Flags().StringVar(&f.depth, "depth", "", "measure heights in this 16-bit `PNG` of millimetres, registered to the photo")
 }
 
-// measure returns where the pieces stand, or nil if neither the flags nor saved give a size.
-func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Image, reading vision.Reading, saved vision.Size) ([]vision.Measured, error) {
-	size, err := f.size(saved)
+// measure returns where the pieces stand, or nil if neither the flags nor the rig give a size.
+func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Image, reading vision.Reading, rig vision.Rig) ([]vision.Measured, error) {
+	size, err := f.size(rig.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -68,10 +84,7 @@ func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Im
 		}
 		return nil, nil
 	}
-	var options vision.MeasureOptions
-	if v := f.intrinsics.values; v != nil {
-		options.Intrinsics = &grid.Intrinsics{Fx: v[0], Fy: v[1], Cx: v[2], Cy: v[3]}
-	}
+	options := vision.MeasureOptions{Intrinsics: f.intrinsics.value()}
 	if f.depth != "" {
 		if options.Depth, err = frame.Load(f.depth); err != nil {
 			return nil, fmt.Errorf("--depth: %w", err)
@@ -79,7 +92,8 @@ func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Im
 	} else if size.PieceHeight == 0 {
 		fmt.Fprintln(notes, "crescent: note: without --piece-height or --depth, parallax is corrected for pieces of a usual height")
 	}
-	measured, err := vision.Measure(board, img, reading, size, &options)
+	rig.Size = size
+	measured, err := rig.Measure(board, img, reading, &options)
 	if errors.Is(err, vision.ErrDepth) {
 		err = fmt.Errorf("%s: %w", f.depth, err)
 	}

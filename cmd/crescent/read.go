@@ -58,7 +58,7 @@ too: with --piece-height, or to have it measured, with --depth and --intrinsics.
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			measured, err := sizes.measure(cmd.ErrOrStderr(), board, img, reading, flags.rig.Size)
+			measured, err := sizes.measure(cmd.ErrOrStderr(), board, img, reading, *flags.rig)
 			if err != nil {
 				return err
 			}

@@ -141,7 +141,7 @@ func (v *view) centre(sq xiangqi.Square) (mm r2.Vec, measured bool, err error) {
 	if i < 0 || v.rig.Size.IsZero() {
 		return v.size().Point(sq), false, nil
 	}
-	pieces, err := vision.Measure(v.board, v.picture, v.reading, v.size(), nil)
+	pieces, err := v.rig.Measure(v.board, v.picture, v.reading, nil)
 	if err != nil {
 		return r2.Vec{}, false, err
 	}

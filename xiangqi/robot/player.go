@@ -144,8 +144,15 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 		miss.Points, miss.Reason = e.Points, fmt.Sprintf("the reply is %v, but the board changed in a way that no move explains", r.Move)
 		return []Event{miss}
 
+	case e.Kind == vision.EventTakeback && seen == after && p.tracker.Position().Placement() == after:
+		p.reply = nil
+		return []Event{p.verified(r, img)}
+
 	case e.Status != vision.Committed && e.Kind != vision.EventIllegal && e.Kind != vision.EventSetUp:
 		return nil
+
+	case seen == after && r.last == EventMisplaced && p.shown == r.mistaken:
+		return nil // the piece only passed through the right point
 
 	case seen == after:
 		p.due, p.reply = false, nil

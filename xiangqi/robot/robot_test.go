@@ -34,6 +34,10 @@ func sizeOf(s *scene.Scene) vision.Size {
 func TestPlanPicksAtTheCentre(t *testing.T) {
 	for seed := range uint64(4) {
 		s := scene.Random(seed, nil)
+		if seed >= 2 { // a long lens from straight above, whose focal length only the pieces give away
+			s.Camera.Tilt, s.Camera.Distance = 0, 32
+			s.Camera.Fit(s.Board.Box(1))
+		}
 		rig, err := vision.Calibrate(s.Render(), &vision.CalibrateOptions{Size: sizeOf(s)})
 		if err != nil {
 			t.Fatal(err)

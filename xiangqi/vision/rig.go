@@ -23,6 +23,8 @@ type Rig struct {
 	Set  *PieceSet // nil if the pieces have not been learned
 	Size Size      // zero if unknown
 	Arm  Arm       // zero if there is none; it needs a Size
+
+	Intrinsics *grid.Intrinsics // in the photo's pixels; nil leaves them to [grid.GuessIntrinsics]
 }
 
 // CalibrateOptions are the options of [Calibrate]. Nil means the defaults.
@@ -35,10 +37,13 @@ type CalibrateOptions struct {
 	Size Size
 	// Touches, three or more, give the rig an arm. They need a Size.
 	Touches []Touch
+	// Intrinsics are those of the camera. Without them, the focal length of one that looks
+	// straight down is fitted to the pieces, which should then stand squarely on their points.
+	Intrinsics *grid.Intrinsics
 }
 
 // Calibrate makes a rig from a photo of the start position. Its errors are
-// those of [Locate], [Learn] and [FitArm].
+// those of [Locate], [Learn], [FitArm] and [grid.Intrinsics.Validate].
 func Calibrate(img image.Image, opts *CalibrateOptions) (*Rig, error) {
 	var o CalibrateOptions
 	if opts != nil {
@@ -54,6 +59,12 @@ func Calibrate(img image.Image, opts *CalibrateOptions) (*Rig, error) {
 		}
 	}
 	r := &Rig{Board: o.Board, Picture: img.Bounds().Size()}
+	if o.Intrinsics != nil {
+		if err := o.Intrinsics.Validate(); err != nil {
+			return nil, err
+		}
+		r.Intrinsics = new(*o.Intrinsics)
+	}
 	if !o.Size.IsZero() {
 		if err := o.Size.Validate(); err != nil {
 			return nil, err
@@ -67,6 +78,9 @@ func Calibrate(img image.Image, opts *CalibrateOptions) (*Rig, error) {
 	}
 	if r.Set, err = Learn(o.Board, img, &LearnOptions{Position: o.Position}); err != nil {
 		return nil, err
+	}
+	if r.Intrinsics == nil && !r.Size.IsZero() {
+		r.Intrinsics = fitIntrinsics(r.Board, img, r.Size, r.Set)
 	}
 	return r, nil
 }
@@ -126,18 +140,9 @@ func (r *Rig) strays(board Board, img image.Image) (n int) {
 	return n
 }
 
-// boardIn returns the rig's board in a picture from the same camera at another resolution.
-// Cameras crop about the middle to change the shape, and keep the width.
+// boardIn returns the rig's board in a picture of the given bounds.
 func (r *Rig) boardIn(bounds image.Rectangle) Board {
-	if bounds.Size() == r.Picture || r.Picture.X <= 0 || bounds.Empty() {
-		return r.Board
-	}
-	k := float64(bounds.Dx()) / float64(r.Picture.X)
-	return Board{r.Board.lattice.MoveImage(grid.Homography{
-		k, 0, (k - 1) / 2,
-		0, k, (float64(bounds.Dy()-1) - k*float64(r.Picture.Y-1)) / 2,
-		0, 0, 1,
-	})}
+	return Board{r.Board.lattice.MoveImage(r.resizing(bounds))}
 }
 
 // A Drift is how a board has moved in the picture since calibration. If it is the
@@ -173,6 +178,8 @@ func (r *Rig) validate() error {
 		return errors.New("it has no board")
 	case r.Picture.X <= 0 || r.Picture.Y <= 0:
 		return fmt.Errorf("its picture measures %d×%d pixels", r.Picture.X, r.Picture.Y)
+	case r.Intrinsics != nil && r.Intrinsics.Validate() != nil:
+		return r.Intrinsics.Validate()
 	case r.Size.IsZero() && r.Arm.IsZero():
 		return nil
 	case r.Size.IsZero():

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/atomicfile"
 )
 
@@ -35,11 +36,12 @@ type rigHeader struct {
 
 type rigJSON struct {
 	rigHeader
-	Picture [2]int    `json:"picture"`
-	Board   Board     `json:"board"`
-	Size    Size      `json:"size,omitzero"`
-	Arm     Arm       `json:"arm,omitzero"`
-	Set     *PieceSet `json:"set,omitempty"`
+	Picture    [2]int           `json:"picture"`
+	Board      Board            `json:"board"`
+	Size       Size             `json:"size,omitzero"`
+	Arm        Arm              `json:"arm,omitzero"`
+	Intrinsics *grid.Intrinsics `json:"intrinsics,omitempty"`
+	Set        *PieceSet        `json:"set,omitempty"`
 }
 
 // LoadRig reads a file of at most 16 MiB that [Rig.Save] wrote, in this release or an earlier one.
@@ -84,7 +86,7 @@ func (r Rig) MarshalJSON() ([]byte, error) {
 	if err := r.validate(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadRig, err)
 	}
-	data, err := json.Marshal(rigJSON{rigHeader{rigFormat, rigVersion}, [2]int{r.Picture.X, r.Picture.Y}, r.Board, r.Size, r.Arm, r.Set})
+	data, err := json.Marshal(rigJSON{rigHeader{rigFormat, rigVersion}, [2]int{r.Picture.X, r.Picture.Y}, r.Board, r.Size, r.Arm, r.Intrinsics, r.Set})
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadRig, err)
 	}
@@ -112,7 +114,7 @@ func (r *Rig) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&saved)
-	read := Rig{saved.Board, image.Pt(saved.Picture[0], saved.Picture[1]), saved.Set, saved.Size, saved.Arm}
+	read := Rig{saved.Board, image.Pt(saved.Picture[0], saved.Picture[1]), saved.Set, saved.Size, saved.Arm, saved.Intrinsics}
 	if err == nil {
 		err = read.validate()
 	}

@@ -84,7 +84,7 @@ func TestRigVersion1(t *testing.T) {
 	}
 	for _, r := range []*vision.Rig{rig, again} {
 		i9 := xiangqi.SquareAt(8, 9)
-		if r.Picture != image.Pt(1280, 960) || r.Set.Len() != 32 || r.Size.PieceHeight != 14 ||
+		if r.Picture != image.Pt(1280, 960) || r.Set.Len() != 32 || r.Size.PieceHeight != 14 || r.Intrinsics.Cx != 639.5 ||
 			r2.Norm(r2.Sub(r.Board.Pixel(i9), r2.Vec{X: 986.1, Y: 107.9})) > 0.1 ||
 			r2.Norm(r2.Sub(r.Arm.Apply(r.Size.Point(i9)), r2.Vec{X: 480, Y: -160})) > 1e-9 {
 			t.Errorf("loaded %+v", r)
@@ -134,6 +134,7 @@ func TestLoadRigRefuses(t *testing.T) {
 		{edit(`"rank"`, `"rnak"`), vision.ErrBadRig, "rnak"},
 		{edit(`"file":40`, `"file":-40`), vision.ErrBadSize, "file pitch"},
 		{edit(`"size":\{.*?\},`, ""), vision.ErrBadRig, "no size"},
+		{edit(`"fx":`, `"fx":-`), grid.ErrIntrinsics, "focal"},
 		{edit(`1280`, "0"), vision.ErrBadRig, "0×960"},
 		{edit(`"cols":9`, `"cols":8`), vision.ErrBadRig, "9×10"},
 		{edit(`"matrix":\[.*?\]`, `"matrix":[1,0,0,0,1]`), vision.ErrBadRig, "5 numbers"},
