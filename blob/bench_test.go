@@ -35,3 +35,14 @@ func BenchmarkFromGray(b *testing.B) {
 		})
 	})
 }
+
+// BenchmarkFresh shows the memory that a first call takes, with nothing to reuse.
+func BenchmarkFresh(b *testing.B) {
+	b.Run("op=Components8", func(b *testing.B) {
+		masktest.Sizes(b, func(b *testing.B, m *morph.Mask) {
+			for b.Loop() {
+				blob.Find(m, nil)
+			}
+		})
+	})
+}

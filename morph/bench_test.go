@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"maps"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -135,4 +136,21 @@ func BenchmarkDistance(b *testing.B) {
 			morph.Distance(dst, m, nil)
 		}
 	})
+}
+
+// BenchmarkFresh shows the memory that a first call takes, with nothing to reuse.
+func BenchmarkFresh(b *testing.B) {
+	for _, name := range []string{"CloseDisk4", "FillHoles"} {
+		b.Run("op="+name, func(b *testing.B) {
+			masktest.Sizes(b, func(b *testing.B, m *morph.Mask) {
+				for b.Loop() {
+					b.StopTimer()
+					runtime.GC() // twice, which empties the pools
+					runtime.GC()
+					b.StartTimer()
+					compared[name](nil, m)
+				}
+			})
+		})
+	}
 }

@@ -29,7 +29,8 @@ func Rect(width, height int) Element {
 }
 
 // Disk returns the offsets with dx² + dy² ≤ radius², for a radius from 0 to 8192.
-// Its cost grows in proportion to the radius.
+// Its cost is in proportion to the radius, times the area of the mask with that
+// much added all round.
 func Disk(radius int) Element {
 	if radius < 0 || radius > maxRadius {
 		panic(fmt.Sprintf("morph: a disk's radius of %d is not from 0 to %d", radius, maxRadius))
@@ -99,10 +100,14 @@ func (e Element) extent() image.Rectangle {
 }
 
 // limit returns an element that acts like e on a mask of the given size. Once a
-// rectangle spans the mask from any of its pixels, more makes no difference.
-func (e Element) limit(size image.Point) Element {
+// rectangle or a disk spans the mask from any of its pixels, more makes no
+// difference, except that a larger disk closes shallower bays.
+func (e Element) limit(size image.Point, closing bool) Element {
 	if e.boxes == nil {
 		e.size = image.Pt(min(e.size.X, 2*size.X+1), min(e.size.Y, 2*size.Y+1))
+	}
+	if !closing {
+		e.radius = min(e.radius, size.X+size.Y)
 	}
 	return e
 }

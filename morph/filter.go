@@ -70,7 +70,7 @@ type filter struct {
 }
 
 func (f *filter) prepare(src *Mask, e Element, probes []probe) {
-	e = e.limit(src.rect.Size())
+	e = e.limit(src.rect.Size(), len(probes) == 2 && probes[0] == dilation)
 	f.guard = 1
 	if width := e.extent().Dx(); width > 64 {
 		f.guard = 2 * wordsFor(width)
@@ -81,9 +81,11 @@ func (f *filter) prepare(src *Mask, e Element, probes []probe) {
 		f.stages[i].prepare(e, p, f.stride, f.guard)
 	}
 	f.stages[len(probes)-1].width = src.rect.Dx()
-	// A tall box is cheapest on a whole multiple of its height.
-	tallest := f.stages[0].tallest
-	f.band = max((bandWords/f.stride+tallest/2)/tallest, 1) * tallest
+	// Each band reads the element's height in rows besides its own, so it must not
+	// be much lower. A tall box is cheapest on a whole multiple of its height.
+	first := &f.stages[0]
+	rows := max(bandWords/f.stride, first.height/8)
+	f.band = min(max((rows+first.tallest/2)/first.tallest, 1)*first.tallest, max(src.rect.Dy(), rows))
 }
 
 // run writes the rows from top to bottom of out, which is laid out like src.

@@ -123,7 +123,7 @@ func TestOpeningAndClosingObeyTheirLaws(t *testing.T) {
 	})
 }
 
-func TestRectanglesOfAnySize(t *testing.T) {
+func TestElementsOfAnySize(t *testing.T) {
 	m := morph.MustParse(".... .#.. ...#")
 	huge := morph.Rect(math.MaxInt, math.MaxInt)
 	if got := morph.Dilate(nil, m, huge, nil).Count(); got != 12 {
@@ -131,6 +131,9 @@ func TestRectanglesOfAnySize(t *testing.T) {
 	}
 	if got, want := morph.Close(nil, m, huge, nil), morph.Close(nil, m, morph.Rect(5, 5), nil); !got.Equal(want) {
 		t.Errorf("the closing is\n%v\nwant\n%v", got, want)
+	}
+	if got := morph.Gradient(nil, m, morph.Disk(8192), nil).Count(); got != 12 {
+		t.Errorf("the gradient has %d pixels, want all 12", got)
 	}
 	if !morph.Erode(nil, m, morph.Element{}, nil).Equal(m) {
 		t.Error("the zero element is not the origin alone")
