@@ -3,6 +3,7 @@ package vision
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -14,7 +15,7 @@ var ErrNoMoves = errors.New("no move has been seen")
 func (t *Tracker) Confirm() []Event {
 	l := &t.ledger
 	if t.main.lines[0].last.includes(l.last()) {
-		t.main.lines = t.main.lines.agreeing(l.last())
+		t.main.lines = t.main.lines.favouring(l.last(), math.Inf(1))
 		t.commit(len(l.entries))
 		return t.takeEvents(nil)
 	}

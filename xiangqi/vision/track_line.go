@@ -22,7 +22,9 @@ type step struct {
 	after  xiangqi.Position
 	// anyTurn marks a position that was read from a picture, where either side may move.
 	anyTurn bool
-	seen    time.Duration
+	// lax marks a game in which a turn or a check has been disregarded.
+	lax  bool
+	seen time.Duration
 }
 
 func firstStep(pos xiangqi.Position, anyTurn bool) *step {
@@ -30,7 +32,7 @@ func firstStep(pos xiangqi.Position, anyTurn bool) *step {
 }
 
 func (s *step) then(next step) *step {
-	next.prev, next.depth = s, s.depth+1
+	next.prev, next.depth, next.lax = s, s.depth+1, s.lax || casual(next.rule)
 	next.key = (s.key<<13|s.key>>51)*0x9e3779b97f4a7c15 + next.after.Hash()
 	return &next
 }
@@ -128,9 +130,15 @@ func (b beam) confidence(s *step) float64 {
 	return with / all
 }
 
-// agreeing returns the lines that include s, of which the best must be one.
-func (b beam) agreeing(s *step) beam {
-	return slices.DeleteFunc(slices.Clone(b), func(l line) bool { return !l.last.includes(s) })
+// favouring returns the lines with a handicap on those that do not include s.
+func (b beam) favouring(s *step, handicap float64) beam {
+	b = slices.Clone(b)
+	for i := range b {
+		if !b[i].last.includes(s) {
+			b[i].cost += handicap
+		}
+	}
+	return b.pruned()
 }
 
 // rebased returns the lines for a new reference picture, which shows the present.

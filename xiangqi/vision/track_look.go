@@ -236,9 +236,10 @@ func (t *Tracker) replay(s *shot, photo bool) *verdict {
 }
 
 // setUpAfresh reports whether the pieces came back to the start position all at
-// once, which moves and takebacks can happen to explain.
+// once, which moves and takebacks can happen to explain. Taking back the first
+// pair of plies is no new game.
 func (t *Tracker) setUpAfresh(v *verdict) bool {
-	return len(v.added)+v.undone >= 2 && v.lines[0].last.depth > 0 &&
+	return len(v.added)+v.undone >= 2 && (v.lines[0].last.depth > 0 || v.undone > 2) &&
 		v.lines[0].last.after.Placement() == xiangqi.Start().Placement()
 }
 

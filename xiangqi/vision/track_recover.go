@@ -88,7 +88,7 @@ func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
 		t.newGame(s, firstStep(start, false))
 	case len(mismatches(read.halfTurn(), start)) <= slack && read.covered.empty() && !first:
 		t.newGame(newShot(s.board.HalfTurn(), s.img), firstStep(start, false)) // the players have changed colours
-	case t.playGoesOn(s, photo):
+	case t.followAside(s, photo):
 	default:
 		t.setAside(s, v, points)
 	}
@@ -156,8 +156,9 @@ func (t *Tracker) setAside(s *shot, v *verdict, points []xiangqi.Square) {
 	}
 }
 
-// playGoesOn adopts the position that was set aside if a shot shows a proper move from it.
-func (t *Tracker) playGoesOn(s *shot, photo bool) bool {
+// followAside reports whether a shot follows from the position that was set aside.
+// A proper move adopts that position, and a piece in hand leaves it waiting.
+func (t *Tracker) followAside(s *shot, photo bool) bool {
 	if t.aside == nil {
 		return false
 	}
@@ -166,12 +167,17 @@ func (t *Tracker) playGoesOn(s *shot, photo bool) bool {
 		return false
 	}
 	v := t.compare(t.aside.reference, t.aside.lines, next, moment{at: t.now, photo: photo})
-	if len(v.added) == 0 || v.undone > 0 || v.irregular(t.opts.Casual) > 0 || len(v.lacking)+len(v.others) > 0 || !v.clear() {
+	if !v.plausible(t.opts.Casual) || v.undone > 0 || v.irregular(t.opts.Casual) > 0 {
 		return false
 	}
+	if len(v.added) == 0 {
+		return !photo && len(v.lacking) > 0
+	}
 	t.adoptAside()
-	root := t.main.lines[0].last
-	t.accept(next, t.compare(t.main.reference, newBeam(root), next, moment{at: t.now, photo: photo}).lines)
+	if next, err = t.main.reference.follow(s.img); err == nil {
+		t.watch(next)
+		t.judge(next, photo)
+	}
 	return true
 }
 

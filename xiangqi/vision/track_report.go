@@ -73,6 +73,10 @@ func (t *Tracker) announce(rested bool) {
 	for _, s := range added {
 		t.report(entry{step: s, confidence: lines.confidence(s)})
 	}
+	if len(added) > 0 {
+		const tieBreak = 0.1 // so that equal readings do not take turns
+		t.main.lines = lines.favouring(best, tieBreak)
+	}
 }
 
 // eventAt describes the last of the first n entries.
@@ -162,8 +166,9 @@ func (t *Tracker) commit(n int) {
 			t.emit(t.eventAt(l.committed+1, EventMove, Committed))
 		}
 	}
-	if settled := l.stepAt(max(0, n-settledPlies)); t.main.lines[0].last.includes(settled) {
-		t.main.lines = t.main.lines.agreeing(settled)
+	// From now on a rival needs as much evidence as a takeback would.
+	if lines := t.main.lines; lines[0].last.includes(l.stepAt(n)) {
+		t.main.lines = lines.favouring(l.stepAt(n), costTakeback).favouring(l.stepAt(max(0, n-settledPlies)), math.Inf(1))
 	}
 
 	outcome := t.Game().Outcome()

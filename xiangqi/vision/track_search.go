@@ -13,6 +13,7 @@ const (
 	costLegal     = 3.5 // one of some 35 moves
 	costWaived    = 6   // out of turn or ignoring check, in a casual game
 	costSlip      = 10  // the same in a strict one
+	costNextSlip  = 7.5 // by players who have done so before
 	costIllegal   = 11.5
 	costTakeback  = 5
 	costSecondTry = 1.5 // a move is changed before the piece has come to rest
@@ -145,6 +146,8 @@ func (s search) appendBranches(dst []branch, b branch, limit float64) []branch {
 			case casual(rule) && s.lenient:
 				add(m, costWaived)
 			case b.broke, t.cost[to][pos.At(from)] >= t.cost[to][pos.At(to)]:
+			case casual(rule) && last.lax:
+				add(m, costNextSlip)
 			case casual(rule):
 				add(m, costSlip)
 			default:

@@ -155,12 +155,14 @@ func TestTrackerGoesOnFromARearrangedBoard(t *testing.T) {
 	s := startedStudio(t, vision.TrackerOptions{})
 	s.photo("h2e2")
 	s.story()
-	s.SetUp(trackedPosition(t, "2bak4/4a4/2n1b4/p3r3p/2p6/6P2/P3c3P/2N1C4/4A4/1RB1KAB2").Placement())
+	s.SetUp(trackedPosition(t, "2bak4/4a4/2n1b4/p3r3p/2p6/6P2/P1P1c3P/2N1C4/4A4/1RB1KAB2").Placement())
 	s.photo()
 	s.expect("unclear")
-	s.photo("e6d6")
-	s.expect("setup e6d6? e6d6")
-	s.expectRecord("h2e2 e6d6")
+	s.Take(trackedMove(t, "e3a3").To) // the cannon's victim is lifted first
+	s.hold(2 * time.Second)
+	s.photo("e3a3")
+	s.expect("setup e3a3? e3a3")
+	s.expectRecord("h2e2 e3a3")
 }
 
 func TestTrackerGoesOnWithoutALostPiece(t *testing.T) {
