@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 )
 
@@ -122,7 +123,13 @@ func (e Element) appendBoxes(boxes []image.Rectangle) []image.Rectangle {
 	}
 	r := e.radius
 	boxes = append(boxes, image.Rect(-r, 0, r+1, 1))
-	for dx, dy := r, 1; dy <= r; dy++ {
+	dx, dy := r-1, 1
+	// The chords next to the middle one are many and alike. Stacking them as one
+	// box is quicker than merging them one by one, unless they are few.
+	if last := int(math.Sqrt(float64(2*r - 1))); last > 2 {
+		boxes, dy = append(boxes, image.Rect(-dx, -last, dx+1, last+1)), last+1
+	}
+	for ; dy <= r; dy++ {
 		for dx*dx+dy*dy > r*r {
 			dx--
 		}

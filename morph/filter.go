@@ -157,11 +157,13 @@ func (f *filter) read(src *Mask, y, n int) []uint64 {
 		return src.words[top*f.stride : bottom*f.stride]
 	}
 	f.input = resize(f.input, (bottom-top)*f.stride)
-	clear(f.input)
 	if f.guard == 1 && from < to {
+		clear(f.input[:(from-top)*f.stride])
 		copy(f.input[(from-top)*f.stride:], src.words[from*f.stride:to*f.stride])
+		clear(f.input[(to-top)*f.stride:])
 		return f.input
 	}
+	clear(f.input)
 	for i := from; i < to; i++ {
 		copy(f.input[(i-top)*f.stride+f.guard:], src.row(i))
 	}

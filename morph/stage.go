@@ -25,7 +25,7 @@ type stage struct {
 	width       int // of the mask, or 0 if a later stage needs the pixels beside it too
 	margin      int // words at each end of a buffer, for smears to read into
 
-	// terms are the bands that wait to be combined: sum, and rows of the source.
+	// terms are the bands that wait to be combined: sum, temp, or rows of the source.
 	// The kernels take three at a time.
 	terms [3][]uint64
 	count int
@@ -33,8 +33,8 @@ type stage struct {
 	// These hold a band between two margins, whose content can reach only the
 	// blank ends of its rows.
 	sum, temp []uint64
-	// other is the result of a chain after the first.
-	other []uint64
+	other     []uint64 // the result of a chain after the first
+	row       []uint64 // what all rows of a term have in common
 }
 
 func (s *stage) prepare(e Element, p probe, stride, guard int) {
@@ -117,9 +117,9 @@ func (s *stage) saturated(n int, box image.Rectangle) bool {
 	if s.width == 0 || box.Min.X > 0 || box.Max.X <= 0 || !s.isFull(s.terms[0]) {
 		return false
 	}
-	row := s.temp[s.margin:][:s.stride]
-	kernel.Stack(kernel.And, row, s.terms[0], s.stride, n/s.stride)
-	return s.isFull(row)
+	s.row = resize(s.row, s.stride)
+	kernel.Stack(kernel.And, s.row, s.terms[0], s.stride, n/s.stride)
+	return s.isFull(s.row)
 }
 
 // isFull reports whether the first row in rows is all foreground.
@@ -169,9 +169,9 @@ func (s *stage) addRows(src []uint64, n int) {
 		kernel.Stack(s.op, s.band(s.sum), src, s.stride, n)
 		s.restart()
 	default:
+		s.collect() // temp may be a term already
 		kernel.Stack(s.op, s.band(s.temp), src, s.stride, n)
 		s.add(s.band(s.temp))
-		s.collect()
 	}
 }
 

@@ -151,9 +151,9 @@ and22:
 
 // The bits that were shifted out of Y1 matter only to the widest smears.
 #define STEPS_WIDEST \
-	STEPS_6                     \
+	STEPS_6                      \
 	VPXOR   16(SI)(AX*1), Y6, Y2 \
-	VPSLLVQ Y8, Y2, Y2          \
+	VPSLLVQ Y8, Y2, Y2           \
 	VPOR    Y2, Y1, Y1
 
 // Any 15 bits hold a whole byte. Where no byte is zero, such a smear is all ones.

@@ -7,12 +7,12 @@
 // EDGES_OF_BYTE appends the edges in one byte of the rank at R8, without a branch:
 // it stores eight, and counts in BX those that are real. Y0 is the byte's position.
 #define EDGES_OF_BYTE(i) \
-	MOVBLZX   i(R8), AX       \
-	VPMOVZXBD (R9)(AX*8), Y1  \
-	VPADDD    Y0, Y1, Y1      \
-	VMOVDQU   Y1, (DI)(BX*4)  \
-	POPCNTL   AX, AX          \
-	ADDQ      AX, BX          \
+	MOVBLZX   i(R8), AX      \
+	VPMOVZXBD (R9)(AX*8), Y1 \
+	VPADDD    Y0, Y1, Y1     \
+	VMOVDQU   Y1, (DI)(BX*4) \
+	POPCNTL   AX, AX         \
+	ADDQ      AX, BX         \
 	VPADDD    Y14, Y0, Y0
 
 // func edges(dst []int32, ranks []Rank, row []uint64) int
@@ -68,12 +68,12 @@ busy:
 // COUNT_BEFORE sets x, a position, to the number of edges above that lie before it.
 // INCLUDE may count the one at x too. It spoils CX.
 #define COUNT_BEFORE(x, INCLUDE) \
-	RORXL   $2, x, CX                    \
-	ANDL    $0x3ffffff0, CX              \
-	ANDL    $63, x                       \
-	INCLUDE(x)                           \
-	BZHIQ   x, Rank_edges(R8)(CX*1), x   \
-	POPCNTQ x, x                         \
+	RORXL   $2, x, CX                  \
+	ANDL    $0x3ffffff0, CX            \
+	ANDL    $63, x                     \
+	INCLUDE(x)                         \
+	BZHIQ   x, Rank_edges(R8)(CX*1), x \
+	POPCNTQ x, x                       \
 	ADDQ    Rank_before(R8)(CX*1), x
 
 #define INCLUSIVE(x) INCL x
@@ -83,49 +83,49 @@ busy:
 // fork, cannot be predicted, so both are always written and only at times kept.
 // AX and BX are the first and last run touched, DX the label, R12 the next new one.
 #define LINK(START, END, loop) \
-loop:                                  \
-	MOVL         (SI), AX              \
-	MOVL         4(SI), BX             \
-	MOVL         BX, R14               \
-	SUBL         AX, R14               \
-	COUNT_BEFORE(AX, START)            \
-	COUNT_BEFORE(BX, END)              \
-	SHRL         $1, AX                \
-	INCL         AX                    \
-	INCL         BX                    \
-	SHRL         $1, BX                \
-	MOVL         AX, Fork_First(R13)   \
-	MOVL         BX, Fork_Last(R13)    \
-	MOVL         (R9)(AX*4), DX        \
-	MOVL         (R9)(BX*4), CX        \
-	MOVL         (R10)(DX*4), DX       \
-	CMPL         (R10)(CX*4), DX       \
-	SETNE        CX                    \
-	MOVBLZX      CX, CX                \
-	SUBL         AX, BX                \
-	CMOVLCS      R12, DX               \
-	ADCL         $0, R12               \
-	ADDL         BX, CX                \
-	LEAQ         Fork__size(R13), AX   \
-	CMPL         CX, $2                \
-	CMOVQGE      AX, R13               \
-	MOVL         DX, (DI)              \
-	SHLQ         $6, DX                \
-	ADDQ         R11, DX               \
-	VPBROADCASTQ (SI), Y0              \
-	VPBLENDD     $0xfc, Y15, Y0, Y1    \
-	VPXOR        X14, X1, X1           \
+loop:                                   \
+	MOVL         (SI), AX               \
+	MOVL         4(SI), BX              \
+	MOVL         BX, R14                \
+	SUBL         AX, R14                \
+	COUNT_BEFORE(AX, START)             \
+	COUNT_BEFORE(BX, END)               \
+	SHRL         $1, AX                 \
+	INCL         AX                     \
+	INCL         BX                     \
+	SHRL         $1, BX                 \
+	MOVL         AX, Fork_First(R13)    \
+	MOVL         BX, Fork_Last(R13)     \
+	MOVL         (R9)(AX*4), DX         \
+	MOVL         (R9)(BX*4), CX         \
+	MOVL         (R10)(DX*4), DX        \
+	CMPL         (R10)(CX*4), DX        \
+	SETNE        CX                     \
+	MOVBLZX      CX, CX                 \
+	SUBL         AX, BX                 \
+	CMOVLCS      R12, DX                \
+	ADCL         $0, R12                \
+	ADDL         BX, CX                 \
+	LEAQ         Fork__size(R13), AX    \
+	CMPL         CX, $2                 \
+	CMOVQGE      AX, R13                \
+	MOVL         DX, (DI)               \
+	SHLQ         $6, DX                 \
+	ADDQ         R11, DX                \
+	VPBROADCASTQ (SI), Y0               \
+	VPBLENDD     $0xfc, Y15, Y0, Y1     \
+	VPXOR        X14, X1, X1            \
 	VPMAXSD      Tally_most(DX), X1, X1 \
-	VMOVDQU      X1, Tally_most(DX)    \
-	VPSHUFD      $0x50, Y0, Y0         \
-	VPBLENDD     $0xf0, Y15, Y0, Y1    \
-	VPMULUDQ     Y1, Y0, Y0            \
+	VMOVDQU      X1, Tally_most(DX)     \
+	VPSHUFD      $0x50, Y0, Y0          \
+	VPBLENDD     $0xf0, Y15, Y0, Y1     \
+	VPMULUDQ     Y1, Y0, Y0             \
 	VPADDQ       Tally_sums(DX), Y0, Y0 \
-	VMOVDQU      Y0, Tally_sums(DX)    \
-	ADDQ         R14, Tally_Area(DX)   \
-	ADDQ         $4, DI                \
-	ADDQ         $8, SI                \
-	CMPQ         SI, R15               \
+	VMOVDQU      Y0, Tally_sums(DX)     \
+	ADDQ         R14, Tally_Area(DX)    \
+	ADDQ         $4, DI                 \
+	ADDQ         $8, SI                 \
+	CMPQ         SI, R15                \
 	JB           loop
 
 // What turns x0, x1, y and y into the numbers in Tally.most.

@@ -3,20 +3,22 @@
 #include "textflag.h"
 #include "twin_amd64.h"
 
-// LIMITS sets the bytes of Y14 to AX, and those of Y15 to BX-AX.
+// LIMITS takes lo in AX and hi in BX. Subtracting Y14 from a byte moves lo to -128,
+// so that one signed comparison, with Y15, tells whether it lay outside the limits.
 #define LIMITS \
-	SUBL         AX, BX   \
-	VMOVD        AX, X14  \
-	VMOVD        BX, X15  \
-	VPBROADCASTB X14, Y14 \
+	XORL         $0x80, AX \
+	SUBL         AX, BX    \
+	VMOVD        AX, X14   \
+	VMOVD        BX, X15   \
+	VPBROADCASTB X14, Y14  \
 	VPBROADCASTB X15, Y15
 
 // WITHIN stores a bit for each byte of Y0: whether it lies within the limits.
 #define WITHIN(offset) \
 	VPSUBB    Y14, Y0, Y0 \
-	VPMINUB   Y15, Y0, Y1 \
-	VPCMPEQB  Y1, Y0, Y0  \
+	VPCMPGTB  Y15, Y0, Y0 \
 	VPMOVMSKB Y0, AX      \
+	NOTL      AX          \
 	MOVL      AX, offset(DI)
 
 // DISTANCE sets Y0 to the absolute differences of the bytes at SI and DX.

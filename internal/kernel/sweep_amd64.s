@@ -11,38 +11,38 @@
 
 // SOAK sets wet to the water that enters a vector and runs within its words.
 #define SOAK(offset, wet) \
-	VPXOR   offset(SI)(AX*1), Y15, Y4 \
-	VMOVDQU offset(DI)(AX*1), wet     \
+	VPXOR   offset(SI)(AX*1), Y15, Y4  \
+	VMOVDQU offset(DI)(AX*1), wet      \
 	VPAND   offset(DX)(AX*1), wet, wet \
-	VPANDN  Y4, wet, wet              \
-	VPADDQ  Y4, wet, Y5               \
-	VPANDN  Y4, Y5, Y5                \
-	VPOR    Y5, wet, wet              \
-	VPSRLQ  $1, Y4, Y5                \
-	VPAND   Y5, Y4, Y4                \
-	VPSRLQ  $2, wet, Y5               \
-	VPAND   Y5, Y4, Y4                \
+	VPANDN  Y4, wet, wet               \
+	VPADDQ  Y4, wet, Y5                \
+	VPANDN  Y4, Y5, Y5                 \
+	VPOR    Y5, wet, wet               \
+	VPSRLQ  $1, Y4, Y5                 \
+	VPAND   Y5, Y4, Y4                 \
+	VPSRLQ  $2, wet, Y5                \
+	VPAND   Y5, Y4, Y4                 \
 	VPOR    Y4, wet, wet
 
 // SPILL takes the last step, across words, and stores the vector at hand.
 #define SPILL \
-	VPALIGNR $8, Y2, Y0, Y4     \
+	VPALIGNR   $8, Y2, Y0, Y4    \
 	VPERM2I128 $0x21, Y1, Y0, Y2 \
-	VPALIGNR $8, Y0, Y2, Y5     \
-	VPSRLQ   $63, Y4, Y4        \
-	VPSLLQ   $63, Y5, Y5        \
-	VPSRLQ   $1, Y0, Y6         \
-	VPOR     Y5, Y4, Y4         \
-	VPOR     Y6, Y0, Y6         \
-	VPOR     Y6, Y4, Y4         \
-	VMOVDQU  (SI)(AX*1), Y5     \
-	VPANDN   Y4, Y5, Y4         \
-	VPTEST   (DI)(AX*1), Y4     \
-	SETNE    (BX)               \
-	VPXOR    Y15, Y4, Y4        \
-	VMOVDQU  Y4, (DI)(AX*1)     \
-	VPXOR    Y5, Y4, Y4         \
-	VPOR     Y4, Y14, Y14
+	VPALIGNR   $8, Y0, Y2, Y5    \
+	VPSRLQ     $63, Y4, Y4       \
+	VPSLLQ     $63, Y5, Y5       \
+	VPSRLQ     $1, Y0, Y6        \
+	VPOR       Y5, Y4, Y4        \
+	VPOR       Y6, Y0, Y6        \
+	VPOR       Y6, Y4, Y4        \
+	VMOVDQU    (SI)(AX*1), Y5    \
+	VPANDN     Y4, Y5, Y4        \
+	VPTEST     (DI)(AX*1), Y4    \
+	SETNE      (BX)              \
+	VPXOR      Y15, Y4, Y4       \
+	VMOVDQU    Y4, (DI)(AX*1)    \
+	VPXOR      Y5, Y4, Y4        \
+	VPOR       Y4, Y14, Y14
 
 // func sweep(f *Flood, first, step int)
 TEXT ·sweep(SB), NOSPLIT, $0-24
