@@ -38,7 +38,6 @@ func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
 	f.Settled = resize(f.Settled, len(dry)/stride)
 	clear(f.Settled)
 
-	// After a sweep each way, water can only go on from where the last one put it.
 	kernel.Sweep(&f.Flood, 1)
 	for n, step := 1, -1; n < maxSweeps; n, step = n+1, -step {
 		kernel.Sweep(&f.Flood, step)
@@ -47,18 +46,23 @@ func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
 		}
 	}
 	if diagonal {
-		// That does not hold for diagonal steps, which sweeps do not take.
+		// Sweeps take no diagonal steps, so any wet pixel may have one left.
 		f.resume(0, len(dry), true)
-	}
-	for v := 0; !diagonal; v++ {
-		skip := bytes.IndexByte(f.Changed[v:], 1)
-		if skip < 0 {
-			break
+	} else {
+		// After a sweep each way, water can go on only from where the last put it.
+		for v := f.nextChanged(0); v >= 0; v = f.nextChanged(v + 1) {
+			f.resume(v*kernel.Lanes, (v+1)*kernel.Lanes, false)
 		}
-		v += skip
-		f.resume(v*kernel.Lanes, (v+1)*kernel.Lanes, false)
 	}
 	f.Dry, f.Wall = nil, nil
+}
+
+// nextChanged returns the first vector from v on that the last sweep changed, or -1.
+func (f *flood) nextChanged(v int) int {
+	if skip := bytes.IndexByte(f.Changed[v:], 1); skip >= 0 {
+		return v + skip
+	}
+	return -1
 }
 
 // resume follows the water on from a range of words.

@@ -104,6 +104,8 @@ func flagExcess(flags, levels []byte, left, right []int64, n, low, high int64) {
 	}
 }
 
+// runningSums sets dst[x] to the sum of src up to x. It is kept apart like flagExcess.
+//
 //go:noinline
 func runningSums(dst, src []int64) {
 	var total int64
