@@ -43,6 +43,7 @@ type recorder struct {
 	board  boardFlags
 	fen    fenFlag
 	casual bool
+	photos bool
 	source frame.OpenOptions
 	input  string // ffmpeg's
 	file   gameFile
@@ -68,7 +69,8 @@ func (r *recorder) register(cmd *cobra.Command) {
 	flags.Lookup("debug").Usage = "write the annotated frame of each event into `DIR`"
 	flags.BoolVar(&r.casual, "casual", false, "accept moves out of turn and ignored checks")
 	flags.BoolVar(&r.source.Live, "live", false, "treat a pipe as a camera: drop stale frames instead of falling behind")
-	flags.Float64Var(&r.source.FrameRate, "fps", 5, "frames a second of an MJPEG file or pipe; 1 for a photo a move")
+	flags.Float64Var(&r.source.FrameRate, "fps", 5, "frames a second of an MJPEG file or pipe")
+	flags.BoolVar(&r.photos, "photos", false, "take each frame of a stream as a photo of the board at rest, as in a time-lapse")
 	flags.StringVar(&r.source.FFmpeg, "ffmpeg", "ffmpeg", "the `program` that decodes videos and opens cameras")
 	flags.StringVar(&r.input, "ffmpeg-input", "", "`options` for ffmpeg's input, such as \"-video_size 1280x720\"")
 	flags.BoolVar(&r.out.asJSON, "json", false, "print one JSON object an event")
@@ -141,7 +143,7 @@ func (r *recorder) watch(source string) error {
 			}
 		}
 		feed := r.tracker.Feed
-		if f.Still {
+		if f.Still || r.photos {
 			feed = r.tracker.FeedPhoto
 		}
 		events := feed(f.Image, f.Time)

@@ -94,9 +94,9 @@ func NewTracker(opts *TrackerOptions) *Tracker {
 
 // Feed takes the next frame of a video and its time, and returns what it brought
 // to light. It copies what it keeps of img. A frame that comes a second or more
-// after the one before is taken as a photo; see [Tracker.FeedPhoto].
+// after the one before, or has no time, is taken as a photo; see [Tracker.FeedPhoto].
 func (t *Tracker) Feed(img image.Image, at time.Duration) []Event {
-	return t.feed(img, at, t.frames > 0 && at-t.now >= time.Second)
+	return t.feed(img, at, t.frames > 0 && (at == 0 || at-t.now >= time.Second))
 }
 
 // FeedPhoto is like [Tracker.Feed] for a picture that stands alone, such as one

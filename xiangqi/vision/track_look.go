@@ -76,19 +76,29 @@ func (v *verdict) refunded() beam {
 	return lines.pruned()
 }
 
-// sketchy reports whether the frames that were passed over could tell another story
-// than v: it has something odd, or several plies that glances do not bear out. Even
-// two may be three, if a chariot moved before the reply and again after it.
-func (t *Tracker) sketchy(v *verdict) bool {
-	switch lenient := t.opts.Casual; {
-	case len(t.backlog.frames) == 0:
-		return false
-	case !v.plausible(lenient), v.irregular(lenient) > 0, v.undone > 1:
-		return true
-	case len(v.added) < 2:
-		return false
+// review holds v against the frames that were passed over, if it has something odd
+// or several plies. Even two may be three, if a chariot moved before the reply and
+// again after it. Glances bear most of these out; the rest need a replay.
+func (t *Tracker) review(v *verdict, s *shot, photo bool) *verdict {
+	const borneOut = 4 // nats against other ways to the same position
+	lenient := t.opts.Casual
+	odd := !v.plausible(lenient) || v.irregular(lenient) > 0 || v.undone > 1
+	if len(t.backlog.frames) == 0 || !odd && len(v.added) < 2 {
+		return v
 	}
-	return v.lines.confidence(v.lines[0].last) < sureToCommit || !t.backlog.inOrder(v.added, &t.latest)
+	if !odd && t.backlog.inOrder(v.added, &t.latest) {
+		for i, l := range v.lines[1:] {
+			if l.last.after.Placement() == v.lines[0].last.after.Placement() {
+				v.lines[1+i].cost += borneOut
+			}
+		}
+		v.lines = v.lines.pruned()
+		return v
+	}
+	if closer := t.replay(s, photo); closer.plausible(lenient) {
+		return closer
+	}
+	return v
 }
 
 // A moment is when, and in what circumstances, a frame was taken.
@@ -166,7 +176,7 @@ func (t *Tracker) watch(s *shot) {
 // find returns the board in img, or nil, and whether it was followed there from the reference.
 func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
 	if t.main.reference != nil {
-		if s, err := t.main.reference.follow(img); err == nil {
+		if s, err := t.follow(img, &t.latest); err == nil {
 			return s, true
 		}
 	} else if checkPair(t.opts.Board, img, img) == nil {
@@ -183,15 +193,20 @@ func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
 	return newShot(board, img), false
 }
 
+// follow returns the shot of a frame. Where its glance shows an arm over a board
+// that is otherwise as in the reference, there is no need to seek the board.
+func (t *Tracker) follow(img image.Image, g *glance) (*shot, error) {
+	reference, changed := t.main.reference, g.changes(&t.accepted)
+	if arms := changed.arms(); !arms.empty() && img.Bounds() == reference.img.Bounds() && t.board.Corners() == reference.board.Corners() {
+		return newShot(reference.board, img), nil
+	}
+	return reference.follow(img)
+}
+
 // judge explains a shot by what changed since the reference.
 func (t *Tracker) judge(s *shot, photo bool) {
 	lenient := t.opts.Casual
-	v := t.compare(t.main.reference, t.main.lines, s, moment{at: t.now, photo: photo})
-	if t.sketchy(v) {
-		if closer := t.replay(s, photo); closer.plausible(lenient) {
-			v = closer
-		}
-	}
+	v := t.review(t.compare(t.main.reference, t.main.lines, s, moment{at: t.now, photo: photo}), s, photo)
 	t.view.covered, t.view.near = v.tariff.covered, v.tariff.near
 	last := v.lines[0].last
 	switch {
@@ -224,7 +239,7 @@ func (t *Tracker) replay(s *shot, photo bool) *verdict {
 		if changed := f.glance.changes(&t.latest); changed.empty() {
 			continue // it is the shot itself
 		}
-		if between, err := reference.follow(f.img); err == nil {
+		if between, err := t.follow(f.img, &f.glance); err == nil {
 			if v := t.compare(reference, lines, between, moment{at: f.at, inMotion: true}); len(v.others) <= 1 && v.irregular(t.opts.Casual) == 0 {
 				lines = v.refunded()
 			}
