@@ -159,7 +159,12 @@ func playWholeGame(t *testing.T, seed uint64) {
 	status := make(chan int, 1)
 	go func() {
 		status <- run(t.Context(), args, video, b, &stderr)
+		close(status)
 		_ = video.Close()
+	}()
+	defer func() {
+		_ = camera.Close()
+		<-status // play must have ended before its folder goes
 	}()
 	fmt.Fprintf(camera, "YUV4MPEG2 W%d H%d F5:1 C444 XCOLORRANGE=FULL\n", b.Camera.Size.X, b.Camera.Size.Y)
 	b.await("start")
