@@ -55,8 +55,9 @@ type Tracker struct {
 	events []Event       // of the call in progress
 
 	glancer        *glancer
-	latest, judged glance        // at the last frame, and at the last that was looked at
-	accepted       glance        // at the reference picture
+	latest, judged glance // at the last frame, and at the last that was looked at
+	accepted       glance // at the reference picture
+	judgedAt       time.Duration
 	stillSince     time.Duration // when something last moved
 	unjudgedSince  time.Duration // when the board last looked as it was judged
 	backlog        backlog
@@ -121,7 +122,7 @@ func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
 		t.stillSince = t.now
 	}
 	switch changed := t.latest.changes(&t.judged); {
-	case fresh, photo, !changed.empty() && t.due():
+	case fresh, photo, t.secondLook(), !changed.empty() && t.due():
 		t.look(img, photo)
 		t.settle(&pointSet{}, photo)
 	case changed.empty():
@@ -147,6 +148,12 @@ func (t *Tracker) due() bool {
 		rest, patience = time.Second, 3*time.Second
 	}
 	return t.now-t.stillSince >= rest || t.now-t.unjudgedSince >= patience
+}
+
+// secondLook reports whether what was taken for an arm has just stayed still too long for that.
+func (t *Tracker) secondLook() bool {
+	deadline := t.stillSince + armPatience
+	return t.view.trouble == EventOccluded && t.judgedAt < deadline && deadline <= t.now
 }
 
 // Flush looks at the last frame without waiting for more, and commits all that it

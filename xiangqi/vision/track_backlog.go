@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/crescent/crescent/internal/pixels"
+	"github.com/crescent/crescent/xiangqi"
 )
 
 // A backlog keeps copies of the frames that were passed over because something
@@ -60,29 +61,19 @@ func (b *backlog) clear() {
 	b.spacing = 0
 }
 
-// inOrder reports whether the kept frames show the moves being completed one after
-// the other, on their way to how the board looks in the final glance.
-func (b *backlog) inOrder(steps []*step, final *glance) bool {
-	pending := make([]pointSet, len(b.frames))
+// inOrder reports whether a kept frame shows the first move complete, as it is in the
+// final glance, before any shows the second so.
+func (b *backlog) inOrder(first, second xiangqi.Move, final *glance) bool {
+	witness := first.To
+	if witness == second.To {
+		witness = first.From
+	}
 	for i := range b.frames {
-		pending[i] = b.frames[i].glance.changes(final)
+		if pending := b.frames[i].glance.changes(final); !pending[witness] || !pending[second.To] {
+			return pending[second.To]
+		}
 	}
-	previous := -1
-	for i, s := range steps {
-		sq := s.move.To
-		if slices.ContainsFunc(steps[i+1:], func(later *step) bool { return later.move.From == sq || later.move.To == sq }) {
-			sq = s.move.From
-		}
-		done := slices.IndexFunc(pending, func(p pointSet) bool { return !p[sq] })
-		if done < 0 {
-			done = len(pending)
-		}
-		if done <= previous {
-			return false
-		}
-		previous = done
-	}
-	return true
+	return false
 }
 
 // recycle takes back a copy that nothing refers to any more.

@@ -29,6 +29,7 @@ type outlook struct {
 
 // A verdict is what a frame makes of a thread's lines.
 type verdict struct {
+	from   beam // the lines before the frame
 	lines  beam
 	tariff *tariff // of the best line
 	still  pointSet
@@ -45,7 +46,7 @@ func newVerdict(before *step, lines beam, t *tariff) *verdict {
 	return v
 }
 
-func (v *verdict) clear() bool { return v.tariff.covered.empty() }
+func (v *verdict) clear() bool { return v.tariff.near.empty() }
 
 func (v *verdict) irregular(lenient bool) (n int) {
 	for _, s := range v.added {
@@ -63,13 +64,13 @@ func (v *verdict) plausible(lenient bool) bool {
 	return len(v.others) == 0 && len(v.lacking) <= 2 && (irregular == 0 || irregular == 1 && len(v.added) <= 2)
 }
 
-// refunded returns the lines less most of what they paid for the pieces that are
-// missing. The next frame will charge for those again, and would in the end make
-// any story cheaper than a piece in hand.
+// refunded returns the lines less most of what they paid at the points that even the
+// best cannot explain. The next frame will charge for those again, and would in the
+// end make any story cheaper than a piece in hand or one misjudged point.
 func (v *verdict) refunded() beam {
 	lines := slices.Clone(v.lines)
 	for i := range lines {
-		for _, sq := range v.lacking {
+		for _, sq := range slices.Concat(v.lacking, v.others) {
 			lines[i].cost -= 0.75 * v.tariff.cost[sq][lines[i].last.after.At(sq)]
 		}
 	}
@@ -78,15 +79,19 @@ func (v *verdict) refunded() beam {
 
 // review holds v against the frames that were passed over, if it has something odd
 // or several plies. Even two may be three, if a chariot moved before the reply and
-// again after it. Glances bear most of these out; the rest need a replay.
+// again after it, but glances can rule that out. The rest need a replay.
 func (t *Tracker) review(v *verdict, s *shot, photo bool) *verdict {
-	const borneOut = 4 // nats against other ways to the same position
+	const (
+		borneOut  = 4 // nats against other ways to the same position
+		longSpell = 9 // frames in motion: more than two plies take
+	)
 	lenient := t.opts.Casual
-	odd := !v.plausible(lenient) || v.irregular(lenient) > 0 || v.undone > 1
+	odd := !v.plausible(lenient) || v.irregular(lenient) > 0 || v.undone > 1 || len(v.added) > 2 ||
+		len(t.backlog.frames) >= longSpell && (!v.clear() || len(v.lacking) > 0)
 	if len(t.backlog.frames) == 0 || !odd && len(v.added) < 2 {
 		return v
 	}
-	if !odd && t.backlog.inOrder(v.added, &t.latest) {
+	if !odd && t.backlog.inOrder(v.added[0].move, v.added[1].move, &t.latest) {
 		for i, l := range v.lines[1:] {
 			if l.last.after.Placement() == v.lines[0].last.after.Placement() {
 				v.lines[1+i].cost += borneOut
@@ -95,7 +100,7 @@ func (t *Tracker) review(v *verdict, s *shot, photo bool) *verdict {
 		v.lines = v.lines.pruned()
 		return v
 	}
-	if closer := t.replay(s, photo); closer.plausible(lenient) {
+	if closer := t.replay(s, photo); closer.plausible(lenient) || !v.plausible(lenient) {
 		return closer
 	}
 	return v
@@ -103,8 +108,18 @@ func (t *Tracker) review(v *verdict, s *shot, photo bool) *verdict {
 
 // A moment is when, and in what circumstances, a frame was taken.
 type moment struct {
-	at              time.Duration
-	photo, inMotion bool
+	at                time.Duration
+	photo, handLikely bool
+}
+
+// armPatience is how long a patch of change is taken for an arm by its shape alone.
+// One that stays still for longer may be a shadow.
+const armPatience = 4 * time.Second
+
+func (t *Tracker) present(photo bool) moment {
+	changed := t.latest.changes(&t.accepted)
+	arms := changed.arms()
+	return moment{t.now, photo, !photo && !arms.empty() && t.now-t.stillSince < armPatience}
 }
 
 func (t *Tracker) search(m moment) search {
@@ -136,7 +151,7 @@ func (t *Tracker) compare(reference *shot, lines beam, s *shot, m moment) *verdi
 		})
 		if i < 0 && len(done) < mostWeighings {
 			ev := weigh(reference, l.held, s)
-			i, done = len(done), append(done, weighing{l.held, ev.still, newTariff(ev, m.photo, m.inMotion)})
+			i, done = len(done), append(done, weighing{l.held, ev.still, newTariff(ev, m.photo, m.handLikely)})
 		}
 		w := &done[max(i, 0)]
 		if w.held == l.held {
@@ -147,6 +162,7 @@ func (t *Tracker) compare(reference *shot, lines beam, s *shot, m moment) *verdi
 	next := t.search(m).extend(lines, tariffOf)
 	v := newVerdict(lines[0].last, next, tariffOf(&next[0]))
 	v.still = done[0].still
+	v.from = lines
 	return v
 }
 
@@ -161,7 +177,7 @@ func (t *Tracker) look(img image.Image, photo bool) {
 			t.recover(s, nil, photo)
 		}
 	}
-	t.judged, t.unjudgedSince = t.latest, t.now
+	t.judged, t.judgedAt, t.unjudgedSince = t.latest, t.now, t.now
 	t.backlog.clear()
 }
 
@@ -206,7 +222,7 @@ func (t *Tracker) follow(img image.Image, g *glance) (*shot, error) {
 // judge explains a shot by what changed since the reference.
 func (t *Tracker) judge(s *shot, photo bool) {
 	lenient := t.opts.Casual
-	v := t.review(t.compare(t.main.reference, t.main.lines, s, moment{at: t.now, photo: photo}), s, photo)
+	v := t.review(t.compare(t.main.reference, t.main.lines, s, t.present(photo)), s, photo)
 	t.view.covered, t.view.near = v.tariff.covered, v.tariff.near
 	last := v.lines[0].last
 	switch {
@@ -240,12 +256,12 @@ func (t *Tracker) replay(s *shot, photo bool) *verdict {
 			continue // it is the shot itself
 		}
 		if between, err := t.follow(f.img, &f.glance); err == nil {
-			if v := t.compare(reference, lines, between, moment{at: f.at, inMotion: true}); len(v.others) <= 1 && v.irregular(t.opts.Casual) == 0 {
+			if v := t.compare(reference, lines, between, moment{at: f.at, handLikely: true}); len(v.others) <= 1 && v.irregular(t.opts.Casual) == 0 {
 				lines = v.refunded()
 			}
 		}
 	}
-	v := t.compare(reference, lines, s, moment{at: t.now, photo: photo})
+	v := t.compare(reference, lines, s, t.present(photo))
 	v.added, v.undone = v.lines[0].last.since(t.main.lines[0].last)
 	return v
 }

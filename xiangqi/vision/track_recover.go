@@ -22,6 +22,7 @@ func (t *Tracker) read(s *shot) (*tariff, bool) {
 	for sq := range outside {
 		read.covered[sq] = read.covered[sq] && !outside[sq]
 	}
+	read.near = read.covered.grown()
 	return read, true
 }
 
@@ -59,7 +60,7 @@ func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
 		t.setTrouble(EventLost, nil, "the board lies outside the picture")
 		return
 	}
-	t.view.covered, t.view.near = read.covered, read.covered.grown()
+	t.view.covered, t.view.near = read.covered, read.near
 	first, before := t.main.reference == nil, t.main.lines[0].last
 
 	tariffOf := func(l *line) *tariff {
@@ -69,8 +70,12 @@ func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
 		}
 		return read.trusting(&l.held, compared.tariff, &compared.still)
 	}
-	lines := t.search(moment{at: t.now, photo: true}).extend(t.main.lines, tariffOf)
-	v := newVerdict(before, lines, tariffOf(&t.main.lines[0]))
+	lines := t.main.lines
+	if compared != nil {
+		lines = compared.from
+	}
+	lines = t.search(moment{at: t.now, photo: true}).extend(lines, tariffOf)
+	v := newVerdict(before, lines, tariffOf(&lines[0]))
 	wrong := v.tariff.wrong(lines[0].last.after, differs)
 	if compared != nil { // what was misread all along is no news
 		for sq := range wrong {
@@ -78,7 +83,12 @@ func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
 		}
 	}
 	points := wrong.list()
-	explained := len(points) == 0 && v.plausible(t.opts.Casual) && !t.setUpAfresh(v)
+	explained := len(points) == 0 && v.plausible(t.opts.Casual)
+	if len(points) == 1 && len(v.lacking) == 0 && t.aside == nil && !first {
+		// One odd point does not outweigh proper moves that account for all the rest.
+		explained = len(v.added) > 0 && v.undone == 0 && v.irregular(t.opts.Casual) == 0
+	}
+	explained = explained && !t.setUpAfresh(v)
 
 	switch start := xiangqi.Start(); {
 	case first && t.begin(s, read, v, explained):

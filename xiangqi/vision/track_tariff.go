@@ -27,18 +27,18 @@ const (
 	costLiftedInPhoto = 8
 )
 
-// newTariff charges by what changed since the reference picture. inMotion says that
-// something moves in the frame, so that a hand is likely even if none is made out.
-func newTariff(ev *evidence, photo, inMotion bool) *tariff {
+// newTariff charges by what changed since the reference picture. With handLikely,
+// whatever has the shape of an arm is taken for one.
+func newTariff(ev *evidence, photo, handLikely bool) *tariff {
 	const outOfSight = 2 // of a piece coming or going beyond the picture's edge
 	t := &tariff{cost: ev.cost, covered: ev.covered}
 	var changed pointSet
 	hand := t.covered
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		changed[sq] = !ev.still[sq]
-		hand[sq] = hand[sq] || ev.at(sq).Covered && inMotion
+		hand[sq] = hand[sq] || ev.at(sq).Covered && handLikely
 	}
-	if arms := changed.arms(); inMotion {
+	if arms := changed.arms(); handLikely {
 		hand = hand.or(&arms)
 	}
 	// A hand is seldom made out to its fingertips, so all the change that joins it is in doubt.
@@ -90,7 +90,6 @@ func readTariff(r Reading) *tariff {
 	for _, sq := range r.Covered {
 		t.covered[sq] = true
 	}
-	t.near = t.covered
 	var sure [xiangqi.NumSquares]float64
 	for _, p := range r.Pieces {
 		sure[p.Square] = 2*p.Confidence - 1

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
+	"image/draw"
 	"os"
 	"runtime"
 	"slices"
@@ -93,6 +95,23 @@ func TestTrackerWaitsOutHands(t *testing.T) {
 	s.act("b7b0")
 	s.expect("b7b0? b7b0")
 	s.expectRecord("h2e2 b7b0")
+}
+
+func TestTrackerCommitsUnderALastingShadow(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.Play("a3a4")
+	s.sink = func(img *image.RGBA) {
+		shade := image.Rectangle{}
+		for _, m := range []string{"a2a5", "b2b5"} {
+			for _, sq := range []xiangqi.Square{trackedMove(t, m).From, trackedMove(t, m).To} {
+				shade = shade.Union(image.Rect(-1, -1, 1, 1).Add(image.Pt(int(s.Pixel(sq).X), int(s.Pixel(sq).Y))))
+			}
+		}
+		draw.Draw(img, shade, image.NewUniform(color.NRGBA{A: 110}), image.Point{}, draw.Over)
+		s.tracker.Feed(img, s.clock())
+	}
+	s.film(30)
+	s.expectRecord("a3a4")
 }
 
 func TestTrackerOrdersPliesThatNoClearFrameParts(t *testing.T) {
