@@ -146,7 +146,11 @@ func describeEvent(e vision.Event, written string) string {
 		return "game over: " + e.Reason
 	}
 	if len(e.Points) > 0 && len(e.Points) <= 8 {
-		return e.Reason + ": " + strings.Trim(fmt.Sprint(e.Points), "[]")
+		text := e.Reason + ":"
+		for _, sq := range e.Points {
+			text += " " + sq.String()
+		}
+		return text
 	}
 	return e.Reason
 }

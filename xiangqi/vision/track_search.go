@@ -25,6 +25,12 @@ type search struct {
 	now     time.Duration
 	// fresh is the time from which a move may still be in the making.
 	fresh time.Duration
+	// committed is the last step that is known to have come to rest, or nil if all have.
+	committed *step
+}
+
+func (s search) inTheMaking(move *step) bool {
+	return s.committed != nil && !s.committed.includes(move)
 }
 
 // A branch is a line in the middle of a search.
@@ -130,10 +136,10 @@ func (s search) appendBranches(dst []branch, b branch, limit float64) []branch {
 	}
 
 	// A move against the rules must be plain to see at both its ends. Two in a row
-	// by one piece, with no frame between them, are one.
+	// by one piece are one, unless it came to rest between them.
 	points := slices.DeleteFunc(wrong.list(), func(sq xiangqi.Square) bool { return t.near[sq] })
 	for _, from := range points {
-		if pos.At(from) == xiangqi.NoPiece || b.played && from == last.move.To {
+		if pos.At(from) == xiangqi.NoPiece || last.isMove() && from == last.move.To && (b.played || s.inTheMaking(last)) {
 			continue
 		}
 		for _, to := range points {

@@ -151,6 +151,14 @@ func TestTrackerIllegalMove(t *testing.T) {
 	}
 }
 
+func TestTrackerInventsNoLegalHalfOfAnIllegalMove(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.carry(trackedMove(t, "a3a5"), 8, trackedMove(t, "a3a4").To)
+	s.hold(time.Second)
+	s.flush()
+	s.expectRecord("a3a5")
+}
+
 func TestTrackerCasual(t *testing.T) {
 	for casual, want := range map[bool]string{true: "h2e2? h2e2 b0c2? b0c2", false: "h2e2? h2e2 illegal:b0c2"} {
 		s := startedStudio(t, vision.TrackerOptions{Casual: casual})
