@@ -2,6 +2,7 @@ package vision
 
 import (
 	"image"
+	"slices"
 	"time"
 
 	"github.com/crescent/crescent/grid"
@@ -23,7 +24,8 @@ type outlook struct {
 	reason  string
 
 	covered, near pointSet
-	lackingAt     *step // the last step when a piece was first missed
+	lacking       xiangqi.Square // where a piece has been missing
+	lackingAt     *step          // since this step; nil if none has
 }
 
 // look judges a frame, and updates the readings and the outlook.
@@ -85,6 +87,9 @@ func (t *Tracker) judge(s *shot, photo bool) {
 	v := t.review(t.compare(t.main.reference, t.main.lines, s, t.present(photo)), s, photo)
 	t.view.covered, t.view.near = v.tariff.covered, v.tariff.near
 	last := v.lines[0].last
+	if v.clear() && !slices.Contains(v.lacking, t.view.lacking) {
+		t.view.lackingAt = nil
+	}
 	switch {
 	case !v.clear():
 		if v.plausible(lenient) {
@@ -101,7 +106,7 @@ func (t *Tracker) judge(s *shot, photo bool) {
 		t.goOnWithout(s, v)
 	default:
 		if t.view.lackingAt == nil {
-			t.view.lackingAt = last
+			t.view.lacking, t.view.lackingAt = v.lacking[0], last
 		}
 		t.main.lines, t.aside = v.refunded(), nil
 		t.setTrouble(EventUnclear, v.lacking, "a piece is missing")

@@ -54,7 +54,7 @@ func TestTrackerSeededGames(t *testing.T) {
 					if heard = append(heard, e.Move); e.Ply != len(heard) {
 						t.Errorf("move %d came as ply %d", len(heard), e.Ply)
 					}
-				} else if e.Kind == vision.EventTakeback && e.Ply == len(heard) {
+				} else if e.Kind == vision.EventTakeback && e.Move != (xiangqi.Move{}) && e.Ply == len(heard) {
 					heard, takebacks = heard[:len(heard)-1], takebacks+1
 				}
 			}

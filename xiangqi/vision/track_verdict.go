@@ -126,8 +126,9 @@ func (t *Tracker) review(v *verdict, s *shot, photo bool) *verdict {
 		longSpell = 9 // frames in motion: more than two plies take
 	)
 	lenient := t.opts.Casual
+	long := len(t.backlog.frames) >= longSpell
 	odd := !v.plausible(lenient) || v.irregular(lenient) > 0 || v.undone > 1 || len(v.added) > 2 ||
-		len(t.backlog.frames) >= longSpell && (!v.clear() || len(v.lacking) > 0)
+		!v.clear() && (long || len(v.added) > 1) || len(v.lacking) > 0 && (long || len(v.added) > 0)
 	if len(t.backlog.frames) == 0 || !odd && len(v.added) < 2 {
 		return v
 	}
