@@ -22,6 +22,17 @@ const (
 	NoBoard                 // the bare table
 )
 
+// A MarkStyle is how the cannons' and soldiers' points are marked.
+type MarkStyle uint8
+
+// The styles.
+const (
+	CornerMarks MarkStyle = iota
+	CrossMarks
+	DotMarks
+	RingMarks
+)
+
 // A Board is the playing surface and what is printed on it.
 type Board struct {
 	Pattern     Pattern
@@ -38,7 +49,9 @@ type Board struct {
 	LineWidth  float64
 	Border     float64 // how far outside the outermost lines a heavy one runs; 0 for none
 	Marks      bool    // corner marks at the cannons' and soldiers' points
-	RiverText  string  // four characters, or none
+	MarkGrowth float64 // how much larger than usual the marks are
+	MarkStyle  MarkStyle
+	RiverText  string // four characters, or none
 	Face       *glyph.Face
 	Numbers    bool // file numbers along both ends
 	Slogans    int  // runs of small print, in the margins and the river
@@ -178,6 +191,7 @@ func (b *Board) ruleXiangqi(d *drawing) {
 
 	dice := newDice(b.Decoration)
 	gap, arm := b.LineWidth+dice.between(0.03, 0.06), dice.between(0.08, 0.17)
+	gap, arm = gap*(1+b.MarkGrowth), arm*(1+b.MarkGrowth/3)
 	for point := range b.points() {
 		row := min(point.Y, 9-point.Y)
 		if b.Marks && (row == 2 && point.X%6 == 1 || row == 3 && point.X%2 == 0) {
@@ -204,12 +218,23 @@ func (b *Board) ruleXiangqi(d *drawing) {
 	}
 }
 
-// mark draws those of the four corners about a point that lie within the lattice.
+// mark draws a ring about a point, or those of the four quarters of a mark that lie within the lattice.
 func (b *Board) mark(d *drawing, point r2.Vec, gap, arm float64) {
+	if b.MarkStyle == RingMarks {
+		d.ring(point, min(gap+arm, 0.3), b.LineWidth)
+		return
+	}
 	for _, sign := range []r2.Vec{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {
 		if corner := r2.Add(point, r2.Scale(gap, sign)); corner.X > 0 && corner.X < 8 {
-			d.line(corner, r2.Add(corner, r2.Vec{X: arm * sign.X}), 0.8*b.LineWidth)
-			d.line(corner, r2.Add(corner, r2.Vec{Y: arm * sign.Y}), 0.8*b.LineWidth)
+			switch b.MarkStyle {
+			case CrossMarks:
+				d.line(point, r2.Add(point, r2.Scale(arm, sign)), b.LineWidth)
+			case DotMarks:
+				*d = append(*d, disc(corner, arm/3))
+			default:
+				d.line(corner, r2.Add(corner, r2.Vec{X: arm * sign.X}), 0.8*b.LineWidth)
+				d.line(corner, r2.Add(corner, r2.Vec{Y: arm * sign.Y}), 0.8*b.LineWidth)
+			}
 		}
 	}
 }

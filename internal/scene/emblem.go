@@ -52,9 +52,7 @@ func (c *cache) paintEmblems(b *Board) {
 			d.line(p, r2.Add(p, dice.vec(radius)), radius*dice.between(0.3, 1.5))
 		}
 		if dice.chance(0.2) {
-			hole := disc(p, radius*dice.between(0.95, 1.03))
-			slices.Reverse(hole)
-			d = append(d, disc(p, 1.1*radius), hole)
+			d.ring(p, 1.1*radius, radius*(1.1-dice.between(0.95, 1.03)))
 		}
 		c.paint(d, pick(&dice, b.Ink, b.Ink, b.SloganInk, dice.anyColour()), dice.amount(0.6, 1))
 	}
@@ -76,6 +74,13 @@ func (c *cache) paintStuds(b *Board) {
 	c.paint(shadows, RGB{}, dice.amount(0, 0.3))
 	c.paint(heads, pick(&dice, b.Ink, dice.anyColour()), 1)
 	c.paint(glints, Grey(1), float32(dice.maybe(0.6, 0.2, 0.9)))
+}
+
+// ring adds a circular band, given its outer radius.
+func (d *drawing) ring(centre r2.Vec, radius, width float64) {
+	hole := disc(centre, radius-width)
+	slices.Reverse(hole)
+	*d = append(*d, disc(centre, radius), hole)
 }
 
 func disc(centre r2.Vec, radius float64) glyph.Contour {

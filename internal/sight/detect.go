@@ -25,16 +25,17 @@ const (
 // What the detector reports at a node. All but OutFace and OutCovered describe the face that is near.
 const (
 	OutFace    = iota // log-odds that the centre of a face is within NearFace
-	OutX              // from the node to that centre
-	OutY              //
+	OutX              // from the node to that centre, across
+	OutY              // and down
 	OutRadius         // logarithm of Face.Radius/UsualRadius
 	OutPrint          // logarithm of Face.Print/UsualPrint
-	OutStretch        //
-	OutFootX          //
-	OutFootY          //
-	OutRed            //
+	OutRed            // Face.Red
 	OutCovered        // log-odds that something foreign hides the node
 )
+
+// OutUnit is the unit of the reports that are not log-odds. It makes them as large as those
+// that are; small numbers would drown in the noise of learning.
+const OutUnit = 1.0 / 20
 
 // Lengths that the detector's reports refer to.
 const (
@@ -59,13 +60,11 @@ func NewDetector() *nn.Net {
 
 // A Face is the top of a piece as it appears on the plane, which is not where the piece stands.
 type Face struct {
-	Centre  r2.Vec
-	Radius  float64
-	Print   float64 // radius of the circle around the character
-	Stretch float64 // logarithm of its height over its width; not 0 where cells are not square
-	Foot    r2.Vec  // roughly, from Centre to the centre of the base
-	Score   float64 // probability that it is a piece
-	Red     float64 // log-odds that it is Red's, by its colours
+	Centre r2.Vec
+	Radius float64
+	Print  float64 // radius of the circle around the character
+	Score  float64 // probability that it is a piece
+	Red    float64 // log-odds that it is Red's, by its colours
 }
 
 // A Survey is what [Scan] saw.
@@ -81,7 +80,7 @@ type Survey struct {
 func (v View) Overhead(box r2.Box) *image.RGBA {
 	size := r2.Scale(NodesPerCell, box.Size())
 	nodes := image.Pt(max(1, int(size.X+0.5)), max(1, int(size.Y+0.5)))
-	return v.resample(nodes.Mul(PixelsPerNode), box.Min, r2.Vec{X: 1.0 / PixelsPerCell, Y: 1.0 / PixelsPerCell})
+	return v.resample(nodes.Mul(PixelsPerNode), box.Min, 1.0/PixelsPerCell)
 }
 
 // logLevels makes a change of light an offset, which the network's first differences remove.
@@ -136,16 +135,14 @@ func Scan(v View, box r2.Box) *Survey {
 }
 
 func decodeFace(report []float32, node r2.Vec) Face {
-	at := func(i int) float64 { return float64(report[i]) }
+	at := func(i int) float64 { return float64(report[i]) * OutUnit }
 	bounded := func(i int) float64 { return max(-1, min(1, at(i))) }
 	return Face{
-		Centre:  r2.Add(node, r2.Vec{X: at(OutX), Y: at(OutY)}),
-		Radius:  UsualRadius * math.Exp(bounded(OutRadius)),
-		Print:   UsualPrint * math.Exp(bounded(OutPrint)),
-		Stretch: bounded(OutStretch),
-		Foot:    r2.Vec{X: at(OutFootX), Y: at(OutFootY)},
-		Score:   Logistic(at(OutFace)),
-		Red:     at(OutRed),
+		Centre: r2.Add(node, r2.Vec{X: at(OutX), Y: at(OutY)}),
+		Radius: UsualRadius * math.Exp(bounded(OutRadius)),
+		Print:  UsualPrint * math.Exp(bounded(OutPrint)),
+		Score:  Logistic(float64(report[OutFace])),
+		Red:    float64(report[OutRed]),
 	}
 }
 
@@ -172,10 +169,8 @@ func mergeVotes(votes []Face) []Face {
 // blend moves everything but the score a share t of the way to g.
 func (f *Face) blend(g Face, t float64) {
 	f.Centre = r2.Add(f.Centre, r2.Scale(t, r2.Sub(g.Centre, f.Centre)))
-	f.Foot = r2.Add(f.Foot, r2.Scale(t, r2.Sub(g.Foot, f.Foot)))
 	f.Radius += t * (g.Radius - f.Radius)
 	f.Print += t * (g.Print - f.Print)
-	f.Stretch += t * (g.Stretch - f.Stretch)
 	f.Red += t * (g.Red - f.Red)
 }
 

@@ -20,11 +20,11 @@ const (
 // It holds red, green and blue for each pixel, row by row, and owes nothing to the networks' weights.
 type Patch [PatchSize * PatchSize * 3]uint8
 
-// Cut returns the patch of a face, of which it uses Centre, Print and Stretch.
+// Cut returns the patch of a face, of which it uses Centre and Print.
 func Cut(v View, f Face) *Patch {
-	stretch := math.Exp(f.Stretch / 2)
-	step := r2.Scale(f.Print/pixelsPerPrint, r2.Vec{X: 1 / stretch, Y: stretch})
-	return PatchAt(v.resample(image.Pt(PatchSize, PatchSize), r2.Sub(f.Centre, r2.Scale(PatchSize/2, step)), step), image.Point{})
+	step := f.Print / pixelsPerPrint
+	corner := r2.Sub(f.Centre, r2.Scale(step*PatchSize/2, r2.Vec{X: 1, Y: 1}))
+	return PatchAt(v.resample(image.Pt(PatchSize, PatchSize), corner, step), image.Point{})
 }
 
 // PatchAt returns the patch whose top left corner is at a pixel of img.

@@ -27,9 +27,9 @@ type View struct {
 }
 
 // resample returns a picture of the plane whose top left corner is at origin, with pixels of the size step.
-func (v View) resample(size image.Point, origin, step r2.Vec) *image.RGBA {
+func (v View) resample(size image.Point, origin r2.Vec, step float64) *image.RGBA {
 	return grid.NewMap(size, func(p r2.Vec) r2.Vec {
-		return v.Pixel(r2.Vec{X: origin.X + (p.X+0.5)*step.X, Y: origin.Y + (p.Y+0.5)*step.Y})
+		return v.Pixel(r2.Vec{X: origin.X + (p.X+0.5)*step, Y: origin.Y + (p.Y+0.5)*step})
 	}, nil).RGBA(nil, v.Image)
 }
 

@@ -139,16 +139,13 @@ func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss floa
 	}
 	// Each measure has Huber's loss: square within its tolerance, and linear beyond.
 	measure := func(out int, want, tolerance, weight float64) float64 {
-		miss := float64(got[out]) - want
-		slope[out] = float32(weight * max(-1, min(1, miss/tolerance)))
+		miss := float64(got[out])*sight.OutUnit - want
+		slope[out] = float32(weight * sight.OutUnit * max(-1, min(1, miss/tolerance)))
 		return math.Abs(miss)
 	}
-	foot := w.shown(face.Foot)
-	t.add("centre", math.Hypot(measure(sight.OutX, offset.X, 0.02, 1.5), measure(sight.OutY, offset.Y, 0.02, 1.5)))
-	t.add("foot", math.Hypot(measure(sight.OutFootX, foot.X, 0.05, 0.5), measure(sight.OutFootY, foot.Y, 0.05, 0.5)))
-	t.add("radius", measure(sight.OutRadius, math.Log(face.Radius/sight.UsualRadius), 0.05, 0.3))
-	t.add("print", measure(sight.OutPrint, math.Log(face.Print/sight.UsualPrint), 0.05, 0.7))
-	t.add("stretch", measure(sight.OutStretch, face.Stretch*(1-2*oneIf(w.diagonal)), 0.05, 0.3))
+	t.add("centre", math.Hypot(measure(sight.OutX, offset.X, 0.02, 6), measure(sight.OutY, offset.Y, 0.02, 6)))
+	t.add("radius", measure(sight.OutRadius, math.Log(face.Radius/sight.UsualRadius), 0.05, 1.5))
+	t.add("print", measure(sight.OutPrint, math.Log(face.Print/sight.UsualPrint), 0.05, 3))
 	if !w.recoloured {
 		colour, by := crossEntropy(got[sight.OutRed], face.Red)
 		slope[sight.OutRed] = 0.2 * by

@@ -33,10 +33,12 @@ type tally map[string][2]float64
 
 func (t tally) add(name string, v float64) { t[name] = [2]float64{t[name][0] + v, t[name][1] + 1} }
 
+func (t tally) mean(name string) float64 { return t[name][0] / t[name][1] }
+
 func (t tally) String() string {
 	var means []string
 	for _, name := range slices.Sorted(maps.Keys(t)) {
-		means = append(means, fmt.Sprintf("%s %.4f", name, t[name][0]/t[name][1]))
+		means = append(means, fmt.Sprintf("%s %.4f", name, t.mean(name)))
 	}
 	return strings.Join(means, ", ")
 }
@@ -54,38 +56,63 @@ func (s *stage) fit(c course, shards []string) error {
 	d, net := newDice(s.seed), c.network()
 	net.Randomize(d.Rand)
 	if s.from != "" {
-		data, err := os.ReadFile(s.from)
-		if err != nil {
+		if err := load(net, s.from); err != nil {
 			return err
-		}
-		if err := net.UnmarshalBinary(data); err != nil {
-			return fmt.Errorf("%s: %w", s.from, err)
 		}
 	}
 
-	var pass nn.Pass
-	var input, slope nn.Tensor
-	optimizer, gradient, t := nn.NewOptimizer(net), make([]float32, len(net.Params)), tally{}
+	l, optimizer, gradient, t := lesson{course: c, net: net}, nn.NewOptimizer(net), make([]float32, len(net.Params)), tally{}
 	for step := 1; step <= s.steps; step++ {
 		for range lessonsPerStep {
-			c.pose(d, &input)
-			answers := pass.Forward(net, &input)
-			slope.Resize(answers.Count, answers.Height, answers.Width, answers.Channels)
-			clear(slope.Data)
-			c.mark(answers, &slope, t)
-			pass.Backward(net, slope.Data, gradient)
+			l.ask(d, t)
+			l.pass.Backward(net, l.slope.Data, gradient)
 		}
 		optimizer.Step(gradient, s.rate*schedule(step, s.steps))
 		if (s.steps-step)%max(1, s.steps/20) == 0 {
 			fmt.Fprintf(s.log, "step %d: %v\n", step, t)
 			clear(t)
-			data, _ := net.MarshalBinary() // never fails
-			if err := atomicfile.WriteFile(s.out, data); err != nil {
+			if err := save(net, s.out); err != nil {
 				return err
 			}
 		}
 	}
+	return save(net, s.out)
+}
+
+// A lesson is the storage for putting questions to a network.
+type lesson struct {
+	course
+	net          *nn.Net
+	pass         nn.Pass
+	input, slope nn.Tensor
+}
+
+// ask poses new questions and marks the answers.
+func (l *lesson) ask(d dice, t tally) {
+	l.pose(d, &l.input)
+	answers := l.pass.Forward(l.net, &l.input)
+	l.slope.Resize(answers.Count, answers.Height, answers.Width, answers.Channels)
+	clear(l.slope.Data)
+	l.mark(answers, &l.slope, t)
+}
+
+func load(net *nn.Net, path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := net.UnmarshalBinary(data); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
 	return nil
+}
+
+func save(net *nn.Net, path string) error {
+	data, err := net.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteFile(path, data)
 }
 
 // schedule returns the share of the highest rate for a step: a short rise, a plateau, and a long fall.

@@ -54,7 +54,7 @@ func (s *stage) render() error {
 		encoder := gob.NewEncoder(w)
 		err := encoder.Encode(shardMagic)
 		for i := 0; i < s.scenes && err == nil; i++ {
-			err = encoder.Encode(observe(d, compose(d, faces)))
+			err = encoder.Encode(observe(d, compose(d, faces, s.rare)))
 		}
 		return err
 	})
@@ -115,8 +115,7 @@ func observe(d dice, s *scene.Scene) *example {
 		}
 		hidden, size := s.Cover(label.Apparent), math.Sqrt(unit.X*unit.Y)
 		e.Faces = append(e.Faces, sight.Face{
-			Centre: toCells(r2.Sub(label.Apparent, origin)), Foot: toCells(r2.Sub(label.Centre, label.Apparent)),
-			Radius: label.Radius / size, Print: label.Print / size, Stretch: math.Log(unit.X / unit.Y),
+			Centre: toCells(r2.Sub(label.Apparent, origin)), Radius: label.Radius / size, Print: label.Print / size,
 			Score: min(1, 1.5*shown) * (1 - hidden), Red: oneIf(red),
 		})
 		if shown >= 0.5 && hidden < 0.2 {

@@ -38,7 +38,7 @@ func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still
 	var claims []claim
 	for i, f := range faces {
 		for sq := range xiangqi.Square(xiangqi.NumSquares) {
-			distance := r2.Norm(r2.Sub(r2.Add(f.Centre, f.Foot), s.board.Plane(sq)))
+			distance := r2.Norm(r2.Sub(f.Centre, s.board.Plane(sq)))
 			if distance > reach {
 				continue
 			}

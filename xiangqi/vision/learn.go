@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/png"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/crescent/crescent/internal/pixels"
@@ -43,26 +44,24 @@ func newSpecimen(piece xiangqi.Piece, patch *sight.Patch) specimen {
 // Learn returns the set of pieces in a picture of a known position, for [Read] and the
 // other calls to recognise them by. The pieces may be turned any way.
 //
-// A few pieces may be hidden or lost. If more are, or some stand where none should, or
+// A few pieces may be hidden or lost. If more are, or some have been moved, or
 // the sides are exchanged, the error is an [ErrWrongPosition] that names the points.
 func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) {
 	position := xiangqi.Start()
 	if opts != nil && opts.Position != nil {
 		position = *opts.Position
 	}
-	c, err := takeCensus(board, img, nil)
+	c, err := takeCensus(board, img)
 	if err != nil {
 		return nil, err
 	}
 	set, unseen := new(PieceSet), position.Placement()
 	var strays, missing []string
-	agreement := 0.0 // of the colours with the sides
 	for i := range c.suspects {
 		switch s, piece := &c.suspects[i], position.At(c.suspects[i].square); {
 		case piece != xiangqi.NoPiece && s.presence > -2:
 			set.specimens = append(set.specimens, newSpecimen(piece, s.patch))
 			unseen[s.square] = xiangqi.NoPiece
-			agreement += math.Tanh(s.Red) * (1 - 2*float64(piece.Side()))
 		case piece == xiangqi.NoPiece && s.presence > 4:
 			strays = append(strays, s.square.String())
 		}
@@ -73,34 +72,59 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 		}
 	}
 	switch found := len(set.specimens); {
-	case len(strays) > 0:
+	case len(strays) > 2 || len(strays) > 0 && len(missing) > 0:
 		return nil, fmt.Errorf("%w: there should be no piece on %s", ErrWrongPosition, strings.Join(strays, " "))
 	case found == 0:
 		return nil, fmt.Errorf("%w: it shows no pieces", ErrWrongPosition)
 	case len(missing) > found/7:
 		return nil, fmt.Errorf("%w: no piece is seen on %s", ErrWrongPosition, strings.Join(missing, " "))
-	case agreement < -0.7*float64(found):
+	case set.agreement() < -0.7:
 		return nil, fmt.Errorf("%w: Red's pieces stand at Black's end", ErrWrongPosition)
 	}
+	set.dropImpostors()
 	return set, nil
+}
+
+// dropImpostors forgets the pieces that were set up on the wrong point: those that the model
+// plainly reads as another kind, though it reads one of their fellows rightly.
+func (s *PieceSet) dropImpostors() {
+	belief := func(sp *specimen) float64 { return math.Exp(sp.Kinds[sp.piece.Kind()-xiangqi.General]) }
+	var legible [numNames]bool
+	for i := range s.specimens {
+		if sp := &s.specimens[i]; belief(sp) > 0.9 {
+			legible[nameOf(sp.piece)] = true
+		}
+	}
+	s.specimens = slices.DeleteFunc(s.specimens, func(sp specimen) bool { return legible[nameOf(sp.piece)] && belief(&sp) < 0.02 })
 }
 
 // Len returns the number of pieces that were learned.
 func (s *PieceSet) Len() int { return len(s.specimens) }
 
-// weigh adds to the log-likelihood of each name what the set has to say. A nil set says nothing.
-func (s *PieceSet) weigh(nats *[numNames]float64, d *sight.Description) {
-	if s == nil {
-		return
-	}
+// weigh adds to the log-likelihood of each name how like d is to the set's pieces
+// of that name, and returns the most that it added.
+func (s *PieceSet) weigh(nats *[numNames]float64, d *sight.Description) (most float64) {
 	var likest [numNames]float64
 	for i := range s.specimens {
 		name := nameOf(s.specimens[i].piece)
-		likest[name] = max(likest[name], sight.Likeness(d, &s.specimens[i].Description))
+		likest[name] = max(likest[name], 0.4, sight.Likeness(d, &s.specimens[i].Description))
 	}
 	for name, likeness := range likest {
-		nats[name] += 20 * likeness
+		if likeness > 0 { // else the set has no such piece
+			odds := 30 * (likeness - 0.72)
+			nats[name] += odds
+			most = max(most, odds)
+		}
 	}
+	return most
+}
+
+// agreement returns how well the model's idea of red and black fits the sides, from -1 to 1.
+func (s *PieceSet) agreement() (mean float64) {
+	for i := range s.specimens {
+		mean += math.Tanh(s.specimens[i].Red) * (1 - 2*float64(s.specimens[i].piece.Side())) / float64(len(s.specimens))
+	}
+	return mean
 }
 
 // pieceSetVersion is the version of a PieceSet's JSON.

@@ -30,6 +30,9 @@ type Reading struct {
 	// Covered are the points that show no piece because a hand or some other thing
 	// hides them, or because they lie outside the picture. Position has them empty.
 	Covered []xiangqi.Square
+	// Colourless reports that the pieces show no colour, as in a grey picture. Their sides
+	// were then told by their characters, shades and places, which is less sure.
+	Colourless bool
 }
 
 // A Seen is one piece in a picture.
@@ -61,13 +64,13 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 	if opts == nil {
 		opts = new(ReadOptions)
 	}
-	c, err := takeCensus(board, img, opts.Set)
+	c, err := takeCensus(board, img)
 	if err != nil {
 		return Reading{}, err
 	}
 	names, margins := nameSuspects(c.suspects, opts.Set)
 
-	var reading Reading
+	reading := Reading{Colourless: colourless(c.suspects)}
 	var placement xiangqi.Placement
 	for i, s := range c.suspects {
 		if names[i] == xiangqi.NoPiece {

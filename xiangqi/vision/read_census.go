@@ -26,7 +26,7 @@ type suspect struct {
 type census struct {
 	suspects []suspect // in the order of their squares
 	hidden   [xiangqi.NumSquares]bool
-	usual    sight.Face // the median size and shape
+	usual    sight.Face // the median size
 }
 
 const (
@@ -34,14 +34,12 @@ const (
 	scanMargin = 1.25
 	// sureScore is the score of a face that is trusted to tell about the others.
 	sureScore = 0.7
-	// farthestStray is how far from its point, in cells, a piece may stand.
-	farthestStray = 0.68
 	// spareLooks bounds the looks that one picture's doubtful pieces get beyond their first.
 	spareLooks = 48
 )
 
-// takeCensus finds the faces in img, gives each a point and describes it. The set may be nil.
-func takeCensus(board Board, img image.Image, set *PieceSet) (*census, error) {
+// takeCensus finds the faces in img, gives each a point and describes it.
+func takeCensus(board Board, img image.Image) (*census, error) {
 	outside, err := squaresOutside(board, img)
 	if err != nil {
 		return nil, err
@@ -66,7 +64,7 @@ func takeCensus(board Board, img image.Image, set *PieceSet) (*census, error) {
 	for i := range c.suspects {
 		s := &c.suspects[i]
 		oddSize := math.Log(s.face.Radius/c.usual.Radius) / 0.12
-		s.presence = logOdds(s.face.Score, 7) + 0.7*logOdds(1-s.Blank, 5) - min(oddSize*oddSize/2, 4)
+		s.presence = logOdds(s.face.Score, 4) + 1.3*logOdds(1-s.Blank, 4) - min(oddSize*oddSize/2, 4) - 1
 	}
 	return c, nil
 }
@@ -74,7 +72,7 @@ func takeCensus(board Board, img image.Image, set *PieceSet) (*census, error) {
 // logOdds returns the log-odds of a probability, kept within ±limit.
 func logOdds(p, limit float64) float64 { return max(-limit, min(limit, math.Log(p/(1-p)))) }
 
-// usualFace returns the median size and shape of the sure faces, or of all if none is sure.
+// usualFace returns the median size of the sure faces, or of all if none is sure.
 func usualFace(suspects []suspect) sight.Face {
 	sure := slices.DeleteFunc(slices.Clone(suspects), func(s suspect) bool { return s.face.Score < sureScore })
 	if len(sure) > 0 {
@@ -92,9 +90,8 @@ func usualFace(suspects []suspect) sight.Face {
 		return values[len(values)/2]
 	}
 	return sight.Face{
-		Radius:  middle(func(f sight.Face) float64 { return f.Radius }),
-		Print:   middle(func(f sight.Face) float64 { return f.Print }),
-		Stretch: middle(func(f sight.Face) float64 { return f.Stretch }),
+		Radius: middle(func(f sight.Face) float64 { return f.Radius }),
+		Print:  middle(func(f sight.Face) float64 { return f.Print }),
 	}
 }
 
@@ -113,84 +110,4 @@ func studyDoubtful(suspects []suspect) {
 	for _, s := range doubtful {
 		s.Description = sight.Study(s.patch, min(sight.MaxLooks, spareLooks/len(doubtful)))
 	}
-}
-
-// seatFaces gives each face a point of its own, and drops those that are near none.
-func seatFaces(board Board, faces []sight.Face) []suspect {
-	faces = faces[:min(len(faces), xiangqi.NumSquares)]
-	var feet leanFit
-	for _, f := range faces {
-		if f.Score >= sureScore {
-			feet.add(f.Centre, f.Foot, 1)
-		}
-	}
-	// The sides of the pieces give a first idea of the parallax. People aim for the
-	// points, so once the faces have theirs, the mean miss gives a better one.
-	var seated []suspect
-	fit := feet
-	for range 3 {
-		seated, fit = seatLeaning(board, faces, fit.solve()), feet
-		for _, s := range seated {
-			if s.face.Score >= sureScore {
-				miss := r2.Norm(r2.Sub(s.base, board.Plane(s.square))) / 0.15
-				fit.add(s.face.Centre, r2.Sub(board.Plane(s.square), s.face.Centre), float64(len(seated))/16/(1+miss*miss))
-			}
-		}
-	}
-	return seated
-}
-
-func seatLeaning(board Board, faces []sight.Face, l lean) []suspect {
-	costs := newCostTable(len(faces), xiangqi.NumSquares)
-	for i, f := range faces {
-		base := l.base(f.Centre)
-		for sq := range xiangqi.Square(xiangqi.NumSquares) {
-			if d := r2.Norm2(r2.Sub(base, board.Plane(sq))); d < farthestStray*farthestStray {
-				costs.set(i, int(sq), f.Score*(d-1))
-			}
-		}
-	}
-	var seated []suspect
-	columns, _ := costs.match()
-	for i, sq := range columns {
-		if sq != unmatched {
-			seated = append(seated, suspect{square: xiangqi.Square(sq), face: faces[i], base: l.base(faces[i].Centre)})
-		}
-	}
-	slices.SortFunc(seated, func(a, b suspect) int { return cmp.Compare(a.square, b.square) })
-	return seated
-}
-
-// A lean is the parallax of pieces of one height. The plane of their tops appears
-// as the board's own, enlarged about the place below the camera.
-type lean struct {
-	shift  r2.Vec
-	shrink float64
-}
-
-// base returns where a piece stands whose top appears at a place on the plane.
-func (l lean) base(top r2.Vec) r2.Vec { return r2.Add(r2.Scale(1-l.shrink, top), l.shift) }
-
-// A leanFit gathers the sums for a least-squares lean.
-type leanFit struct {
-	weight, topTop, topFoot float64
-	top, foot               r2.Vec
-}
-
-// add notes that foot leads from a top to its base.
-func (f *leanFit) add(top, foot r2.Vec, weight float64) {
-	f.weight += weight
-	f.top, f.foot = r2.Add(f.top, r2.Scale(weight, top)), r2.Add(f.foot, r2.Scale(weight, foot))
-	f.topTop += weight * r2.Norm2(top)
-	f.topFoot += weight * r2.Dot(top, foot)
-}
-
-func (f *leanFit) solve() lean {
-	if f.weight == 0 {
-		return lean{}
-	}
-	const stiffness = 10 // keeps a few pieces close together from setting the enlargement
-	top, foot := r2.Scale(1/f.weight, f.top), r2.Scale(1/f.weight, f.foot)
-	shrink := max(0, (f.weight*r2.Dot(top, foot)-f.topFoot)/(f.topTop-f.weight*r2.Norm2(top)+stiffness))
-	return lean{shift: r2.Add(foot, r2.Scale(shrink, top)), shrink: shrink}
 }

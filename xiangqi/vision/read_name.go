@@ -41,44 +41,76 @@ func characterNats(d *sight.Description) (nats [numNames]float64) {
 	return nats
 }
 
+// trustPlainSight counts further against the kinds that the model all but rules out. It is trained
+// never to be quite certain, which would let the rules overturn a plain piece.
+func trustPlainSight(nats *[numNames]float64, d *sight.Description) {
+	const remote = 4 // nats behind the likeliest kind
+	top := slices.Max(d.Kinds[:])
+	for name := range nats {
+		nats[name] -= 2 * max(0, top-d.Kinds[name%numKinds]-remote)
+	}
+}
+
 // nameSuspects returns what each suspect is, and by what margin in nats. The set may be nil.
 func nameSuspects(suspects []suspect, set *PieceSet) (pieces []xiangqi.Piece, margins []float64) {
-	characters := make([][numNames]float64, len(suspects))
+	characters, presence := make([][numNames]float64, len(suspects)), make([]float64, len(suspects))
 	for i := range suspects {
-		characters[i] = characterNats(&suspects[i].Description)
-		set.weigh(&characters[i], &suspects[i].Description)
+		s := &suspects[i]
+		characters[i], presence[i] = characterNats(&s.Description), s.presence
+		if set == nil {
+			trustPlainSight(&characters[i], &s.Description)
+		} else {
+			// A strange character passes for none, until the set shows it to be one.
+			likest := set.weigh(&characters[i], &s.Description)
+			presence[i] += max(0, likest) * s.Blank * s.face.Score
+		}
 	}
-	// A first naming sorts the pieces into sides, which shows what tells these two apart.
-	redness := firstRedness(suspects)
-	claims := makeClaims(suspects, characters, redness)
+	redness, claims := firstRedness(suspects, set), make([]claim, len(suspects))
+	for i := range suspects {
+		claims[i] = newClaim(suspects[i].square, presence[i], characters[i], redness[i])
+	}
 	rules := chooseRules(claims)
 	best := rules.solve(claims)
+
+	// Each naming shows what tells the sides of this set apart, and what each kind looks like.
 	for range 2 {
-		claims = makeClaims(suspects, characters, refineRedness(suspects, best.pieces, redness))
+		for i, red := range refineRedness(suspects, best.pieces, set) {
+			nats := characters[i]
+			weighFellows(&nats, i, suspects, best.pieces)
+			claims[i] = newClaim(suspects[i].square, presence[i], nats, redness[i]+red)
+		}
 		best = rules.solve(claims)
 	}
 	return best.pieces, rules.margins(claims, best)
 }
 
-// makeClaims joins the evidence of being a piece, of the character, and of the colour.
-func makeClaims(suspects []suspect, characters [][numNames]float64, redness []float64) []claim {
-	claims := make([]claim, len(suspects))
-	for i := range suspects {
-		c := claim{suspects[i].square, characters[i]}
-		for kind := range numKinds {
-			c.nats[kind] += redness[i]
+// weighFellows adds to the log-likelihood of each name how like suspect i is to the others of that name.
+func weighFellows(nats *[numNames]float64, i int, suspects []suspect, pieces []xiangqi.Piece) {
+	var sum, count [numNames]float64
+	for j, piece := range pieces {
+		if j == i || piece == xiangqi.NoPiece {
+			continue
 		}
-		top := slices.Max(c.nats[:])
-		for name := range c.nats {
-			c.nats[name] += suspects[i].presence - top
-		}
-		// That it is hard to name is no reason to think that a plain piece is not there.
-		if excess := suspects[i].presence - 2; excess > 0 {
-			for name := range c.nats {
-				c.nats[name] += excess
-			}
-		}
-		claims[i] = c
+		odds := max(-3, min(3, 14*(sight.Likeness(&suspects[i].Description, &suspects[j].Description)-0.72)))
+		trust := (1 + 2*math.Exp(suspects[j].Kinds[piece.Kind()-xiangqi.General])) / 3
+		sum[nameOf(piece)] += trust * odds
+		count[nameOf(piece)]++
 	}
-	return claims
+	for name := range nats {
+		nats[name] += sum[name] / max(1, count[name])
+	}
+}
+
+// newClaim joins the log-odds of being a piece, the log-likelihood of each name, and the log-odds of being Red's.
+func newClaim(sq xiangqi.Square, presence float64, nats [numNames]float64, redness float64) claim {
+	for kind := range numKinds {
+		nats[kind] += redness
+	}
+	// That it is hard to name is no reason to think that a plain piece is not there.
+	presence += max(0, presence-2)
+	top := slices.Max(nats[:])
+	for name := range nats {
+		nats[name] += presence - top
+	}
+	return claim{sq, nats}
 }

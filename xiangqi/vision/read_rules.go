@@ -34,7 +34,7 @@ type rulebook struct {
 
 var (
 	// gameRules is for positions that come from games.
-	gameRules = rulebook{breach: 7, general: 3, habit: 1}
+	gameRules = rulebook{breach: 6, general: 4, habit: 1}
 	// looseRules is for pieces that someone has set down anywhere.
 	looseRules = rulebook{breach: 1}
 )

@@ -2,7 +2,9 @@ package vision
 
 import (
 	"math"
+	"slices"
 
+	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -11,7 +13,11 @@ const mostRedness = 7
 
 // firstRedness returns the model's log-odds that each suspect is Red's. Where they put nearly all
 // of a crowded board on one side, the set's colours are not red and black, and count for nothing.
-func firstRedness(suspects []suspect) []float64 {
+// The set may be nil.
+func firstRedness(suspects []suspect, set *PieceSet) []float64 {
+	if set != nil && (set.agreement() < 0.6 || colourless(suspects)) {
+		return refineRedness(suspects, nil, set)
+	}
 	redness := make([]float64, len(suspects))
 	var red, black, generals int
 	for i := range suspects {
@@ -29,22 +35,29 @@ func firstRedness(suspects []suspect) []float64 {
 			generals++
 		}
 	}
-	if max(red, black) > len(fullSet())/2+3 && 4*min(red, black) < max(red, black) || min(red, black) == 0 && generals > 1 {
+	more, fewer := max(red, black), min(red, black)
+	if more > len(fullSet())/2+3 && 4*fewer < more || fewer == 0 && generals > 1 || colourless(suspects) {
 		for i := range suspects {
 			// Most pieces are on their own half.
-			redness[i] = math.Copysign(1, 4.5-float64(suspects[i].square.Rank()))
+			redness[i] = math.Copysign(0.6, 4.5-float64(suspects[i].square.Rank()))
 		}
 	}
 	return redness
+}
+
+// colourless reports whether there are suspects, and all are grey.
+func colourless(suspects []suspect) bool {
+	coloured := func(c sight.Colour) bool { return slices.Max(c[:])-slices.Min(c[:]) > 3 }
+	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(s suspect) bool { return coloured(s.Ink) || coloured(s.Body) })
 }
 
 // A tint is what may tell one side's pieces from the other's.
 type tint [6]float64
 
 // tintNoise is how much each measure of a tint varies at the least among the pieces of one side.
-var tintNoise = tint{1.5, 0.15, 0.05, 0.05, 0.04, 0.05}
+var tintNoise = tint{1.5, 0.07, 0.05, 0.05, 0.04, 0.05}
 
-func tintOf(s *suspect) tint {
+func tintOf(s *sight.Description) tint {
 	var ink, body [3]float64
 	for c := range ink {
 		ink[c], body[c] = math.Log(s.Ink[c]+20), math.Log(s.Body[c]+20)
@@ -57,36 +70,60 @@ func tintOf(s *suspect) tint {
 	}
 }
 
-// refineRedness adds to first the log-odds that each suspect's tint is that of the other
-// red pieces rather than the black. Where the sides do not differ, that is next to nothing.
-func refineRedness(suspects []suspect, pieces []xiangqi.Piece, first []float64) []float64 {
-	tints := make([]tint, len(suspects))
-	for i := range suspects {
-		tints[i] = tintOf(&suspects[i])
+// A palette sums up the tints of each side's pieces.
+type palette struct {
+	count        [2]float64
+	sum, squares [2]tint
+}
+
+// add counts a piece in, or with a weight of -1 out again.
+func (p *palette) add(piece xiangqi.Piece, t tint, weight float64) {
+	if piece == xiangqi.NoPiece {
+		return
+	}
+	p.count[piece.Side()] += weight
+	for m, v := range t {
+		p.sum[piece.Side()][m] += weight * v
+		p.squares[piece.Side()][m] += weight * v * v
+	}
+}
+
+// redness returns the log-odds that a tint is Red's. Where the sides do not differ, that is next to nothing.
+func (p *palette) redness(t tint) (odds float64) {
+	if p.count[xiangqi.Red] == 0 || p.count[xiangqi.Black] == 0 {
+		return 0
+	}
+	for m, v := range t {
+		var miss [2]float64
+		variance := tintNoise[m] * tintNoise[m]
+		for side, count := range p.count {
+			mean := p.sum[side][m] / count
+			miss[side] = (v - mean) * (v - mean)
+			variance += (p.squares[side][m] - mean*p.sum[side][m]) / (p.count[0] + p.count[1])
+		}
+		// Long tails, because glare or a shadow can put one measure far out.
+		odds += 1.5 * math.Log((2*variance + miss[xiangqi.Black]) / (2*variance + miss[xiangqi.Red]))
+	}
+	return max(-mostRedness, min(mostRedness, odds))
+}
+
+// refineRedness returns the log-odds that each suspect is Red's, by the tints of the others
+// as they are named in pieces, and of the set's. Either may be nil.
+func refineRedness(suspects []suspect, pieces []xiangqi.Piece, set *PieceSet) []float64 {
+	var all palette
+	for i, piece := range pieces {
+		all.add(piece, tintOf(&suspects[i].Description), 1)
+	}
+	for i := 0; set != nil && i < len(set.specimens); i++ {
+		all.add(set.specimens[i].piece, tintOf(&set.specimens[i].Description), 1)
 	}
 	redness := make([]float64, len(suspects))
-	for i, own := range tints {
-		var count [2]float64
-		var sum, squares [2]tint
-		for j, piece := range pieces {
-			if j == i || piece == xiangqi.NoPiece {
-				continue
-			}
-			count[piece.Side()]++
-			for m, v := range tints[j] {
-				sum[piece.Side()][m] += v
-				squares[piece.Side()][m] += v * v
-			}
+	for i := range suspects {
+		others, own := all, tintOf(&suspects[i].Description)
+		if pieces != nil {
+			others.add(pieces[i], own, -1)
 		}
-		odds := 0.0
-		for m := 0; m < len(own) && count[0] > 0 && count[1] > 0; m++ {
-			red, black := sum[0][m]/count[0], sum[1][m]/count[1]
-			spread := squares[0][m] - red*sum[0][m] + squares[1][m] - black*sum[1][m]
-			variance := spread/(count[0]+count[1]) + tintNoise[m]*tintNoise[m]
-			// Long tails, because glare or a shadow can put one measure far out.
-			odds += math.Log((2*variance + (own[m]-black)*(own[m]-black)) / (2*variance + (own[m]-red)*(own[m]-red)))
-		}
-		redness[i] = first[i] + max(-mostRedness, min(mostRedness, odds))
+		redness[i] = others.redness(own)
 	}
 	return redness
 }
