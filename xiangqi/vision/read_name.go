@@ -97,7 +97,12 @@ func weighFellows(nats *[numNames]float64, i int, suspects []suspect, pieces []x
 		count[nameOf(piece)]++
 	}
 	for name := range nats {
-		nats[name] += sum[name] / max(1, count[name])
+		if count[name] > 0 {
+			nats[name] += sum[name] / count[name]
+		} else if rival := (name + numKinds) % numNames; sum[rival] > 0 {
+			// The two sides may share a character, so likeness tells the kind but not the side.
+			nats[name] += sum[rival] / count[rival]
+		}
 	}
 }
 

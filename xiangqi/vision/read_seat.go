@@ -14,12 +14,8 @@ import (
 	"github.com/crescent/crescent/xiangqi"
 )
 
-const (
-	// farthestStray is how far from its point, in cells, a piece may stand.
-	farthestStray = 0.68
-	// likelyHeight is that of a piece, in cells.
-	likelyHeight = 0.3
-)
+// farthestStray is how far from its point, in cells, a piece may stand.
+const farthestStray = 0.68
 
 // seatFaces gives each face a point of its own, and drops those that are near none.
 //
@@ -31,7 +27,7 @@ func seatFaces(board Board, faces []sight.Face) []suspect {
 	pose, corners := guessPose(board), r2.Box{Max: board.lattice.At(boardCols-1, boardRows-1)}.Vertices()
 	var best []suspect
 	least := math.Inf(1)
-	for _, height := range []float64{likelyHeight, 0, 2 * likelyHeight, 3 * likelyHeight} {
+	for _, height := range []float64{usualHeight, 0, 2 * usualHeight, 3 * usualHeight} {
 		var guess leanFit
 		for _, corner := range corners {
 			guess.add(corner, r2.Sub(pose.Below(corner, height), corner), 0.25)
@@ -45,7 +41,7 @@ func seatFaces(board Board, faces []sight.Face) []suspect {
 			}
 			seated, cost = seatLeaning(board, faces, fit.solve())
 		}
-		if cost += math.Abs(height - likelyHeight); !(cost >= least) {
+		if cost += math.Abs(height - usualHeight); !(cost >= least) {
 			best, least = seated, cost
 		}
 	}

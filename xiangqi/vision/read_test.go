@@ -120,8 +120,11 @@ func TestReadReportsWhatNoGameCanReach(t *testing.T) {
 	}
 }
 
+// The chariot on c6 has Black's character and stands on Black's half, so only its shade tells.
 func TestReadGreyPhoto(t *testing.T) {
 	s := sceneToRead(t, 3, readMiddleGame)
+	black := &s.Set.Looks[xiangqi.Black]
+	black.Ink, black.RingInk = scene.Grey(0.08), scene.Grey(0.08)
 	if readsRightly(t, s, nil).Colourless {
 		t.Error("a colour photo is said to have none")
 	}
