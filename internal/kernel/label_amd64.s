@@ -4,66 +4,168 @@
 #include "textflag.h"
 #include "twin_amd64.h"
 
-// EDGES_OF_BYTE appends the edges in one byte of the rank at R8, without a branch:
-// it stores eight, and counts in BX those that are real. Y0 is the byte's position.
-#define EDGES_OF_BYTE(i) \
-	MOVBLZX   i(R8), AX      \
-	VPMOVZXBD (R9)(AX*8), Y1 \
-	VPADDD    Y0, Y1, Y1     \
-	VMOVDQU   Y1, (DI)(BX*4) \
-	POPCNTL   AX, AX         \
-	ADDQ      AX, BX         \
+// Edges are found in chunks of up to 64 words. A first pass ranks them, and notes in
+// R11 which words have any. A second lists the edges of those words, in the way that
+// suits their number. Each way stores more than are real, to spare itself branches
+// that could not be predicted.
+
+// RANK ranks the i-th word from the one at hand, whose rank is at R13. R12 is its bit for R11.
+#define RANK(i) \
+	MOVQ    (8*i)(SI)(CX*8), AX                 \
+	LEAQ    (R10)(AX*2), DX                     \
+	MOVQ    AX, R10                             \
+	SHRQ    $63, R10                            \
+	XORQ    AX, DX                              \
+	LEAQ    (R11)(R12*1), AX                    \
+	CMOVQNE AX, R11                             \
+	MOVQ    DX, (i*Rank__size+Rank_edges)(R13)  \
+	MOVQ    BX, (i*Rank__size+Rank_before)(R13) \
+	POPCNTQ DX, DX                              \
+	ADDQ    DX, BX                              \
+	ADDQ    R12, R12
+
+// NEXT_BUSY takes a word from R11. It sets R12 to its position, AX to the address of
+// its rank, and R13 to where its edges go.
+#define NEXT_BUSY \
+	TZCNTQ R11, R12             \
+	ADDQ   R14, R12             \
+	SHLQ   $4, R12              \
+	LEAQ   (R8)(R12*1), AX      \
+	SHLQ   $2, R12              \
+	MOVQ   Rank_before(AX), R13 \
+	LEAQ   (DI)(R13*4), R13
+
+// SCAN moves the lowest bit of DX to the list.
+#define SCAN(offset) \
+	TZCNTQ DX, AX          \
+	ADDL   R12, AX         \
+	MOVL   AX, offset(R13) \
+	BLSRQ  DX, DX
+
+// LOOK_UP lists the edges in one byte of a rank. Y0 is the byte's position.
+#define LOOK_UP(i) \
+	MOVBLZX   i(AX), DX        \
+	VPMOVZXBD (R9)(DX*8), Y1   \
+	VPADDD    Y0, Y1, Y1       \
+	VMOVDQU   Y1, (R13)        \
+	POPCNTL   DX, DX           \
+	LEAQ      (R13)(DX*4), R13 \
 	VPADDD    Y14, Y0, Y0
 
 // func edges(dst []int32, ranks []Rank, row []uint64) int
 TEXT ·edges(SB), NOSPLIT, $0-80
 	UNLESS_AVX2(·edgesGo)
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         ranks_base+24(FP), R8
-	MOVQ         row_base+48(FP), SI
-	MOVQ         row_len+56(FP), CX
-	LEAQ         ·bitPositions(SB), R9
+	MOVQ  dst_base+0(FP), DI
+	MOVQ  ranks_base+24(FP), R8
+	MOVQ  row_base+48(FP), SI
+	LEAQ  ·bitPositions(SB), R9
+	VPXOR X15, X15, X15
+	XORL  BX, BX                // the number of edges
+	XORL  CX, CX                // the word at hand
+	XORL  R10, R10              // the last bit of the previous word
+
+chunk:
+	MOVQ    row_len+56(FP), R15
+	CMPQ    CX, R15
+	JAE     done
+	MOVQ    CX, R14             // its first word
+	LEAQ    64(CX), AX
+	CMPQ    AX, R15
+	CMOVQLT AX, R15             // its end
+	MOVQ    CX, R13
+	SHLQ    $4, R13
+	ADDQ    R8, R13
+	XORL    R11, R11
+	MOVL    $1, R12
+
+quad:
+	LEAQ 4(CX), AX
+	CMPQ AX, R15
+	JA   word
+	MOVQ (SI)(CX*8), DX
+	ORQ  8(SI)(CX*8), DX
+	ORQ  16(SI)(CX*8), DX
+	ORQ  24(SI)(CX*8), DX
+	ORQ  R10, DX
+	JZ   blank
+	RANK(0)
+	RANK(1)
+	RANK(2)
+	RANK(3)
+	JMP  next
+
+blank:
+	VPINSRQ $1, BX, X15, X0
+	VMOVDQU X0, (R13)
+	VMOVDQU X0, 16(R13)
+	VMOVDQU X0, 32(R13)
+	VMOVDQU X0, 48(R13)
+	SHLQ    $4, R12
+
+next:
+	ADDQ $(4*Rank__size), R13
+	ADDQ $4, CX
+	JMP  quad
+
+word:
+	CMPQ CX, R15
+	JAE  list
+	RANK(0)
+	ADDQ $Rank__size, R13
+	INCQ CX
+	JMP  word
+
+list:
+	// Bit scans are quicker than the table up to three edges to a busy word.
+	POPCNTQ R11, AX
+	JZ      chunk
+	MOVQ    R14, R13
+	SHLQ    $4, R13
+	MOVQ    BX, DX
+	SUBQ    Rank_before(R8)(R13*1), DX
+	LEAQ    (AX)(AX*2), AX
+	CMPQ    DX, AX
+	JBE     few
+
 	MOVL         $8, AX
 	VMOVD        AX, X14
 	VPBROADCASTD X14, Y14
-	VPSLLD       $3, Y14, Y15
-	VPXOR        Y0, Y0, Y0
-	XORL         BX, BX
-	XORL         R10, R10              // the last bit of the previous word
-	TESTQ        CX, CX
-	JZ           done
 
-word:
-	MOVQ   (SI), AX
-	LEAQ   (R10)(AX*2), DX
-	MOVQ   AX, R10
-	SHRQ   $63, R10
-	XORQ   AX, DX
-	MOVQ   DX, Rank_edges(R8)
-	MOVQ   BX, Rank_before(R8)
-	JNZ    busy
-	VPADDD Y15, Y0, Y0
+many:
+	NEXT_BUSY
+	VMOVD        R12, X0
+	VPBROADCASTD X0, Y0
+	LOOK_UP(0)
+	LOOK_UP(1)
+	LOOK_UP(2)
+	LOOK_UP(3)
+	LOOK_UP(4)
+	LOOK_UP(5)
+	LOOK_UP(6)
+	LOOK_UP(7)
+	BLSRQ        R11, R11
+	JNZ          many
+	VZEROUPPER
+	JMP          chunk
 
-next:
-	ADDQ $8, SI
-	ADDQ $Rank__size, R8
-	DECQ CX
-	JNZ  word
+few:
+	NEXT_BUSY
+	MOVQ Rank_edges(AX), DX
+
+four:
+	SCAN(0)
+	SCAN(4)
+	SCAN(8)
+	SCAN(12)
+	LEAQ  16(R13), R13
+	JNZ   four
+	BLSRQ R11, R11
+	JNZ   few
+	JMP   chunk
 
 done:
 	MOVQ BX, ret+72(FP)
-	LEAVE
-
-busy:
-	EDGES_OF_BYTE(0)
-	EDGES_OF_BYTE(1)
-	EDGES_OF_BYTE(2)
-	EDGES_OF_BYTE(3)
-	EDGES_OF_BYTE(4)
-	EDGES_OF_BYTE(5)
-	EDGES_OF_BYTE(6)
-	EDGES_OF_BYTE(7)
-	JMP next
+	RET
 
 // COUNT_BEFORE sets x, a position, to the number of edges above that lie before it.
 // INCLUDE may count the one at x too. It spoils CX.

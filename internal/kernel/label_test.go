@@ -9,7 +9,7 @@ import (
 func TestEdgesAgreeWithTheirTwinAndDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	for range 300 {
-		row := randomBits(rng, rng.IntN(6))
+		row := randomBits(rng, rng.IntN(6)+rng.IntN(20)/19*rng.IntN(140)) // some take several chunks
 		bit := func(x int) bool { return x >= 0 && x < 64*len(row) && row[x/64]>>(x%64)&1 != 0 }
 		var want []int32
 		for x := range 64*len(row) + 1 {
