@@ -83,17 +83,43 @@ func packDiffGo(dst []uint64, a, b []byte, lo, hi byte) {
 	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
 	// Bytes that agree in the highest bit of lo, and above it, differ by less than lo.
 	coarse := lowBits * uint64(byte(0xff<<bits.Len8(lo>>1)))
-	for i := range dst {
-		p, q := (*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:])
-		xor := func(j int) uint64 { return octet(p, j) ^ octet(q, j) }
-		var word uint64
-		if lo == 0 || (xor(0)|xor(1)|xor(2)|xor(3)|xor(4)|xor(5)|xor(6)|xor(7))&coarse != 0 {
-			for j := 7; j >= 0; j-- {
-				word = word<<8 | within(distance(octet(p, j), octet(q, j)), low, high)
+	for i := 0; i < len(dst); i++ {
+		if lo > 0 {
+			if i += clearAlike(dst[i:], a[64*i:], b[64*i:], coarse); i == len(dst) {
+				return
 			}
 		}
-		dst[i] = word
+		dst[i] = diffWord((*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:]), low, high)
 	}
+}
+
+// clearAlike clears the words of dst for as long as their bytes in a and b agree in
+// the bits of mask, and returns how many those are.
+func clearAlike(dst []uint64, a, b []byte, mask uint64) int {
+	order := binary.LittleEndian
+	for i := range dst {
+		p, q := (*[64]byte)(a[64*i:64*i+64]), (*[64]byte)(b[64*i:64*i+64])
+		unlike := order.Uint64(p[0:]) ^ order.Uint64(q[0:])
+		unlike |= order.Uint64(p[8:]) ^ order.Uint64(q[8:])
+		unlike |= order.Uint64(p[16:]) ^ order.Uint64(q[16:])
+		unlike |= order.Uint64(p[24:]) ^ order.Uint64(q[24:])
+		unlike |= order.Uint64(p[32:]) ^ order.Uint64(q[32:])
+		unlike |= order.Uint64(p[40:]) ^ order.Uint64(q[40:])
+		unlike |= order.Uint64(p[48:]) ^ order.Uint64(q[48:])
+		unlike |= order.Uint64(p[56:]) ^ order.Uint64(q[56:])
+		if unlike&mask != 0 {
+			return i
+		}
+		dst[i] = 0
+	}
+	return len(dst)
+}
+
+func diffWord(p, q *[64]byte, lo, hi uint64) (word uint64) {
+	for j := 7; j >= 0; j-- {
+		word = word<<8 | within(distance(octet(p, j), octet(q, j)), lo, hi)
+	}
+	return word
 }
 
 func unpackGo(dst []byte, src []uint64) {
