@@ -100,6 +100,17 @@ func (e Element) extent() image.Rectangle {
 	return image.Rectangle{Max: e.size}.Sub(e.size.Div(2))
 }
 
+// core returns a large rectangle within e.
+func (e Element) core() image.Rectangle {
+	if e.boxes != nil {
+		return slices.MaxFunc(e.boxes, func(a, b image.Rectangle) int { return a.Dx()*a.Dy() - b.Dx()*b.Dy() })
+	}
+	if half := int(float64(e.radius) / math.Sqrt2); e.radius > 0 {
+		return image.Rect(-half, -half, half+1, half+1)
+	}
+	return e.extent()
+}
+
 // limit returns an element that acts like e on a mask of the given size. Once a
 // rectangle or a disk spans the mask from any of its pixels, more makes no
 // difference, except that a larger disk closes shallower bays.

@@ -1,14 +1,15 @@
 package morph
 
 import (
+	"image"
 	"sync"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
 
 // bandWords is the size of the bands of rows that a filter works on, chosen so
-// that all passes over one stay in the first-level cache.
-const bandWords = 1280
+// that all passes over one stay close to the processor, yet repay their calls.
+const bandWords = 2048
 
 // workerWords is the least work, in words times boxes, that repays a goroutine.
 const workerWords = 1 << 17
@@ -174,6 +175,14 @@ func (f *filter) read(src *Mask, y, n int) []uint64 {
 type probe struct {
 	op        kernel.Op
 	reflected bool
+}
+
+// place returns the offsets that p looks at for a box of the element.
+func (p probe) place(box image.Rectangle) image.Rectangle {
+	if p.reflected {
+		return image.Rect(1-box.Max.X, 1-box.Max.Y, 1-box.Min.X, 1-box.Min.Y)
+	}
+	return box
 }
 
 var (

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -76,16 +77,72 @@ func TestBandsJoinUp(t *testing.T) {
 		r := image.Rect(0, 0, rapid.IntRange(1, 700).Draw(t, "width"), rapid.IntRange(100, 400).Draw(t, "height"))
 		m := masktest.Draw(t, r)
 		e, points := drawElement(t)
-		padded := morph.Crop(nil, m, points.reach(points.reach(r)))
-		dilate := func(m *morph.Mask) *morph.Mask { return shifted(m, points, 1) }
-		erode := func(m *morph.Mask) *morph.Mask { return morph.Not(nil, shifted(morph.Not(nil, m), points, -1)) }
-		dilated, eroded := dilate(padded), erode(padded)
-		for name, want := range map[string]*morph.Mask{"dilate": dilated, "erode": eroded, "open": dilate(eroded), "close": erode(dilated)} {
-			if !operations[name](nil, m, e, nil).Equal(morph.Crop(nil, want, r)) {
-				t.Fatalf("%s by\n%v\ndiffers", name, e)
+		checkByShifting(t, m, e, points)
+	})
+}
+
+func checkByShifting(t rapid.TB, m *morph.Mask, e morph.Element, points offsets) {
+	r := m.Bounds()
+	padded := morph.Crop(nil, m, points.reach(points.reach(r)))
+	dilate := func(m *morph.Mask) *morph.Mask { return shifted(m, points, 1) }
+	erode := func(m *morph.Mask) *morph.Mask { return morph.Not(nil, shifted(morph.Not(nil, m), points, -1)) }
+	dilated, eroded := dilate(padded), erode(padded)
+	for name, want := range map[string]*morph.Mask{"dilate": dilated, "erode": eroded, "open": dilate(eroded), "close": erode(dilated)} {
+		if !operations[name](nil, m, e, nil).Equal(morph.Crop(nil, want, r)) {
+			t.Fatalf("%s by\n%v\ndiffers", name, e)
+		}
+	}
+}
+
+// Stripes of unlike density make bands that a core settles wholly, partly or not at all.
+func TestSettledRowsJoinUp(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for round := range 60 {
+		m := morph.NewMask(image.Rect(0, 0, 1+rng.IntN(400), 100+rng.IntN(400)))
+		for y, percent := 0, 50; y < m.Bounds().Dy(); y++ {
+			if rng.IntN(40) == 0 {
+				percent = []int{0, 2, 20, 80, 98, 100}[rng.IntN(6)]
+			}
+			for x := range m.Bounds().Dx() {
+				m.SetBit(x, y, rng.IntN(100) < percent)
 			}
 		}
+		size := image.Pt(1+rng.IntN(1+round*round/40), 8+rng.IntN(12))
+		e := morph.Rect(size.X, size.Y)
+		switch round % 3 {
+		case 1:
+			e = morph.Disk(size.Y - 2)
+		case 2: // a core that is away from the origin
+			shape := morph.NewMask(image.Rectangle{Max: size.Mul(2)})
+			shape.SetRect(image.Rectangle{Max: size}, true)
+			shape.SetBit(2*size.X-1, 2*size.Y-1, true)
+			e = morph.Shape(shape)
+		}
+		checkByShifting(t, m, e, offsetsOf(morph.MustParse(e.String())))
+	}
+}
+
+// Boxes nested about the origin share their passes in every way that there is.
+func TestNestedBoxesShareTheirPasses(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		shape := morph.NewMask(image.Rect(-9, -6, 10, 7))
+		for reach := rapid.IntRange(0, 2).Draw(t, "reach"); reach < 10; reach += rapid.IntRange(1, 4).Draw(t, "step") {
+			top := rapid.IntRange(-6, 6).Draw(t, "top")
+			shape.SetRect(image.Rect(-reach, top, reach+1, top+rapid.IntRange(1, 5).Draw(t, "height")), true)
+		}
+		checkByShifting(t, masktest.Draw(t, image.Rect(0, 0, 150, 40)), morph.Shape(shape), offsetsOf(shape))
 	})
+}
+
+func TestALineDilatesAlikeAtEveryRow(t *testing.T) {
+	r := image.Rect(0, 0, 70, 30)
+	for y := range r.Dy() {
+		line := masktest.Paint(r, func(_, row int) bool { return row == y })
+		want := masktest.Paint(r, func(_, row int) bool { return y-4 <= row && row <= y+4 })
+		if !morph.Dilate(morph.Not(nil, line), line, morph.Rect(3, 9), nil).Equal(want) {
+			t.Errorf("the dilation of row %d differs", y)
+		}
+	}
 }
 
 func TestLargeDisksAgreeWithTheDistanceTransform(t *testing.T) {

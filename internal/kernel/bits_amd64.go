@@ -11,6 +11,9 @@ func merge(op Op, dst, a, b, c []uint64)
 func grow(op Op, dst, a, b, c []uint64, before, after int)
 
 //go:noescape
+func widen(op Op, dst, src, a, b, c, d []uint64, reach int)
+
+//go:noescape
 func smear(op Op, dst, src []uint64, shift, width int, steps *[6]uint64)
 
 //go:noescape

@@ -46,11 +46,10 @@ done:
 // two successive vectors, which puts each word's neighbours a shuffle away: the
 // previous words go to Y5, and the next to Y6. The result builds up in Y4.
 
-// BEFORE combines each bit of from with the one n before it.
+// BEFORE combines each bit of from with the one n before it. Y3 is Y0 shifted up by n.
 #define BEFORE(OP, n, from) \
-	VPSLLQ $n, Y0, Y7      \
 	VPSRLQ $(64-n), Y5, Y8 \
-	VPOR   Y8, Y7, Y7      \
+	VPOR   Y8, Y3, Y7      \
 	OP     Y7, from, Y4
 
 // AFTER combines each bit of from with the one n after it.
@@ -64,10 +63,10 @@ done:
 #define STRADDLE VPERM2I128 $0x21, Y1, Y0, Y2
 #define NEXT     VPALIGNR $8, Y0, Y2, Y6
 
-#define REACH_1_0(OP) PREVIOUS; STRADDLE; BEFORE(OP, 1, Y0)
+#define REACH_1_0(OP) PREVIOUS; STRADDLE; VPADDQ Y0, Y0, Y3; BEFORE(OP, 1, Y0)
 #define REACH_0_1(OP) STRADDLE; NEXT; AFTER(OP, 1, Y0)
 #define REACH_1_1(OP) REACH_1_0(OP); NEXT; AFTER(OP, 1, Y4)
-#define REACH_2_2(OP) REACH_1_1(OP); BEFORE(OP, 2, Y4); AFTER(OP, 2, Y4)
+#define REACH_2_2(OP) REACH_1_1(OP); VPADDQ Y3, Y3, Y3; BEFORE(OP, 2, Y4); AFTER(OP, 2, Y4)
 
 // GROW stops its loop one vector short, as the last has zeros for a next.
 #define GROW(OP, REACH, loop, last) \
@@ -333,32 +332,25 @@ TEXT ·isZero(SB), NOSPLIT, $0-25
 	UNLESS_AVX2(·isZeroGo)
 	MOVQ src_base+0(FP), SI
 	MOVQ src_len+8(FP), CX
+	CMPQ CX, $16
+	JB   word
+	LEAQ -128(SI)(CX*8), DX // the last block, which may overlap the one before
 
-eight:
-	CMPQ    CX, $32
-	JB      one
+block:
 	VMOVDQU (SI), Y0
 	VPOR    32(SI), Y0, Y0
 	VPOR    64(SI), Y0, Y0
 	VPOR    96(SI), Y0, Y0
-	VPOR    128(SI), Y0, Y0
-	VPOR    160(SI), Y0, Y0
-	VPOR    192(SI), Y0, Y0
-	VPOR    224(SI), Y0, Y0
-	ADDQ    $256, SI
-	SUBQ    $32, CX
 	VPTEST  Y0, Y0
-	JZ      eight
-	JMP     done
-
-one:
-	CMPQ    CX, $4
-	JB      word
-	VMOVDQU (SI), Y0
-	ADDQ    $32, SI
-	SUBQ    $4, CX
+	JNZ     done
+	SUBQ    $-128, SI
+	CMPQ    SI, DX
+	JB      block
+	VMOVDQU (DX), Y0
+	VPOR    32(DX), Y0, Y0
+	VPOR    64(DX), Y0, Y0
+	VPOR    96(DX), Y0, Y0
 	VPTEST  Y0, Y0
-	JZ      one
 	JMP     done
 
 word:
@@ -382,16 +374,33 @@ TEXT ·shareByte(SB), NOSPLIT, $0-73
 	VPCMPEQB Y15, Y15, Y15
 	XORL     AX, AX
 	SHLQ     $3, CX
+	LEAQ     -128(CX), BX
+	JMP      more
 
-loop:
+four:
 	MERGED(VPAND, 0, Y0)
+	MERGED(VPAND, 32, Y1)
+	MERGED(VPAND, 64, Y2)
+	MERGED(VPAND, 96, Y3)
+	VPMAXUB Y1, Y0, Y0
+	VPMAXUB Y3, Y2, Y2
+	VPMAXUB Y2, Y0, Y0
+	SUBQ    $-128, AX
+
+test:
 	VPCMPEQB  Y15, Y0, Y0
 	VPMOVMSKB Y0, DX
 	TESTL     DX, DX
 	JNZ       done
-	ADDQ      $32, AX
-	CMPQ      AX, CX
-	JB        loop
+
+more:
+	CMPQ AX, BX
+	JLE  four
+	CMPQ AX, CX
+	JEQ  done
+	MERGED(VPAND, 0, Y0)
+	ADDQ $32, AX
+	JMP  test
 
 done:
 	SETNE ret+72(FP)

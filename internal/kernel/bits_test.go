@@ -80,6 +80,17 @@ func TestBitKernelsAgreeWithTwinsAndDefinitions(t *testing.T) {
 			func(dst []uint64) { growGo(op, dst, a, b, c, reach[0], reach[1]) },
 			byDefinition(op, -reach[0], reach[0]+reach[1]+1, 1, a, b, c))
 
+		terms, far := [][]uint64{a, b, c, randomBits(rng, n), randomBits(rng, n)}[:2+rng.IntN(4)], 1+round%2
+		widened := func(dst []uint64) {
+			byDefinition(op, -far, 2*far+1, 1, a)(dst)
+			for _, term := range terms[1:] {
+				mergeGo(op, dst, dst, term, term)
+			}
+		}
+		last := len(terms) - 1
+		test("Widen", n, func(dst []uint64) { copy(dst, a); Widen(op, dst, far, append([][]uint64{dst}, terms[1:]...)) },
+			func(dst []uint64) { widenGo(op, dst, a, b, terms[min(2, last)], terms[min(3, last)], terms[last], far) }, widened)
+
 		long, shift, width := randomBits(rng, n+3), rng.IntN(64), 1+round%64
 		test("Smear", n, func(dst []uint64) { Smear(op, dst, long, shift, width) },
 			func(dst []uint64) { smearGo(op, dst, long, shift, width, &smearSteps[width]) }, byDefinition(op, shift, width, 1, long))
@@ -89,6 +100,18 @@ func TestBitKernelsAgreeWithTwinsAndDefinitions(t *testing.T) {
 		rows := randomBits(rng, size+(height-1)*n)
 		test("Stack", size, func(dst []uint64) { Stack(op, dst, rows, n, height) },
 			func(dst []uint64) { stackGo(op, dst, rows, n) }, byDefinition(op, 0, height, 64*n, rows))
+	}
+}
+
+func TestShareByteSeesEveryByteAndNoOther(t *testing.T) {
+	for n := 0; n < 48; n += Lanes {
+		for set := range n + 1 {
+			words := slices.Repeat([]uint64{0xfe7ffe7ffe7ffe7f}, n+1)
+			words[set] |= 0xff << (set % 8 * 8)
+			if ShareByte(words[:n], words, words) != (set < n) {
+				t.Fatalf("wrong about word %d of %d", set, n)
+			}
+		}
 	}
 }
 
