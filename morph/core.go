@@ -27,18 +27,22 @@ func (s *stage) settled(src []uint64, n int) int {
 		return 0
 	}
 	// Fewer rows have more in common, which is worth more reading if the element is costly.
-	group := (height + 1) / 2
+	fewest := height / 2
 	if len(s.boxes) > 1 {
-		group = height / 4
+		fewest = height / 8
 	}
 	s.reserve(s.stride)
 	s.row = resize(s.row, s.stride)
-	for y := 0; y < n; y += group {
-		rows := min(group, n-y)
-		if !s.settles(src[(y+rows-1+s.core.Min.Y-s.top)*s.stride:], height-rows+1) {
+	for y := 0; y < n; {
+		rows := min(s.group, n-y)
+		switch {
+		case s.settles(src[(y+rows-1+s.core.Min.Y-s.top)*s.stride:], height-rows+1):
+			y, s.unsettled = y+rows, 0
+		case s.group/2 >= fewest:
+			s.group = (s.group + 1) / 2
+		default:
 			return y
 		}
-		s.unsettled = 0
 	}
 	return n
 }

@@ -23,6 +23,7 @@ type stage struct {
 	stride      int
 	guard       int // blank words before each row
 	width       int // of the mask, or 0 if a later stage needs the pixels beside it too
+	group       int // how many rows to settle at once
 	unsettled   int // bands since the core last settled a row
 	margin      int // words at each end of a buffer, for smears to read into
 
@@ -43,13 +44,14 @@ func (s *stage) prepare(e Element, p probe, stride, guard int) {
 	s.op, s.stride, s.guard, s.width, s.margin = p.op, stride, guard, 0, (guard+1)*kernel.Lanes
 	s.boxes = e.appendBoxes(s.boxes[:0])
 	var span image.Rectangle
-	s.tallest, s.unsettled = 1, 0
+	s.tallest = 1
 	for i, box := range s.boxes {
 		s.boxes[i] = p.place(box)
 		span = span.Union(s.boxes[i])
 		s.tallest = max(s.tallest, box.Dy())
 	}
 	s.top, s.height, s.core = span.Min.Y, span.Dy(), p.place(e.core())
+	s.group, s.unsettled = s.core.Dy(), 0
 }
 
 // run computes the rows of dst from those of src, which has height-1 more. It may
