@@ -24,8 +24,11 @@ const (
 	gapRange = 2.0
 
 	// lineTolerance is how far, in cells, a mark may lie from its line once a
-	// lattice fits. Folds and wrinkles take up most of it.
+	// lattice fits.
 	lineTolerance = 0.1
+
+	// flatEnough is the median miss, in cells, up to which a board counts as flat.
+	flatEnough = 0.025
 )
 
 // An adjustment moves a lattice onto the marks of a survey by iteratively
@@ -39,7 +42,8 @@ type adjustment struct {
 	// They decide whatever the marks leave open.
 	anchors []r2.Vec
 
-	innerOnly bool // all but ignore the outermost lines
+	innerOnly bool    // all but ignore the outermost lines
+	stiffness float64 // strengthens the prior on the lens
 }
 
 // run takes a step at each of the tolerances, which should narrow.
@@ -50,17 +54,36 @@ func (a adjustment) run(l Lattice, tolerances ...float64) Lattice {
 	return l
 }
 
-// polish takes the last steps, at a tolerance that suits how well l fits.
-// The inner lines go first, to tell the outermost from a frame beside them.
+// polish takes the last steps, at a tolerance that suits how well l fits. A
+// flat board gets a narrow one. A wrinkled sheet gets a wide one and a stiff
+// lens, or the fit would cling to a few cells and swing out at the corners.
 func (a adjustment) polish(l Lattice) Lattice {
-	inner := a
-	inner.innerOnly = true
-	l = inner.run(l, growTolerance, lineTolerance)
-	for range 3 {
-		t := a.survey.tally(&l, a.span, a.ink, lineTolerance)
-		l = a.step(l, min(max(8*t.medianMiss(), 0.03), 1.5*lineTolerance))
+	for i := range 12 {
+		rough := a.roughness(&l)
+		if i >= 5 && rough < flatEnough {
+			break
+		}
+		a.stiffness = rough * rough / (0.005 * 0.005)
+		// The inner lines go first, to tell the outermost from a frame beside them.
+		a.innerOnly = i < 2
+		least := 0.03
+		if a.innerOnly {
+			least = growTolerance
+		}
+		l = a.step(l, min(max(8*rough, least), 0.4))
 	}
 	return l
+}
+
+// roughness returns the typical distance, in cells, of the lines from those of l.
+func (a adjustment) roughness(l *Lattice) float64 {
+	t := a.survey.tally(l, a.span, a.ink, 0.35)
+	return t.medianMiss()
+}
+
+// slack returns the tolerance within which a mark bears l out.
+func (a adjustment) slack(l *Lattice) float64 {
+	return min(max(3*a.roughness(l), lineTolerance), 2*lineTolerance)
 }
 
 // medianMiss returns the typical distance of a clear mark from its line.
@@ -137,8 +160,9 @@ func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 	for i := range n {
 		normal[i*n+i] += 0.01 // damping, for what nothing decides
 	}
-	normal[lensUnknown*n+lensUnknown] += lensPrior
-	rhs[lensUnknown] -= lensPrior * l.k
+	prior := lensPrior * max(a.stiffness, 1)
+	normal[lensUnknown*n+lensUnknown] += prior
+	rhs[lensUnknown] -= prior * l.k
 
 	var chol mat.Cholesky
 	var solution mat.VecDense

@@ -60,8 +60,11 @@ func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok
 	for i := range ways {
 		w := &ways[i]
 		a := adjustment{survey: w.survey, ink: p.ink, span: layout.span()}
-		w.lattice = a.run(w.lattice, 0.2, growTolerance, growTolerance, lineTolerance)
-		seen, _ := s.diagonals(a, &w.lattice, lineTolerance)
+		w.lattice = a.run(w.lattice, 0.2, growTolerance)
+		for range 2 {
+			w.lattice = a.step(w.lattice, 1.5*a.slack(&w.lattice))
+		}
+		seen, _ := s.diagonals(a, &w.lattice, a.slack(&w.lattice))
 		e := a.weigh(&w.lattice)
 		w.score, ok = e.explained()+diagonalWorth*seen, ok || e.bearsOut()
 		w.score -= w.lattice.layout.oddness(layout)
@@ -115,9 +118,11 @@ func (s *search) judge(a adjustment, l *Lattice, lead float64) verdict {
 	}
 	v := verdict{evidence: a.weigh(l), lead: lead, gaps: len(l.layout.Gaps) > 0}
 	v.view = float64(v.inView) / float64(a.span.len())
-	v.overrun, v.bridged = a.excess(l)
-	v.weakestBand = a.weakestBand(l)
-	v.seen, v.sought = s.diagonals(a, l, lineTolerance)
+	slack := a.slack(l)
+	t := a.survey.tally(l, a.span.grown(1), a.ink, slack)
+	v.overrun, v.bridged = t.excess(&l.layout)
+	v.weakestBand = t.weakestBand(&l.layout)
+	v.seen, v.sought = s.diagonals(a, l, slack)
 	return v
 }
 
@@ -190,13 +195,13 @@ func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (seen, s
 
 // excess returns how well lines show where the board should have none: beyond
 // the side where they go on most, and across its gaps.
-func (a adjustment) excess(l *Lattice) (overrun, bridged float64) {
-	t := a.survey.tally(l, a.span.grown(1), a.ink, lineTolerance)
+func (t *tally) excess(layout *Layout) (overrun, bridged float64) {
+	all := layout.span()
 	for side := range 4 {
-		overrun = max(overrun, t.strip(a.span, side))
+		overrun = max(overrun, t.strip(all, side))
 	}
-	for _, g := range l.layout.Gaps {
-		inner := a.span.pushed(0, -1).pushed(2, -1)
+	for _, g := range layout.Gaps {
+		inner := all.pushed(0, -1).pushed(2, -1)
 		inner.Min.Y, inner.Max.Y = g.After, g.After+1
 		if inner.Min.X <= inner.Max.X {
 			_, down := t.means(inner)
@@ -208,16 +213,16 @@ func (a adjustment) excess(l *Lattice) (overrun, bridged float64) {
 
 // weakestBand returns the least mean score of the horizontal lines on one side
 // of a gap. If a whole band is unseen, the gap's height is a guess.
-func (a adjustment) weakestBand(l *Lattice) float64 {
-	t := a.survey.tally(l, a.span, a.ink, lineTolerance)
-	band, least := a.span, 1.0
-	for _, g := range append(slices.Clone(l.layout.Gaps), Gap{After: a.span.Max.Y}) {
+func (t *tally) weakestBand(layout *Layout) float64 {
+	all := layout.span()
+	band, least := all, 1.0
+	for _, g := range append(slices.Clone(layout.Gaps), Gap{After: all.Max.Y}) {
 		band.Max.Y = g.After
 		// The line on the bank is left out, since it may be a fold in the gap.
 		if band.Min.Y > 0 && band.Min.Y < band.Max.Y {
 			band.Min.Y++
 		}
-		if band.Max.Y < a.span.Max.Y && band.Min.Y < band.Max.Y {
+		if band.Max.Y < all.Max.Y && band.Min.Y < band.Max.Y {
 			band.Max.Y--
 		}
 		across, _ := t.means(band)

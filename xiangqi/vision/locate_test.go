@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -134,6 +135,23 @@ func TestLocateWildScenes(t *testing.T) {
 	}
 	if missed > scenes/50 {
 		t.Errorf("%d of %d boards missed or turned", missed, scenes)
+	}
+}
+
+func TestLocateOnAWrinkledSheet(t *testing.T) {
+	const cell = 32
+	for seed := range uint64(3) {
+		s := scene.Random(seed, &scene.Options{Cell: cell})
+		flat := s.Render()
+		wrinkled := grid.NewMap(flat.Rect.Size(), func(p r2.Vec) r2.Vec {
+			return r2.Add(p, r2.Scale(0.09*cell, r2.Vec{X: math.Sin((p.Y + p.X/2) / cell), Y: math.Sin((p.X - p.Y/2) / cell)}))
+		}, nil).RGBA(nil, flat)
+		board, err := vision.Locate(wrinkled, nil)
+		if err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		} else if off := misplacement(board, s); off > 0.2 {
+			t.Errorf("seed %d: %.2f cells off", seed, off)
+		}
 	}
 }
 
