@@ -42,8 +42,8 @@ type adjustment struct {
 	// They decide whatever the marks leave open.
 	anchors []r2.Vec
 
-	innerOnly bool    // all but ignore the outermost lines
-	stiffness float64 // strengthens the prior on the lens
+	borderDoubt float64 // the share of their weight that the outermost lines lose
+	stiffness   float64 // strengthens the prior on the lens
 }
 
 // run takes a step at each of the tolerances, which should narrow.
@@ -60,24 +60,30 @@ func (a adjustment) run(l Lattice, tolerances ...float64) Lattice {
 func (a adjustment) polish(l Lattice) Lattice {
 	for i := range 12 {
 		rough := a.roughness(&l)
-		if i >= 5 && rough < flatEnough {
+		if i >= 6 && rough < flatEnough {
 			break
 		}
 		a.stiffness = rough * rough / (0.005 * 0.005)
 		// The inner lines go first, to tell the outermost from a frame beside them.
-		a.innerOnly = i < 2
 		least := 0.03
-		if a.innerOnly {
-			least = growTolerance
+		a.borderDoubt = 0.6
+		if i < 3 {
+			a.borderDoubt, least = 0.9975, growTolerance
 		}
-		l = a.step(l, min(max(8*rough, least), 0.4))
+		l = a.step(l, min(max(10*rough, least), 0.5))
 	}
 	return l
 }
 
-// roughness returns the typical distance, in cells, of the lines from those of l.
+// roughness returns the typical distance, in cells, of the inner lines from
+// those of l. The outermost are left out, since a frame may stand in for them.
 func (a adjustment) roughness(l *Lattice) float64 {
 	t := a.survey.tally(l, a.span, a.ink, 0.35)
+	for st := range a.span.all {
+		if a.span.isBorder(st) {
+			t.hits[a.span.index(st)].score = 0
+		}
+	}
 	return t.medianMiss()
 }
 
@@ -144,10 +150,7 @@ func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 		}
 		// An outermost line is often thickened outwards, or has a frame beside it.
 		if a.span == all && all.isBorder(st) {
-			h.score /= 4
-			if a.innerOnly {
-				h.score /= 100
-			}
+			h.score *= 1 - a.borderDoubt
 		}
 		observe(h.mark.pixel, h.plane, st.vertical, st.line, h.score)
 	}
