@@ -66,9 +66,13 @@ func (a adjustment) polish(l Lattice) Lattice {
 		a.stiffness = rough * rough / (0.005 * 0.005)
 		// The inner lines go first, to tell the outermost from a frame beside them.
 		least := 0.03
-		a.borderDoubt = 0.6
-		if i < 3 {
+		switch {
+		case i < 3:
 			a.borderDoubt, least = 0.9975, growTolerance
+		case rough < flatEnough:
+			a.borderDoubt = 0.9 // the inner lines say where they must be
+		default:
+			a.borderDoubt = 0.6
 		}
 		l = a.step(l, min(max(10*rough, least), 0.5))
 	}

@@ -29,12 +29,13 @@ func ExampleLocate() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Printf("a0 is at %.0f\n", board.Corners()[0])
+	sq, _ := board.Nearest(r2.Vec{X: 273, Y: 803})
+	fmt.Printf("pixel (273, 803) is on %v; the river is %.1f cells wide\n", sq, board.River())
 
 	_, err = vision.Locate(image.NewGray(image.Rect(0, 0, 320, 240)), nil)
 	fmt.Println(err)
 	// Output:
-	// a0 is at {273 803}
+	// pixel (273, 803) is on a0; the river is 1.0 cells wide
 	// no xiangqi board found
 }
 
