@@ -61,16 +61,17 @@ func Describe(p *Patch) Description { return Study(p, 1) }
 const MaxLooks = len(looks)
 
 // looks are ways of looking at a patch that allow for error in its centre and scale.
+// A small character within a large ring is taken for a larger one, so more of them look closer.
 var looks = [...]struct {
 	turn, scale float64 // turn is a share of the step between two of Turns
 	shift       r2.Vec
 }{
 	{0, 1, r2.Vec{}},
-	{0.5, 0.9, r2.Vec{}},
+	{0.5, 0.85, r2.Vec{}},
 	{0.25, 1.1, r2.Vec{}},
-	{0.75, 1, r2.Vec{X: 0.07}},
-	{0.375, 1, r2.Vec{X: -0.035, Y: 0.06}},
-	{0.625, 1, r2.Vec{X: -0.035, Y: -0.06}},
+	{0.75, 0.75, r2.Vec{}},
+	{0.375, 0.95, r2.Vec{X: 0.05, Y: 0.05}},
+	{0.625, 0.95, r2.Vec{X: -0.05, Y: -0.05}},
 }
 
 // Study is [Describe] with the average of several looks, at as many times the cost.

@@ -35,7 +35,7 @@ const (
 	// sureScore is the score of a face that is trusted to tell about the others.
 	sureScore = 0.7
 	// spareLooks bounds the looks that one picture's doubtful pieces get beyond their first.
-	spareLooks = 48
+	spareLooks = 36
 )
 
 // takeCensus finds the faces in img, gives each a point and describes it.
@@ -63,8 +63,9 @@ func takeCensus(board Board, img image.Image) (*census, error) {
 	studyDoubtful(c.suspects)
 	for i := range c.suspects {
 		s := &c.suspects[i]
-		oddSize := math.Log(s.face.Radius/c.usual.Radius) / 0.12
-		s.presence = logOdds(s.face.Score, 4) + 1.3*logOdds(1-s.Blank, 4) - min(oddSize*oddSize/2, 4) - 1
+		// Print on the board is seldom of the pieces' size, and pays no heed to the points.
+		oddSize, oddPlace := math.Log(s.face.Radius/c.usual.Radius)/0.12, r2.Norm(r2.Sub(s.base, board.Plane(s.square)))/0.25
+		s.presence = logOdds(s.face.Score, 4) + 1.3*logOdds(1-s.Blank, 4) - 0.7 - min((oddSize*oddSize+oddPlace*oddPlace)/2, 5)
 	}
 	return c, nil
 }
