@@ -94,7 +94,7 @@ func (p *replyPrinter) describe(e robot.Event) string {
 	case robot.EventMisplaced:
 		return "misplaced: " + e.Reason
 	default:
-		return e.Reason + ": " + strings.Trim(fmt.Sprint(e.Points), "[]")
+		return e.Reason + ": " + strings.Trim(fmt.Sprintf("%v", e.Points), "[]")
 	}
 }
 
