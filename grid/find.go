@@ -174,7 +174,7 @@ func (s *search) run(enough func(Match) bool) []Match {
 // sure, or so large there that no better cell of it will turn up.
 func (s *search) done(n int) bool {
 	return slices.ContainsFunc(s.found, func(f sighting) bool {
-		return s.enough(f.Match) && (f.sure || f.Lattice.CellSize() > math.Ldexp(60, n))
+		return s.enough(f.Match) && (f.sure || f.Lattice.CellSize() > math.Ldexp(120, n))
 	})
 }
 

@@ -134,8 +134,7 @@ const leastView = 0.55
 // show either its diagonals or an unmistakable pattern of lines.
 func (v verdict) accepted() bool {
 	ends := v.overrun < 0.6*v.coverage+0.4*v.chance || v.sought > 0 && v.marked() && v.lead > 10
-	plain := v.clear() && v.gaps && v.bridged < 0.3*v.coverage && v.overrun < 0.4*v.coverage &&
-		(v.weaker > v.chance+0.45 || v.weaker > v.chance+0.38 && v.lead > 15)
+	plain := v.clear() && v.gaps && v.weaker > v.chance+0.45 && v.chance < 0.1 && max(v.overrun, v.bridged) < 0.3*v.coverage
 	seen := v.significance() > 4+min(float64(v.inView)/200, 2) && v.weaker > v.chance+0.15 && v.weakestBand > v.chance+0.12 && v.balance > 0.3
 	placed := v.lead > 8 || v.lead > 4 && v.coverage > v.chance+0.5
 	return v.view > leastView && seen && placed && ends && (v.seen >= 0.2*v.sought || plain)
