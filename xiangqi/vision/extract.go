@@ -49,6 +49,14 @@ func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts 
 	}
 	ev := weigh(first, pos.Placement(), second)
 	result := explain(ev, pos, o)
+	// The lines of a board that has been turned round fit as before, but every piece seems changed.
+	if result.Outcome == Unclear && len(result.Points) > 4 && !ev.change.Aligned {
+		turned := newShot(second.board.HalfTurn(), after)
+		other := weigh(first, pos.Placement(), turned)
+		if r := explain(other, pos, o); r.Outcome != Unclear && r.Outcome != Occluded {
+			second, ev, result = turned, other, r
+		}
+	}
 	result.Board = second.board
 	if o.Debug != nil {
 		drawStages(o.Debug, first, second, ev, result)

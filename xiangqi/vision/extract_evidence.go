@@ -56,7 +56,7 @@ func weigh(earlier *shot, placement xiangqi.Placement, later *shot) *evidence {
 		if face := now.faces[sq]; face != nil && face.Score > 0.02 {
 			seen = newExhibit(later, *face, xiangqi.NoPiece)
 		}
-		ev.judge(sq, placement[sq], then, now, seen.blankness(known))
+		ev.judge(sq, placement[sq], then, now, seen.oddness(known))
 		if seen != nil {
 			ev.identify(sq, seen, known)
 		}
@@ -92,15 +92,15 @@ func (ev *evidence) settle(sq xiangqi.Square, held xiangqi.Piece, otherwise floa
 
 // judge weighs whether sq is empty, occupied or hidden. The detector's answer for the
 // earlier shot can be checked, and where it was wrong there it is trusted that much less here.
-func (ev *evidence) judge(sq xiangqi.Square, held xiangqi.Piece, then, now *sweep, blankness float64) {
+func (ev *evidence) judge(sq xiangqi.Square, held xiangqi.Piece, then, now *sweep, oddness float64) {
 	const (
 		sure = 2.5 // log-odds that a right answer should reach
 		gain = 2   // the detector's odds are those of harder pictures than most
 	)
 	change := ev.at(sq)
 	occupied, was := now.occupancy(sq), then.occupancy(sq)
-	if blankness > 0 {
-		occupied = min(occupied, 5) - blankness
+	if oddness > 0 {
+		occupied = min(occupied, 5) - oddness
 	}
 	if held == xiangqi.NoPiece {
 		occupied -= min(max(0, was+sure), 2*sure)
@@ -117,6 +117,8 @@ func (ev *evidence) judge(sq xiangqi.Square, held xiangqi.Piece, then, now *swee
 	hidden := now.hidden[sq] - max(0, then.hidden[sq]+sure)
 	if change.Covered {
 		hidden += 4
+	} else if held == xiangqi.NoPiece && change.Likeness < 0.3 && change.Area > 0.8 {
+		hidden += 1.5 // a bare point has lost its lines
 	}
 	ev.cover[sq] = -min(max(gain*hidden, -14), 14)
 }

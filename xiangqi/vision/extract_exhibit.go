@@ -9,12 +9,13 @@ import (
 
 // An exhibit is one piece cut out of a shot, to be held against others of the same set.
 type exhibit struct {
-	piece xiangqi.Piece // if known
+	piece  xiangqi.Piece // if known
+	radius float64
 	sight.Description
 }
 
 func newExhibit(s *shot, face sight.Face, piece xiangqi.Piece) *exhibit {
-	return &exhibit{piece, sight.Describe(sight.Cut(s.sight(), face))}
+	return &exhibit{piece, face.Radius, sight.Describe(sight.Cut(s.sight(), face))}
 }
 
 // sameAs returns the log-odds that e is of the kind and side of a known piece, against
@@ -32,15 +33,16 @@ func (e *exhibit) sameAs(known *exhibit) float64 {
 	return max(kind+side, -16)
 }
 
-// blankness returns the log-odds, or 0, that e is no piece because it bears no character
-// where the known pieces do. River text and ornaments look round enough to be detected.
-func (e *exhibit) blankness(known []*exhibit) float64 {
-	if e == nil {
+// oddness returns the log-odds, or 0, that e is no piece because it lacks the character or the
+// size that the known pieces have. River text and ornaments look round enough to be detected.
+func (e *exhibit) oddness(known []*exhibit) float64 {
+	if e == nil || len(known) == 0 {
 		return 0
 	}
-	usual := 0.0
+	usual, misfit := 0.0, math.Inf(1)
 	for _, k := range known {
 		usual += max(0, logOdds(k.Blank, 6)+2) / float64(len(known))
+		misfit = min(misfit, math.Abs(math.Log(e.radius/k.radius))/0.12)
 	}
-	return max(0, logOdds(e.Blank, 6)-usual)
+	return 1.3*max(0, logOdds(e.Blank, 6)+1-usual) + min(max(0, misfit*misfit/2-0.5), 4)
 }

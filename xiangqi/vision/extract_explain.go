@@ -24,7 +24,7 @@ const (
 	priorTwoPlies  = 9.5
 	priorOther     = 2.5 // on top, for any further change ...
 	priorPerPoint  = 5.5 // ... and each point that it changes
-	priorCovered   = 2   // an arm, and each point under it
+	priorCovered   = 2   // ... or that an arm hides
 )
 
 // sureEnough is the confidence under which an explanation is not reported.
@@ -51,12 +51,9 @@ func explain(ev *evidence, pos xiangqi.Position, o ExtractOptions) Result {
 		stories = append(stories, ev.moves(pos, o.Casual)...)
 	}
 	byCost := func(a, b story) int { return cmp.Compare(a.cost, b.cost) }
-	other := ev.andMore(pos, nothing)
-	if more := ev.andMore(pos, slices.MinFunc(stories, byCost)); more.cost < other.cost {
-		other = more
-	}
-	stories = append(stories, other)
-	stories = append(stories, ev.hidden(pos, slices.MinFunc(stories, byCost)))
+	likeliest := slices.MinFunc(stories, byCost)
+	other := slices.MinFunc([]story{ev.andMore(pos, nothing), ev.andMore(pos, likeliest)}, byCost)
+	stories = append(stories, other, slices.MinFunc([]story{ev.andHidden(pos, nothing), ev.andHidden(pos, likeliest)}, byCost))
 	slices.SortStableFunc(stories, byCost)
 	best, total := stories[0], 0.0
 	for _, s := range stories {
@@ -228,11 +225,19 @@ func (ev *evidence) andMore(pos xiangqi.Position, s story) story {
 	return more
 }
 
-// hidden returns the story that some points are covered, and the rest as in the best other story.
-func (ev *evidence) hidden(pos xiangqi.Position, best story) story {
-	return cheapestPoints(story{outcome: Occluded, cost: best.cost + priorCovered}, func(sq xiangqi.Square) float64 {
-		seen := min(0, ev.swap(sq, pos.At(sq))-priorPerPoint+priorCovered) // a change may be part of a move
-		return priorCovered + ev.cover[sq] - ev.cost[sq][pos.At(sq)] - seen
+// andHidden returns the best story in which, after s, some points are covered and others may change.
+func (ev *evidence) andHidden(pos xiangqi.Position, s story) story {
+	for _, m := range s.moves {
+		pos = pos.Force(m)
+	}
+	hidden := story{outcome: Occluded, cost: s.cost + priorOther}
+	var changes [xiangqi.NumSquares]float64
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		changes[sq] = min(0, ev.swap(sq, pos.At(sq)))
+		hidden.cost += changes[sq]
+	}
+	return cheapestPoints(hidden, func(sq xiangqi.Square) float64 {
+		return priorCovered + ev.cover[sq] - ev.cost[sq][pos.At(sq)] - changes[sq]
 	})
 }
 

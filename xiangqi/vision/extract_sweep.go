@@ -2,10 +2,12 @@ package vision
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -17,6 +19,8 @@ type sweep struct {
 	// doubt bounds the log-odds that a piece is on the point, from above if positive and from
 	// below if negative, where it stands about as near to another. It is 0 elsewhere.
 	doubt [xiangqi.NumSquares]float64
+	// height is that of the pieces, in cells, which sets how far a top appears from its base.
+	height float64
 }
 
 func (s *shot) sight() sight.View { return sight.View{Image: s.img, Pixel: s.board.lattice.Pixel} }
@@ -28,7 +32,12 @@ func (s *shot) sight() sight.View { return sight.View{Image: s.img, Pixel: s.boa
 func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still *[xiangqi.NumSquares]bool, earlier *sweep) *sweep {
 	const reach = 0.78 // the farthest that a piece stands from its point, in cells
 	c := new(sweep)
-	faces := c.scan(s, points)
+	faces, pose := c.scan(s, points), guessPose(s.board)
+	if earlier != nil {
+		c.height = earlier.height
+	} else {
+		c.height = likeliestHeight(s.board, pose, faces, placement)
+	}
 
 	type claim struct {
 		face int
@@ -38,7 +47,7 @@ func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still
 	var claims []claim
 	for i, f := range faces {
 		for sq := range xiangqi.Square(xiangqi.NumSquares) {
-			distance := r2.Norm(r2.Sub(f.Centre, s.board.Plane(sq)))
+			distance := r2.Norm(r2.Sub(pose.Below(f.Centre, c.height), s.board.Plane(sq)))
 			if distance > reach {
 				continue
 			}
@@ -73,6 +82,27 @@ func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still
 	return c
 }
 
+// likeliestHeight returns the height at which faces stand nearest to the occupied points.
+func likeliestHeight(board Board, pose grid.Pose, faces []sight.Face, placement xiangqi.Placement) (best float64) {
+	least := math.Inf(1)
+	for height := 0.0; height < 3*usualHeight; height += usualHeight / 3 {
+		cost := (height - usualHeight) * (height - usualHeight) / 3
+		for _, f := range faces {
+			miss := 0.5 * 0.5
+			for sq, piece := range placement {
+				if piece != xiangqi.NoPiece {
+					miss = min(miss, r2.Norm2(r2.Sub(pose.Below(f.Centre, height), board.Plane(xiangqi.Square(sq)))))
+				}
+			}
+			cost += f.Score * miss
+		}
+		if cost < least {
+			best, least = height, cost
+		}
+	}
+	return best
+}
+
 // scan runs the detector around each point, or over all of them at once if that is less work.
 func (c *sweep) scan(s *shot, points []xiangqi.Square) (faces []sight.Face) {
 	around := func(sq xiangqi.Square) r2.Box {
@@ -96,7 +126,7 @@ func (c *sweep) scan(s *shot, points []xiangqi.Square) (faces []sight.Face) {
 		c.hidden[sq] = logOdds(survey.Covered(s.board.Plane(sq)), 8)
 		for _, f := range survey.Faces {
 			seen := slices.ContainsFunc(faces, func(g sight.Face) bool { return r2.Norm(r2.Sub(f.Centre, g.Centre)) < 0.3 })
-			if !seen && r2.Norm(r2.Sub(f.Centre, s.board.Plane(sq))) < 0.85 {
+			if !seen && r2.Norm(r2.Sub(f.Centre, s.board.Plane(sq))) < 1 {
 				faces = append(faces, f)
 			}
 		}

@@ -62,6 +62,7 @@ var pairCases = []pairCase{
 	{name: "slid by exactly a cell", alter: func(s *scene.Scene) { s.Camera.Target.X++ }, outcome: vision.Unchanged},
 	{name: "turned round", play: "g3g4", prepare: func(s *scene.Scene) { s.Camera.Focal *= 0.8 },
 		alter: func(s *scene.Scene) { s.Camera.Roll += 0.8 * math.Pi }, outcome: vision.Moved},
+	{name: "turned round in place", play: "b2e2", alter: func(s *scene.Scene) { s.Camera.Roll += math.Pi }, outcome: vision.Moved},
 	{name: "another size of photo", play: "a0a1", outcome: vision.Moved,
 		alter: func(s *scene.Scene) { s.Camera.Size = image.Pt(800, 540); s.Camera.Focal *= 1.1; s.Bump(0.4) }},
 	{name: "other light", play: "h0g2", alter: (*scene.Scene).Relight, outcome: vision.Moved},
@@ -207,5 +208,35 @@ func TestExtractWithoutABoard(t *testing.T) {
 	}
 	if _, err := extract(board, before, &image.Gray{}); err == nil {
 		t.Error("an empty picture gave no error")
+	}
+}
+
+// The river's characters are round and bold enough to pass for a piece, once one has left them.
+func TestExtractSeesNoPieceInTheRiverText(t *testing.T) {
+	for _, from := range []string{"c4", "c5", "g4", "g5"} {
+		s, placement := scene.Random(27, &scene.Options{Cell: 28}), xiangqi.Start().Placement()
+		placement[point(from)] = xiangqi.NewPiece(xiangqi.Red, xiangqi.Chariot)
+		s.SetUp(placement)
+		board, before := fitted(t, s)
+		move := from + "e" + from[1:]
+		s.Play(move)
+		r, err := vision.Extract(board, xiangqi.NewPosition(placement, xiangqi.Red), before, s.Render(), nil)
+		if err != nil || fmt.Sprint(r.Outcome, r.Moves) != "moved ["+move+"]" {
+			t.Errorf("%s: got %v %v (%s), %v", move, r.Outcome, r.Moves, r.Reason, err)
+		}
+	}
+}
+
+// From a low camera the top of a tall piece appears nearer to the next point than to its own.
+func TestExtractAllowsForParallax(t *testing.T) {
+	for seed := range uint64(2) {
+		s := scene.Random(seed, nil)
+		s.Set.Height, s.Camera.Tilt = 0.5, 42*math.Pi/180
+		s.Camera.Fit(s.Board.Box(1.2))
+		board, before := fitted(t, s)
+		s.Play("b2b5")
+		if r, err := vision.Extract(board, xiangqi.Start(), before, s.Render(), nil); err != nil || fmt.Sprint(r.Outcome, r.Moves) != "moved [b2b5]" {
+			t.Errorf("seed %d: got %v %v (%s), %v", seed, r.Outcome, r.Moves, r.Reason, err)
+		}
 	}
 }
