@@ -47,7 +47,7 @@ func TestCompareSeesAMoveThroughAChangeOfLight(t *testing.T) {
 		s := scene.Random(seed, nil)
 		got := where(t, s, func() { s.Play("h2e2"); s.Light.Gain = scene.RGB{R: 0.6, G: 0.7, B: 0.85}; s.Light.Gradient.X = 0.03 },
 			func(c diff.Change) bool { return c.Area > 0.3 && c.Likeness < 0.7 || c.Covered })
-		if fmt.Sprint(got) != "[e2 h2]" {
+		if fmt.Sprintf("%v", got) != "[e2 h2]" {
 			t.Errorf("seed %d: changed %v, want e2 and h2", seed, got)
 		}
 	}

@@ -23,7 +23,7 @@ type methodFlags struct {
 	classic vision.ClassicOptions
 }
 
-var classicFlags = []string{"channel", "gain", "low", "high", "close", "tall", "wide", "parallel", "area", "red-above", "colour-radius"}
+var classicFlags = []string{"channel", "gain", "low", "high", "close", "tall", "wide", "parallel", "area", "red-above", "color-radius"}
 
 // register adds the flags to cmd.
 func (f *methodFlags) register(cmd *cobra.Command) {
@@ -41,7 +41,7 @@ func (f *methodFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&steps.Parallel, "parallel", false, "classic: make both openings of the filled mask, not one of the other")
 	flags.IntVar(&steps.AreaOver, "area", 150, "classic: `PIXELS` that a blob must exceed")
 	flags.Uint8Var(&f.classic.RedAbove, "red-above", 100, "classic: mean green `LEVEL` above which a piece is red")
-	flags.Float64Var(&f.classic.ColourRadius, "colour-radius", 0.3, "classic: radius in `CELLS` over which that mean is taken")
+	flags.Float64Var(&f.classic.ColorRadius, "color-radius", 0.3, "classic: radius in `CELLS` over which that mean is taken")
 }
 
 // check refuses a wrong call, and turns the flags into options. In those 0 means the
@@ -64,8 +64,8 @@ func (f *methodFlags) check() error {
 		return usagef("--gain, --low, --high and --red-above must be above 0")
 	case steps.CloseRadius < 0 || steps.AreaOver < 0:
 		return usagef("--close and --area cannot be negative")
-	case !(f.classic.ColourRadius > 0 && f.classic.ColourRadius <= 1):
-		return usagef("--colour-radius must be above 0, and 1 at most")
+	case !(f.classic.ColorRadius > 0 && f.classic.ColorRadius <= 1):
+		return usagef("--color-radius must be above 0, and 1 at most")
 	}
 	steps.Channel = channel
 	for _, v := range []*int{&steps.CloseRadius, &steps.AreaOver} {

@@ -98,12 +98,12 @@ func learnFrom(path string) (*vision.PieceSet, error) {
 
 // readingJSON is what read prints with --json.
 type readingJSON struct {
-	FEN        string           `json:"fen"`
-	Corners    [4][2]float64    `json:"corners"`
-	Pieces     []seenJSON       `json:"pieces"`
-	Covered    []xiangqi.Square `json:"covered,omitempty"`
-	Colourless bool             `json:"colourless,omitempty"`
-	Invalid    string           `json:"invalid,omitempty"` // why no game can reach the position
+	FEN       string           `json:"fen"`
+	Corners   [4][2]float64    `json:"corners"`
+	Pieces    []seenJSON       `json:"pieces"`
+	Covered   []xiangqi.Square `json:"covered,omitempty"`
+	Colorless bool             `json:"colorless,omitempty"`
+	Invalid   string           `json:"invalid,omitempty"` // why no game can reach the position
 }
 
 type seenJSON struct {
@@ -116,7 +116,7 @@ type seenJSON struct {
 }
 
 func newReadingJSON(board vision.Board, reading vision.Reading, measured []vision.Measured) readingJSON {
-	out := readingJSON{FEN: reading.Position.FEN(), Corners: cornersJSON(board), Pieces: []seenJSON{}, Covered: reading.Covered, Colourless: reading.Colourless}
+	out := readingJSON{FEN: reading.Position.FEN(), Corners: cornersJSON(board), Pieces: []seenJSON{}, Covered: reading.Covered, Colorless: reading.Colorless}
 	for _, s := range reading.Pieces {
 		out.Pieces = append(out.Pieces, seenJSON{
 			Square: s.Square, Piece: s.Piece, Confidence: math.Floor(s.Confidence*1000) / 1000,
@@ -140,11 +140,11 @@ func printReading(w io.Writer, reading vision.Reading) error {
 			fmt.Fprintf(&b, "unsure of the %s on %v (%.0f%%)\n", s.Piece.Name(), s.Square, math.Floor(100*s.Confidence))
 		}
 	}
-	if reading.Colourless {
+	if reading.Colorless {
 		fmt.Fprintln(&b, "the photo has no colour, so the sides are told by characters, shades and places")
 	}
 	if len(reading.Covered) > 0 {
-		fmt.Fprintf(&b, "cannot see %s\n", strings.Trim(fmt.Sprint(reading.Covered), "[]"))
+		fmt.Fprintf(&b, "cannot see %s\n", strings.Trim(fmt.Sprintf("%v", reading.Covered), "[]"))
 	}
 	if err := reading.Position.Validate(); err != nil {
 		fmt.Fprintln(&b, err)

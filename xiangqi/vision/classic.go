@@ -19,8 +19,8 @@ type ClassicOptions struct {
 	Steps diff.StepOptions
 	// RedAbove is the mean green above which a piece is red, and otherwise black: 100.
 	RedAbove uint8
-	// ColourRadius is the radius, in cells, of the disk over which that mean is taken: 0.3.
-	ColourRadius float64
+	// ColorRadius is the radius, in cells, of the disk over which that mean is taken: 0.3.
+	ColorRadius float64
 }
 
 // ExtractClassic is like [Extract], by the nine steps of [diff.Steps] on the photos as they
@@ -38,9 +38,9 @@ func ExtractClassic(board Board, pos xiangqi.Position, before, after image.Image
 	if opts != nil {
 		c.ClassicOptions = *opts
 	}
-	c.RedAbove, c.ColourRadius = cmp.Or(c.RedAbove, 100), cmp.Or(c.ColourRadius, 0.3)
-	if !(c.ColourRadius > 0 && c.ColourRadius <= 1) {
-		return Result{}, fmt.Errorf("the radius for a piece's colour, %g cells, is not between 0 and 1", c.ColourRadius)
+	c.RedAbove, c.ColorRadius = cmp.Or(c.RedAbove, 100), cmp.Or(c.ColorRadius, 0.3)
+	if !(c.ColorRadius > 0 && c.ColorRadius <= 1) {
+		return Result{}, fmt.Errorf("the radius for a piece's colour, %g cells, is not between 0 and 1", c.ColorRadius)
 	}
 	if err := checkPair(board, before, after); err != nil {
 		return Result{}, err
@@ -137,7 +137,7 @@ func (c *classic) turnOf(m xiangqi.Move) xiangqi.Position {
 
 // turned reports whether the piece on sq has the colour of side now, and had not before.
 func (c *classic) turned(sq xiangqi.Square, side xiangqi.Side) bool {
-	face := circle.Circle{Center: c.board.Pixel(sq), Radius: c.ColourRadius * c.board.lattice.CellSize()}
+	face := circle.Circle{Center: c.board.Pixel(sq), Radius: c.ColorRadius * c.board.lattice.CellSize()}
 	wasRed := face.Mean(c.before).G > c.RedAbove
 	face.Center.X += float64(c.after.Bounds().Min.X - c.before.Bounds().Min.X)
 	face.Center.Y += float64(c.after.Bounds().Min.Y - c.before.Bounds().Min.Y)

@@ -30,9 +30,9 @@ type Reading struct {
 	// Covered are the points that show no piece because a hand or some other thing
 	// hides them, or because they lie outside the picture. Position has them empty.
 	Covered []xiangqi.Square
-	// Colourless reports that the pieces show no colour, as in a grey picture. Their sides
+	// Colorless reports that the pieces show no colour, as in a grey picture. Their sides
 	// were then told by their characters, shades and places, which is less sure.
-	Colourless bool
+	Colorless bool
 }
 
 // A Seen is one piece in a picture.
@@ -70,7 +70,7 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 	}
 	names, margins := nameSuspects(c.suspects, opts.Set)
 
-	reading := Reading{Colourless: colourless(c.suspects)}
+	reading := Reading{Colorless: colourless(c.suspects)}
 	var placement xiangqi.Placement
 	for i, s := range c.suspects {
 		if names[i] == xiangqi.NoPiece {

@@ -102,7 +102,7 @@ func (p *palette) redness(t tint) (odds float64) {
 			variance += (p.squares[side][m] - mean*p.sum[side][m]) / (p.count[0] + p.count[1])
 		}
 		// Long tails, because glare or a shadow can put one measure far out.
-		odds += 1.5 * math.Log((2*variance + miss[xiangqi.Black]) / (2*variance + miss[xiangqi.Red]))
+		odds += 1.5 * math.Log((2*variance+miss[xiangqi.Black])/(2*variance+miss[xiangqi.Red]))
 	}
 	return max(-mostRedness, min(mostRedness, odds))
 }

@@ -125,11 +125,11 @@ func TestReadGreyPhoto(t *testing.T) {
 	s := sceneToRead(t, 3, readMiddleGame)
 	black := &s.Set.Looks[xiangqi.Black]
 	black.Ink, black.RingInk = scene.Grey(0.08), scene.Grey(0.08)
-	if readsRightly(t, s, nil).Colourless {
+	if readsRightly(t, s, nil).Colorless {
 		t.Error("a colour photo is said to have none")
 	}
 	s.Sensor.Saturation, s.Sensor.Noise = -1, 0
-	if !readsRightly(t, s, nil).Colourless {
+	if !readsRightly(t, s, nil).Colorless {
 		t.Error("a grey photo is not said to be")
 	}
 }
