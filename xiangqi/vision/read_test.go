@@ -134,6 +134,14 @@ func TestReadGreyPhoto(t *testing.T) {
 	}
 }
 
+func TestReadIgnoresRiverText(t *testing.T) {
+	s := scene.Random(27, &scene.Options{Cell: 28}) // large red characters on yellow, at few pixels
+	s.Play("c3c4")
+	readsRightly(t, s, nil)
+	s.Play("c4c5", "c6c5")
+	readsRightly(t, s, nil)
+}
+
 func TestReadGivesTheTurnToTheSideInCheck(t *testing.T) {
 	if reading := readsRightly(t, sceneToRead(t, 5, "4k4/9/9/4R4/9/9/9/9/9/3K5 w"), nil); reading.Position.Turn() != xiangqi.Black {
 		t.Error("Black is in check, but Red is to move")
