@@ -41,13 +41,15 @@ func characterNats(d *sight.Description) (nats [numNames]float64) {
 	return nats
 }
 
-// trustPlainSight counts further against the kinds that the model all but rules out. It is trained
-// never to be quite certain, which would let the rules overturn a plain piece.
+// trustPlainSight counts further against the other kinds where the model is as sure as it gets.
+// It is trained never to be quite certain, which would let the rules overturn a plain piece.
 func trustPlainSight(nats *[numNames]float64, d *sight.Description) {
-	const remote = 4 // nats behind the likeliest kind
+	const fair, plain, bonus = 0.94, 0.99, 8 // two probabilities, and nats
 	top := slices.Max(d.Kinds[:])
 	for name := range nats {
-		nats[name] -= 2 * max(0, top-d.Kinds[name%numKinds]-remote)
+		if d.Kinds[name%numKinds] < top {
+			nats[name] -= bonus * max(0, min(1, (math.Exp(top)-fair)/(plain-fair)))
+		}
 	}
 }
 
