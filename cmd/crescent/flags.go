@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -60,6 +61,8 @@ func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Boa
 	board, err := f.rig.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Near: f.near.point, Position: known, Debug: f.debug()})
 	if err == nil && board.Lattice().Mirrored() {
 		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the corners run clockwise, so the picture is taken to be mirrored")
+	} else if err == nil && f.corners.points != nil && grid.Refine(img, board.Lattice(), nil).Coverage == 0 {
+		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: no board's lines were seen at the given corners")
 	}
 	return board, err
 }

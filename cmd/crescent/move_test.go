@@ -57,6 +57,19 @@ func TestMoveJSON(t *testing.T) {
 	}
 }
 
+func TestMoveDoubtsWhatItWasGiven(t *testing.T) {
+	for flag, cause := range map[string]string{
+		"--corners=5000,5900,5800,5900,5800,5000,5000,5000": "outside",
+		"--corners=0,9,8,9,8,0,0,0":                         "pixels for a cell",
+		"--corners=10,200,170,200,170,20,10,20":             "no board's lines",
+		"--fen=4k4/9/9/9/9/9/9/9/9/3K5":                     "does not show the given position at h2",
+	} {
+		if stdout, stderr, _ := call(t, "", "move", sampleBefore, sampleAfter, flag); !strings.Contains(stdout+stderr, cause) {
+			t.Errorf("%s: output %q, message %q; want %q", flag, stdout, stderr, cause)
+		}
+	}
+}
+
 func TestMoveNamesTheCauseOfAFailure(t *testing.T) {
 	dir := t.TempDir()
 	whole, err := os.ReadFile(sampleAfter)
@@ -88,7 +101,6 @@ func TestMoveNamesTheCauseOfAFailure(t *testing.T) {
 		{[]string{sampleAfter, "--fen", "rnbakabnr/9"}, 2, "ranks"},
 		{[]string{sampleAfter, "--corners", "0,0,90,90,90,0,0,90"}, 2, "cross"},
 		{[]string{sampleAfter, "--corners", "0,0,10,10,20,20,30,30"}, 2, "line"},
-		{[]string{sampleAfter, "--corners", "5000,5900,5800,5900,5800,5000,5000,5000"}, 1, "outside"},
 		{nil, 2, "2 arg"},
 	} {
 		stdout, stderr, status := call(t, "", append([]string{"move", sampleBefore}, c.args...)...)

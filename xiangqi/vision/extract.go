@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/grid"
@@ -66,22 +67,14 @@ func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts 
 
 // checkPair returns an error if two photos cannot show a move on the board.
 func checkPair(board Board, before, after image.Image) error {
-	switch {
-	case board.IsZero():
-		return ErrNoBoard
-	case before == nil || after == nil || before.Bounds().Empty() || after.Bounds().Empty():
+	if before == nil || after == nil || before.Bounds().Empty() || after.Bounds().Empty() {
 		return errors.New("a picture is empty")
 	}
-	b, inside := before.Bounds(), 0
-	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		if p := board.Pixel(sq); image.Pt(int(p.X), int(p.Y)).In(b) {
-			inside++
-		}
+	outside, err := squaresOutside(board, before)
+	if err == nil && len(slices.DeleteFunc(outside[:], func(out bool) bool { return out })) < xiangqi.NumSquares/2 {
+		return fmt.Errorf("%w: most of the given board lies outside the picture", ErrNoBoard)
 	}
-	if inside < xiangqi.NumSquares/2 {
-		return fmt.Errorf("%w: most of the given board lies outside the %d×%d picture", ErrNoBoard, b.Dx(), b.Dy())
-	}
-	return nil
+	return err
 }
 
 // A shot is a photo with the board's place in it. It refers to the photo, which must not change.

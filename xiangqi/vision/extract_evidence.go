@@ -2,6 +2,7 @@ package vision
 
 import (
 	"math"
+	"slices"
 
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/xiangqi"
@@ -16,6 +17,9 @@ type evidence struct {
 	still   [xiangqi.NumSquares]bool        // the point looks exactly as it did, or is out of the picture
 
 	change *diff.Comparison
+	// belied are the changed points at which the earlier shot plainly contradicts its placement.
+	belied    []xiangqi.Square
+	colorless bool // there are pieces on the changed points, and none shows a colour
 }
 
 const (
@@ -51,7 +55,11 @@ func weigh(earlier *shot, placement xiangqi.Placement, later *shot) *evidence {
 			known = append(known, newExhibit(earlier, then.faceOr(earlier, sq), placement[sq]))
 		}
 	}
+	ev.colorless = len(known) > 0 && !slices.ContainsFunc(known, func(k *exhibit) bool { return hasColour(&k.Description) })
 	for _, sq := range suspects {
+		if was := then.occupancy(sq); math.Abs(was) > 5 && (was > 0) == (placement[sq] == xiangqi.NoPiece) {
+			ev.belied = append(ev.belied, sq)
+		}
 		var seen *exhibit
 		if face := now.faces[sq]; face != nil && face.Score > 0.02 {
 			seen = newExhibit(later, *face, xiangqi.NoPiece)

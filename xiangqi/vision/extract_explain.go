@@ -71,11 +71,11 @@ func explain(ev *evidence, pos xiangqi.Position, o ExtractOptions) Result {
 	case best.outcome == Occluded:
 		r.Reason = "something covers " + listPoints(r.Points)
 	case best.outcome == Unclear:
-		r.Reason = "no move explains the change at " + listPoints(r.Points)
+		r.Reason = "no move explains the change at " + listPoints(r.Points) + ev.hint()
 	case r.Confidence < sureEnough:
 		r.Outcome, r.Points = Unclear, other.points
 		r.Confidence = 1 - r.Confidence
-		r.Reason = "cannot tell what stands on " + listPoints(r.Points)
+		r.Reason = "cannot tell what stands on " + listPoints(r.Points) + ev.hint()
 	default:
 		if o.EitherSide && best.moves != nil {
 			r.Position = pos.WithTurn(pos.At(best.moves[0].From).Side())
@@ -83,6 +83,17 @@ func explain(ev *evidence, pos xiangqi.Position, o ExtractOptions) Result {
 		r.play(best.moves, best.rule)
 	}
 	return r
+}
+
+// hint returns a clause that names a likely cause of an unclear outcome, or nothing.
+func (ev *evidence) hint() string {
+	switch {
+	case ev.belied != nil:
+		return "; the first photo does not show the given position at " + listPoints(ev.belied)
+	case ev.colorless:
+		return "; the pieces show no colour, which a capture may need"
+	}
+	return ""
 }
 
 // play records moves that break the given rule, if any, and the position they lead to.

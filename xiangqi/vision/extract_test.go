@@ -240,3 +240,13 @@ func TestExtractAllowsForParallax(t *testing.T) {
 		}
 	}
 }
+
+func TestExtractSaysWhenColourIsMissing(t *testing.T) {
+	s := scene.Random(3, nil)
+	s.Sensor.Saturation, s.Sensor.Noise = -1, 0
+	board, before := fitted(t, s)
+	s.Take(point("b2"))
+	if r, err := vision.Extract(board, xiangqi.Start(), before, s.Render(), nil); err != nil || !strings.Contains(r.Reason, "no colour") {
+		t.Errorf("got %v (%s), %v", r.Outcome, r.Reason, err)
+	}
+}

@@ -1,7 +1,7 @@
 package vision
 
 import (
-	"errors"
+	"fmt"
 	"image"
 	"math"
 
@@ -106,12 +106,18 @@ func faceRadius(board Board, f sight.Face) float64 {
 	return math.Sqrt(math.Abs(r2.Cross(across(r2.Vec{X: f.Radius}), across(r2.Vec{Y: f.Radius})))) / 2
 }
 
-// squaresOutside reports which points lie outside img, and fails if that is all of them.
+// smallestCell is the size, in pixels, under which no piece can be made out at all.
+const smallestCell = 6
+
+// squaresOutside reports which points lie outside img. It fails if that is all of them, or the board is too small.
 func squaresOutside(board Board, img image.Image) (outside [xiangqi.NumSquares]bool, err error) {
 	if board.IsZero() {
-		return outside, errors.New("the board is the zero Board: get one from Locate or NewBoard")
+		return outside, fmt.Errorf("%w: the Board is the zero value; get one from Locate or NewBoard", ErrNoBoard)
 	}
-	err = errors.New("the board lies outside the picture")
+	if cell := board.lattice.CellSize(); cell < smallestCell {
+		return outside, fmt.Errorf("%w: the given corners leave only %.1f pixels for a cell", ErrNoBoard, cell)
+	}
+	err = fmt.Errorf("%w: the given board lies outside the picture", ErrNoBoard)
 	r := img.Bounds()
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		p := r2.Add(board.Pixel(sq), r2.Vec{X: 0.5, Y: 0.5})

@@ -47,8 +47,12 @@ func firstRedness(suspects []suspect, set *PieceSet) []float64 {
 
 // colourless reports whether there are suspects, and all are grey.
 func colourless(suspects []suspect) bool {
+	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(s suspect) bool { return hasColour(&s.Description) })
+}
+
+func hasColour(d *sight.Description) bool {
 	coloured := func(c sight.Colour) bool { return slices.Max(c[:])-slices.Min(c[:]) > 3 }
-	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(s suspect) bool { return coloured(s.Ink) || coloured(s.Body) })
+	return coloured(d.Ink) || coloured(d.Body)
 }
 
 // A tint is what may tell one side's pieces from the other's.
