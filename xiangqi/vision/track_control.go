@@ -29,8 +29,8 @@ func (t *Tracker) Correct(m xiangqi.Move) ([]Event, error) {
 	if !last.isMove() {
 		return nil, ErrNoMoves
 	}
-	if last.before.Force(m) == last.before {
-		return nil, fmt.Errorf("cannot correct %v: %w", last.move, last.before.Check(m))
+	if last.before().Force(m) == last.before() {
+		return nil, fmt.Errorf("cannot correct %v: %w", last.move, last.before().Check(m))
 	}
 	t.retract("corrected")
 	t.report(entry{step: last.prev.play(m, longAgo), confidence: 1})

@@ -69,7 +69,7 @@ func (l *ledger) last() *step { return l.stepAt(len(l.entries)) }
 // moved, the one that did has the turn.
 func (l *ledger) positionAt(n int) xiangqi.Position {
 	if n < l.committed && l.entries[n].isMove() {
-		return l.entries[n].before
+		return l.entries[n].before()
 	}
 	return l.stepAt(n).after
 }

@@ -16,10 +16,9 @@ type step struct {
 	depth int    // steps before it
 	key   uint64 // identifies it together with its past
 
-	move   xiangqi.Move     // zero for a set-up, and for the start
-	before xiangqi.Position // of a move
-	rule   xiangqi.Rule     // that the move breaks
-	after  xiangqi.Position
+	move  xiangqi.Move // zero for a set-up, and for the start
+	rule  xiangqi.Rule // that the move breaks
+	after xiangqi.Position
 	// anyTurn marks a position that was read from a picture, where either side may move.
 	anyTurn bool
 	// lax marks a game in which a turn or a check has been disregarded.
@@ -51,7 +50,15 @@ func (s *step) facing(from xiangqi.Square) xiangqi.Position {
 
 func (s *step) play(m xiangqi.Move, seen time.Duration) *step {
 	before := s.facing(m.From)
-	return s.then(step{move: m, before: before, rule: brokenRule(before, m), after: before.Force(m), seen: seen})
+	return s.then(step{move: m, rule: brokenRule(before, m), after: before.Force(m), seen: seen})
+}
+
+// before returns the position in which the move was made, or for a set-up the zero Position.
+func (s *step) before() xiangqi.Position {
+	if !s.isMove() {
+		return xiangqi.Position{}
+	}
+	return s.prev.facing(s.move.From)
 }
 
 func (s *step) isMove() bool { return s.move != xiangqi.Move{} }

@@ -84,7 +84,7 @@ func (t *Tracker) eventAt(n int, kind EventKind, status MoveStatus) Event {
 	e := t.ledger.entries[n-1]
 	event := Event{
 		Kind: kind, Status: status, Ply: t.ledger.plies(n),
-		Move: e.move, Before: e.before, Position: e.after, Confidence: e.confidence,
+		Move: e.move, Before: e.before(), Position: e.after, Confidence: e.confidence,
 	}
 	if e.rule != 0 {
 		event.Reason = e.rule.String()

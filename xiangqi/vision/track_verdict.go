@@ -123,7 +123,7 @@ func (t *Tracker) compare(reference *shot, lines beam, s *shot, m moment) *verdi
 func (t *Tracker) review(v *verdict, s *shot, photo bool) *verdict {
 	const (
 		borneOut  = 4 // nats against other ways to the same position
-		longSpell = 9 // frames in motion: more than two plies take
+		longSpell = 5 // frames in motion: enough for a whole ply and the start of another
 	)
 	lenient := t.opts.Casual
 	long := len(t.backlog.frames) >= longSpell
