@@ -13,20 +13,28 @@
 	VPBROADCASTB X14, Y14  \
 	VPBROADCASTB X15, Y15
 
+// The loops that pack count CX, the offset in dst, up to 0 from the ends of the slices.
+#define FROM_THE_ENDS \
+	SHLQ $3, CX         \
+	ADDQ CX, DI         \
+	LEAQ (SI)(CX*8), SI \
+	LEAQ (DX)(CX*8), DX \
+	NEGQ CX
+
 // WITHIN stores a bit for each byte of Y0: whether it lies within the limits.
 #define WITHIN(offset) \
 	VPSUBB    Y14, Y0, Y0 \
 	VPCMPGTB  Y15, Y0, Y0 \
 	VPMOVMSKB Y0, AX      \
 	NOTL      AX          \
-	MOVL      AX, offset(DI)
+	MOVL      AX, offset(DI)(CX*1)
 
 // DISTANCE sets Y0 to the absolute differences of the bytes at SI and DX.
 #define DISTANCE(offset) \
-	VMOVDQU offset(SI), Y1 \
-	VMOVDQU offset(DX), Y2 \
-	VPMAXUB Y1, Y2, Y0     \
-	VPMINUB Y1, Y2, Y1     \
+	VMOVDQU offset(SI)(CX*8), Y1 \
+	VMOVDQU offset(DX)(CX*8), Y2 \
+	VPMAXUB Y1, Y2, Y0           \
+	VPMINUB Y1, Y2, Y1           \
 	VPSUBB  Y1, Y0, Y0
 
 // SPREAD stores a byte for each of the 32 bits at an offset from SI.
@@ -46,17 +54,15 @@ TEXT ·pack(SB), NOSPLIT, $0-50
 	MOVBLZX lo+48(FP), AX
 	MOVBLZX hi+49(FP), BX
 	LIMITS
-	TESTQ   CX, CX
+	FROM_THE_ENDS
 	JZ      done
 
 loop:
-	VMOVDQU (SI), Y0
+	VMOVDQU (SI)(CX*8), Y0
 	WITHIN(0)
-	VMOVDQU 32(SI), Y0
+	VMOVDQU 32(SI)(CX*8), Y0
 	WITHIN(4)
-	ADDQ    $64, SI
-	ADDQ    $8, DI
-	DECQ    CX
+	ADDQ    $8, CX
 	JNZ     loop
 
 done:
@@ -72,7 +78,7 @@ TEXT ·packDiff(SB), NOSPLIT, $0-74
 	MOVBLZX lo+72(FP), AX
 	MOVBLZX hi+73(FP), BX
 	LIMITS
-	TESTQ   CX, CX
+	FROM_THE_ENDS
 	JZ      done
 
 loop:
@@ -80,10 +86,7 @@ loop:
 	WITHIN(0)
 	DISTANCE(32)
 	WITHIN(4)
-	ADDQ $64, SI
-	ADDQ $64, DX
-	ADDQ $8, DI
-	DECQ CX
+	ADDQ $8, CX
 	JNZ  loop
 
 done:
