@@ -84,7 +84,8 @@ func (b *backlog) recycle(img image.Image) { b.spare = append(b.spare, img) }
 func (b *backlog) copyOf(img image.Image) image.Image {
 	var spare image.Image
 	if n := len(b.spare); n > 0 {
-		spare, b.spare = b.spare[n-1], slices.Delete(b.spare, n-1, n)
+		spare = b.spare[n-1]
+		b.spare = slices.Delete(b.spare, n-1, n)
 	}
 	switch src := img.(type) {
 	case *image.YCbCr:
