@@ -23,7 +23,7 @@ var floors = [][]string{
 	{"diff", "internal/sight"},
 	{"xiangqi/vision"},
 	{"xiangqi/robot"},
-	{"internal/scene", "internal/masktest", "internal/picturetest"},
+	{"internal/scene", "internal/masktest", "internal/picturetest", "internal/seeded"},
 	{".", "cmd", "examples", "internal/train", "internal/glyph/generate", "internal/scene/sample", "internal/scene/sheet", "internal/figures"},
 }
 

@@ -17,8 +17,6 @@ import (
 	"github.com/crescent/crescent/morph"
 )
 
-func TestMain(m *testing.M) { masktest.Main(m) }
-
 // TestGolden holds the components against SciPy's.
 func TestGolden(t *testing.T) {
 	for _, dir := range masktest.GoldenDirs(t) {

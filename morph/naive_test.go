@@ -2,15 +2,12 @@ package morph_test
 
 import (
 	"image"
-	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/crescent/crescent/internal/masktest"
 	"github.com/crescent/crescent/morph"
 )
-
-func TestMain(m *testing.M) { masktest.Main(m) }
 
 // A plane says of any point whether it is foreground. The definitions that the
 // fast paths are held against are written on planes.

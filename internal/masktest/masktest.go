@@ -4,7 +4,6 @@ package masktest
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"image"
 	"image/png"
@@ -90,16 +89,6 @@ func Paint(r image.Rectangle, on func(x, y int) bool) *morph.Mask {
 		}
 	}
 	return m
-}
-
-// Main runs the tests with a fixed seed, unless -rapid.seed gives another.
-func Main(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	m.Run()
 }
 
 // Points returns the foreground of m in raster order.

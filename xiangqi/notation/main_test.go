@@ -1,0 +1,9 @@
+package notation_test
+
+import (
+	"testing"
+
+	"github.com/crescent/crescent/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Main(m) }
