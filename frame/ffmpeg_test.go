@@ -21,7 +21,8 @@ import (
 func fakeFFmpeg(t *testing.T, commands string) (program, video string) {
 	dir := t.TempDir()
 	writeFile(t, dir, "one.y4m", []byte(flatY4MHeader+flatY4M(1)))
-	return writeFile(t, dir, "ffmpeg", []byte("#!/bin/sh\ncd \"$(dirname \"$0\")\"\n"+commands)), writeFile(t, dir, "game.mp4", []byte("video"))
+	const start = "#!/bin/sh\nPATH=/usr/bin:/bin:$PATH\ncd \"${0%/*}\"\n" // the caller's PATH may hold only Go
+	return writeFile(t, dir, "ffmpeg", []byte(start+commands)), writeFile(t, dir, "game.mp4", []byte("video"))
 }
 
 func TestFFmpegDoesNotOutliveTheContext(t *testing.T) {
