@@ -130,7 +130,7 @@ func decodeBytes(data []byte, lim Limits) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := f.config(bytes.NewReader(data))
+	config, err := f.config(data)
 	if err != nil {
 		return nil, f.explain(err)
 	}

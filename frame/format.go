@@ -21,7 +21,7 @@ import (
 type format struct {
 	name   string
 	magic  []string // how its files start; '?' is any byte
-	config func(io.Reader) (image.Config, error)
+	config func([]byte) (image.Config, error)
 	decode func([]byte) (image.Image, error)
 	exif   func([]byte) []byte // the EXIF block, or nil
 	// densest is the most pixels that a byte can encode, or 0 for no bound. A
@@ -36,12 +36,12 @@ const (
 )
 
 var formats = [...]format{
-	{"JPEG", []string{jpegMagic}, jpeg.DecodeConfig, decodeJPEG, jpegEXIF, 8 * 64},
-	{"PNG", []string{"\x89PNG\r\n\x1a\n"}, png.DecodeConfig, fromBytes(png.Decode), pngEXIF, 8 * 1032},
-	{"GIF", []string{gifMagic}, gif.DecodeConfig, decodeGIF, noEXIF, 0},
-	{"BMP", []string{"BM????\x00\x00\x00\x00"}, bmp.DecodeConfig, fromBytes(bmp.Decode), noEXIF, 8},
-	{"TIFF", []string{"II*\x00", "MM\x00*"}, tiff.DecodeConfig, fromBytes(tiff.Decode), tiffEXIF, 0},
-	{"WebP", []string{"RIFF????WEBP"}, webp.DecodeConfig, decodeWebP, webpEXIF, 0},
+	{"JPEG", []string{jpegMagic}, jpegConfig, decodeJPEG, jpegEXIF, 8 * 64},
+	{"PNG", []string{"\x89PNG\r\n\x1a\n"}, fromBytes(png.DecodeConfig), fromBytes(png.Decode), pngEXIF, 8 * 1032},
+	{"GIF", []string{gifMagic}, fromBytes(gif.DecodeConfig), decodeGIF, noEXIF, 0},
+	{"BMP", []string{"BM????\x00\x00\x00\x00"}, fromBytes(bmp.DecodeConfig), fromBytes(bmp.Decode), noEXIF, 8},
+	{"TIFF", []string{"II*\x00", "MM\x00*"}, fromBytes(tiff.DecodeConfig), fromBytes(tiff.Decode), tiffEXIF, 0},
+	{"WebP", []string{"RIFF????WEBP"}, fromBytes(webp.DecodeConfig), decodeWebP, webpEXIF, 0},
 }
 
 // identify names the format of the file that starts with head.
@@ -102,8 +102,8 @@ func (f *format) explain(err error) error {
 	return fmt.Errorf("%w: %w", ErrCorrupt, err)
 }
 
-func fromBytes(decode func(io.Reader) (image.Image, error)) func([]byte) (image.Image, error) {
-	return func(data []byte) (image.Image, error) { return decode(bytes.NewReader(data)) }
+func fromBytes[T any](decode func(io.Reader) (T, error)) func([]byte) (T, error) {
+	return func(data []byte) (T, error) { return decode(bytes.NewReader(data)) }
 }
 
 // decodeGIF returns the first frame at the size of the whole screen, of which

@@ -14,18 +14,24 @@ import (
 
 // The markers of ITU-T T.81, table B.1. Each follows a byte 0xff.
 const (
-	markerSOF0 = 0xc0 // baseline frame header
-	markerSOF2 = 0xc2 // progressive frame header
-	markerDHT  = 0xc4 // Huffman tables
-	markerRST0 = 0xd0
-	markerRST7 = 0xd7
-	markerSOI  = 0xd8
-	markerEOI  = 0xd9
-	markerSOS  = 0xda // scan header
-	markerDQT  = 0xdb // quantisation tables
-	markerAPP0 = 0xe0
-	markerAPP1 = 0xe1
-	markerCOM  = 0xfe
+	markerSOF0  = 0xc0 // baseline frame header
+	markerSOF1  = 0xc1 // extended sequential frame header
+	markerSOF2  = 0xc2 // progressive frame header
+	markerSOF3  = 0xc3 // lossless frame header
+	markerDHT   = 0xc4 // Huffman tables
+	markerSOF9  = 0xc9 // sequential, with arithmetic coding
+	markerSOF10 = 0xca // progressive, with arithmetic coding
+	markerRST0  = 0xd0
+	markerRST7  = 0xd7
+	markerSOI   = 0xd8
+	markerEOI   = 0xd9
+	markerSOS   = 0xda // scan header
+	markerDQT   = 0xdb // quantisation tables
+	markerDRI   = 0xdd // restart interval
+	markerAPP0  = 0xe0
+	markerAPP1  = 0xe1
+	markerAPP14 = 0xee
+	markerCOM   = 0xfe
 )
 
 // inScan reports whether 0xff followed by b belongs to a scan's coded data.
@@ -36,6 +42,7 @@ type segment struct {
 	marker byte
 	body   []byte
 	whole  []byte // marker, length and body
+	rest   []byte // all that follows
 }
 
 // jpegSegments yields what follows the start marker, up to the end marker or the
@@ -61,7 +68,7 @@ func jpegSegments(data []byte) iter.Seq[segment] {
 				return
 			}
 			end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
-			if end < 4 || end > len(rest) || !yield(segment{marker, rest[4:end], rest[:end]}) {
+			if end < 4 || end > len(rest) || !yield(segment{marker, rest[4:end], rest[:end], rest[end:]}) {
 				return
 			}
 			rest = rest[end:]
@@ -71,8 +78,8 @@ func jpegSegments(data []byte) iter.Seq[segment] {
 
 // A jpegOutline is what the segments of a file say about its completeness.
 type jpegOutline struct {
-	hasTables, hasEnd, progressive bool
-	scans                          int
+	hasTables, hasRestarts, hasEnd, progressive bool
+	scans                                       int
 	// Bit k of missing is set until a scan finishes a component's coefficient k.
 	ids     []byte
 	missing []uint64
@@ -84,6 +91,8 @@ func outlineJPEG(data []byte) jpegOutline {
 		switch {
 		case s.marker == markerDHT:
 			o.hasTables = true
+		case s.marker == markerDRI:
+			o.hasRestarts = true
 		case s.marker == markerEOI:
 			o.hasEnd = true
 		case markerSOF0 <= s.marker && s.marker <= markerSOF2 && o.ids == nil:
@@ -121,7 +130,7 @@ const maxScans = 256
 
 // decodeJPEG supplies what cameras leave out: the Huffman tables, and the end
 // marker of a picture that is otherwise whole.
-func decodeJPEG(data []byte) (image.Image, error) {
+func decodeJPEG(data []byte) (img image.Image, err error) {
 	o := outlineJPEG(data)
 	if o.scans > maxScans {
 		return nil, jpeg.UnsupportedError("more than 256 scans")
@@ -129,12 +138,14 @@ func decodeJPEG(data []byte) (image.Image, error) {
 	if !o.hasEnd && slices.ContainsFunc(o.missing, func(m uint64) bool { return m != 0 }) {
 		return nil, io.ErrUnexpectedEOF
 	}
-	var tables []byte
 	if !o.hasTables {
-		tables = standardTables()
+		data = slices.Concat(data[:2], standardTables(), data[2:])
 	}
-	img, err := jpeg.Decode(io.MultiReader(bytes.NewReader(data[:2]), bytes.NewReader(tables),
-		bytes.NewReader(data[2:]), bytes.NewReader([]byte{0xff, markerEOI})))
+	if header := readJPEGHeader(data); header != nil && (header.miscounted(o) || oddJPEG(data) != nil) {
+		img, err = header.decodePlanes(data)
+	} else {
+		img, err = jpeg.Decode(io.MultiReader(bytes.NewReader(data), bytes.NewReader([]byte{0xff, markerEOI})))
+	}
 	if err != nil && !o.hasEnd && errors.As(err, new(jpeg.FormatError)) {
 		return nil, io.ErrUnexpectedEOF
 	}

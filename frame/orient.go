@@ -74,8 +74,11 @@ var chromaCells = [...]image.Point{
 }
 
 func chromaSize(size image.Point, ratio image.YCbCrSubsampleRatio) image.Point {
-	cell := chromaCells[ratio]
-	return image.Pt((size.X+cell.X-1)/cell.X, (size.Y+cell.Y-1)/cell.Y)
+	return ceilDiv(size, chromaCells[ratio])
+}
+
+func ceilDiv(p, by image.Point) image.Point {
+	return image.Pt((p.X+by.X-1)/by.X, (p.Y+by.Y-1)/by.Y)
 }
 
 func (o orientation) ycbcr(m *image.YCbCr) *image.YCbCr {
@@ -97,19 +100,20 @@ func (o orientation) ycbcr(m *image.YCbCr) *image.YCbCr {
 			Rect:           image.Rectangle{Max: o.size(size)},
 		}
 	}
+	one := image.Pt(1, 1)
 	return o.ycbcr(&image.YCbCr{
-		Y: m.Y, Cb: enlarge(m.Cb, m.CStride, cell, size), Cr: enlarge(m.Cr, m.CStride, cell, size),
+		Y: m.Y, Cb: enlarge(m.Cb, m.CStride, one, cell, size), Cr: enlarge(m.Cr, m.CStride, one, cell, size),
 		YStride: m.YStride, CStride: size.X, SubsampleRatio: image.YCbCrSubsampleRatio444, Rect: m.Rect,
 	})
 }
 
-// enlarge repeats each sample of a plane over a cell.
-func enlarge(src []uint8, stride int, cell, size image.Point) []uint8 {
+// enlarge brings a plane that has so many samples to a cell of pixels to full size.
+func enlarge(src []uint8, stride int, samples, cell, size image.Point) []uint8 {
 	dst := make([]uint8, size.X*size.Y)
 	for y := range size.Y {
-		from, to := src[y/cell.Y*stride:], dst[y*size.X:][:size.X]
+		from, to := src[y*samples.Y/cell.Y*stride:], dst[y*size.X:][:size.X]
 		for x := range to {
-			to[x] = from[uint32(x)/uint32(cell.X)]
+			to[x] = from[uint32(x*samples.X)/uint32(cell.X)]
 		}
 	}
 	return dst

@@ -1,5 +1,5 @@
 // Package picturetest holds, for tests, one rendered move in every form that a
-// picture file takes. The forms that Go cannot write were made with ImageMagick.
+// picture file takes. The forms that Go cannot write were made with ImageMagick and cjpeg.
 package picturetest
 
 import (
