@@ -71,10 +71,14 @@ func mulAddGo(c []float32, a Matrix, b []float32, width int) {
 				factors[n%len(factors)] = factor{v, int32(k * width)}
 				n += isNonZero(v)
 			}
-			for j := 0; j < width; j += 8 {
-				addRows((*[8]float32)(c[i*width+j:]), factors[:n], b[j:])
-			}
+			addAllRows(c[i*width:][:width], factors[:n], b)
 		}
+	}
+}
+
+func addAllRows(c []float32, factors []factor, b []float32) {
+	for j := 0; j < len(c); j += 8 {
+		addRows((*[8]float32)(c[j:]), factors, b[j:])
 	}
 }
 

@@ -1,8 +1,7 @@
 // Package nn runs and trains small convolutional networks.
 //
 // A network is a chain of convolutions with a rectifier between each two. Each
-// convolution is a matrix product: the windows of a few dozen pixels are copied
-// into the rows of a matrix that stays in the cache, and multiplied by the weights.
+// convolution is a matrix product: the pixels' windows times the weights.
 //
 // A [Net] may be read by several goroutines at once, each with a [Pass] of its own.
 package nn
@@ -42,6 +41,14 @@ type layer struct {
 
 // depth returns how many numbers a window holds.
 func (l *layer) depth() int { return l.Height * l.Width * l.in }
+
+// overhang returns how many pixels before the input's edges the first window starts.
+func (l *layer) overhang() (left, top int) {
+	if !l.Collapse {
+		left = ((l.Width-1)*l.Dilation + 1 - l.Stride) / 2
+	}
+	return left, ((l.Height-1)*l.Dilation + 1 - l.Stride) / 2
+}
 
 // split returns the layer's part of params, or of anything laid out like them.
 func (l *layer) split(params []float32) (weights, biases []float32) {
