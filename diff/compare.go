@@ -140,10 +140,11 @@ const faint = 0.01 * 0.01
 // likeness returns the best correlation of the detail of two views over r.
 // It tries shifts of a pixel only if the views fall short of enough as they lie.
 func likeness(before, after *View, r image.Rectangle, enough float32) float64 {
-	if noise := faint * float32(r.Dx()*r.Dy()); before.detail.Energy(r) < 4*noise && after.detail.Energy(r) < 4*noise {
+	a, b := before.detail.Energy(r), after.detail.Energy(r)
+	if noise := faint * float32(r.Dx()*r.Dy()); max(a, b) < 4*noise {
 		return 1
 	}
-	_, score := field.Match(before.detail, after.detail, r, 0).Peak()
+	score := field.Correlation(field.Dot(before.detail, after.detail, r, image.Point{}), a, b, r)
 	if score < enough {
 		_, score = field.Match(before.detail, after.detail, r, 1).Peak()
 	}

@@ -3,6 +3,7 @@ package diff_test
 import (
 	"fmt"
 	"image"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -116,4 +117,17 @@ func ExampleCompare() {
 	// Output:
 	// changed: column 4 row 7
 	// changed: column 7 row 7
+}
+
+func TestRetakeIsLikeANewView(t *testing.T) {
+	s := scene.Random(1, nil)
+	l, before := photograph(s)
+	s.Play("h2e2")
+	first, after := diff.NewView(l, before), s.Render()
+	if !reflect.DeepEqual(first.Retake(after).Image(), diff.NewView(l, after).Image()) {
+		t.Error("the pictures differ")
+	}
+	if !reflect.DeepEqual(first.Image(), diff.NewView(l, before).Image()) {
+		t.Error("the first view has changed")
+	}
 }

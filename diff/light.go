@@ -33,8 +33,7 @@ func measureLight(before, after *View) (l light) {
 				}
 			}
 			if len(gains) > 0 {
-				slices.Sort(gains)
-				l[c].V[i] = gains[len(gains)/2]
+				l[c].V[i] = field.Median(gains)
 			}
 		}
 	}
@@ -70,32 +69,41 @@ var logLevels = func() (table [256]int32) {
 // difference returns, for each pixel that both views show, the greatest
 // difference among red, green and blue that the light does not explain.
 func (l light) difference(before, after *View) *image.Gray {
-	const step = block / 2 // the light is constant over squares of this side
 	out := image.NewGray(before.picture.Rect)
-	gains := make([][3]int32, out.Rect.Dx()/step)
+	gains := make([][3]int32, out.Rect.Dx()/lightStep)
 	for y := range out.Rect.Dy() {
-		if y%step == 0 {
+		if y%lightStep == 0 {
 			for i := range gains {
-				for c, g := range l.at(float32(i*step+step/2), float32(y+step/2)) {
+				for c, g := range l.at(float32(i*lightStep+lightStep/2), float32(y+lightStep/2)) {
 					gains[i][c] = int32(math.Round(float64(g * levelsPerLog)))
 				}
 			}
 		}
 		a, b, row := before.row(y), after.row(y), out.Pix[y*out.Stride:]
 		for i, gain := range gains {
-			for x := i * step; x < (i+1)*step; x++ {
-				p, q := a[4*x:4*x+4:4*x+4], b[4*x:4*x+4:4*x+4]
-				if p[3]&q[3] != 0xff {
-					continue
-				}
-				dr := logLevels[q[0]] - logLevels[p[0]] - gain[0]
-				dg := logLevels[q[1]] - logLevels[p[1]] - gain[1]
-				db := logLevels[q[2]] - logLevels[p[2]] - gain[2]
-				row[x] = uint8(min(max(dr, -dr, dg, -dg, db, -db), 255))
-			}
+			unexplained((*[lightStep]uint8)(row[i*lightStep:]), (*lightRun)(a[4*i*lightStep:]), (*lightRun)(b[4*i*lightStep:]), &gain)
 		}
 	}
 	return out
+}
+
+// The light is taken as constant over squares of this side.
+const lightStep = block / 2
+
+// A lightRun is a row of such a square, in RGBA.
+type lightRun = [4 * lightStep]uint8
+
+func unexplained(dst *[lightStep]uint8, before, after *lightRun, gain *[3]int32) {
+	abs := func(d int32) int32 { return (d ^ d>>31) - d>>31 }
+	for x := range dst {
+		p, q := (*[4]uint8)(before[4*x:]), (*[4]uint8)(after[4*x:])
+		r := abs(logLevels[q[0]] - logLevels[p[0]] - gain[0])
+		g := abs(logLevels[q[1]] - logLevels[p[1]] - gain[1])
+		b := abs(logLevels[q[2]] - logLevels[p[2]] - gain[2])
+		if d := uint8(min(max(r, g, b), 255)); p[3]&q[3] == 0xff {
+			dst[x] = d
+		}
+	}
 }
 
 // An evenLight is one gain for the whole view.
@@ -104,7 +112,7 @@ type evenLight [3]float32
 // overall returns the median of the light.
 func (l light) overall() (even evenLight) {
 	for c, f := range l {
-		even[c] = slices.Sorted(slices.Values(f.V))[len(f.V)/2]
+		even[c] = field.Median(slices.Clone(f.V))
 	}
 	return even
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"image"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -21,6 +22,7 @@ const (
 // its outermost points. Keep one to compare many later pictures with it.
 type View struct {
 	lattice grid.Lattice
+	warp    *grid.Map
 	picture *image.RGBA
 	detail  *field.Field    // log brightness less its local mean: the lines and characters without the light
 	blocks  [3]*field.Field // mean log red, green and blue of each block; NaN outside the image
@@ -35,9 +37,28 @@ func NewView(l grid.Lattice, img image.Image) *View {
 	cols, rows := l.Size()
 	last := v.Pixel(l.At(cols-1, rows-1))
 	size := image.Pt(int(math.Ceil((last.X+margin)/block))*block, int(math.Ceil((last.Y+margin)/block))*block)
-	v.picture = grid.NewMap(size, func(p r2.Vec) r2.Vec { return l.Pixel(v.Plane(p)) }, nil).RGBA(nil, img)
+	v.warp = grid.NewMap(size, func(p r2.Vec) r2.Vec { return l.Pixel(v.Plane(p)) }, nil)
+	v.take(img)
+	return v
+}
 
-	logs := field.New(size.X, size.Y)
+// Retake returns the view of another picture in which the board lies at the same
+// place. It gives what [NewView] would, for less work, and leaves v unchanged.
+func (v *View) Retake(img image.Image) *View {
+	other := &View{lattice: v.lattice, warp: v.warp}
+	other.take(img)
+	return other
+}
+
+// scratch holds fields that are needed only while a view is made.
+var scratch = sync.Pool{New: func() any { return new(field.Field) }}
+
+func (v *View) take(img image.Image) {
+	v.picture = v.warp.RGBA(nil, img)
+	size := v.picture.Rect.Size()
+	logs := scratch.Get().(*field.Field)
+	defer scratch.Put(logs)
+	logs.Resize(size.X, size.Y)
 	for c := range v.blocks {
 		v.blocks[c] = field.New(size.X/block, size.Y/block)
 	}
@@ -61,7 +82,6 @@ func NewView(l grid.Lattice, img image.Image) *View {
 	}
 	v.detail = logs.Detail(cell / 8)
 	v.blankOutside()
-	return v
 }
 
 // blankOutside clears the detail outside the image and along its edge, which is no part of the board.

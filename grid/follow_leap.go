@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // Sizes in the pixels of the coarse relief.
@@ -81,9 +82,6 @@ func leaps(l, start Lattice, before, after image.Image) []Lattice {
 func addShifted(dst, src *field.Field, d image.Point) {
 	r := dst.Bounds().Intersect(src.Bounds().Sub(d))
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		to := dst.Row(y)[r.Min.X:r.Max.X]
-		for x, v := range src.Row(y + d.Y)[r.Min.X+d.X:][:len(to)] {
-			to[x] += v
-		}
+		kernel.AddFloats(dst.Row(y)[r.Min.X:], src.Row(y + d.Y)[r.Min.X+d.X:][:r.Dx()])
 	}
 }

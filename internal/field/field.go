@@ -5,6 +5,7 @@ package field
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // A Field is a picture of W×H values, row by row, with its origin at (0, 0).
@@ -16,6 +17,11 @@ type Field struct {
 // New returns a field of zeros.
 func New(w, h int) *Field {
 	return &Field{w, h, make([]float32, w*h)}
+}
+
+// Resize gives f a new size and undefined values, in its own storage if that suffices.
+func (f *Field) Resize(w, h int) {
+	*f = Field{w, h, slices.Grow(f.V[:0], w*h)[:w*h]}
 }
 
 // Bounds returns the rectangle that f covers.

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -44,5 +45,40 @@ func TestMatchFindsShift(t *testing.T) {
 	offset, score := Match(a, b, image.Rect(12, 12, 28, 28), 5).Peak()
 	if math.Hypot(offset.X+3, offset.Y-2) > 0.1 || score < 0.98 {
 		t.Errorf("peak %v at %v, want 1 at (-3, 2)", score, offset)
+	}
+}
+
+func TestMatchAgainstDefinition(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 100 {
+		a, b, reach := noise(rng, 20, 18), noise(rng, 20, 18), rng.IntN(7)
+		tile := image.Rect(0, 0, 1+rng.IntN(10), 1+rng.IntN(10)).Add(image.Pt(rng.IntN(11), rng.IntN(9)))
+		scores := Match(a, b, tile, reach)
+		for i, got := range scores.V {
+			var want float32
+			if shift := image.Pt(i%scores.W-reach, i/scores.W-reach); tile.Add(shift).In(b.Bounds()) {
+				want = Correlation(Dot(a, b, tile, shift), a.Energy(tile), b.Energy(tile.Add(shift)), tile)
+			}
+			if math.Abs(float64(got-want)) > 1e-4 {
+				t.Fatalf("tile %v, reach %d, index %d: got %v, want %v", tile, reach, i, got, want)
+			}
+		}
+	}
+}
+
+func TestSelectAgainstSorting(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for range 500 {
+		v, kinds := make([]int, 1+rng.IntN(60)), 1+rng.IntN(40)
+		for i := range v {
+			v[i] = rng.IntN(kinds)
+		}
+		k, want := rng.IntN(len(v)), slices.Sorted(slices.Values(v))
+		Select(v, k)
+		slices.Sort(v[:k])
+		slices.Sort(v[k+1:])
+		if !slices.Equal(v, want) {
+			t.Fatalf("about %d: got %v, want %v", k, v, want)
+		}
 	}
 }

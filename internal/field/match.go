@@ -27,18 +27,41 @@ func Dot(a, b *Field, r image.Rectangle, shift image.Point) float32 {
 // detail, so their means are taken to be 0.
 func Match(a, b *Field, tile image.Rectangle, reach int) *Field {
 	scores := New(2*reach+1, 2*reach+1)
-	own := a.Energy(tile)
-	blank := 1e-4 * float32(tile.Dx()*tile.Dy())
-	for y := range scores.H {
-		for x := range scores.W {
-			shift := image.Pt(x-reach, y-reach)
-			if there := tile.Add(shift); there.In(b.Bounds()) {
-				norm := math.Sqrt(float64((own + blank) * (b.Energy(there) + blank)))
-				scores.Row(y)[x] = Dot(a, b, tile, shift) / float32(norm)
-			}
+	area, own := tile.Inset(-reach).Intersect(b.Bounds()), a.Energy(tile)
+	if area.Dx() < tile.Dx() || area.Dy() < tile.Dy() {
+		return scores
+	}
+	// The energy of b slides with the tile: columns holds that of each column of its rows.
+	columns := make([]float64, area.Dx())
+	slide := func(y int, sign float64) {
+		for x, v := range b.Row(y)[area.Min.X:][:len(columns)] {
+			columns[x] += sign * float64(v*v)
 		}
 	}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		slide(y, 1)
+		top := y + 1 - tile.Dy()
+		if top < area.Min.Y {
+			continue
+		}
+		energy := 0.0
+		for x, column := range columns {
+			energy += column
+			if left := x + 1 - tile.Dx(); left >= 0 {
+				shift := image.Pt(area.Min.X+left, top).Sub(tile.Min)
+				scores.Row(shift.Y + reach)[shift.X+reach] = Correlation(Dot(a, b, tile, shift), own, float32(energy), tile)
+				energy -= columns[left]
+			}
+		}
+		slide(top, -1)
+	}
 	return scores
+}
+
+// Correlation normalises the product of two tiles by their energies.
+func Correlation(dot, a, b float32, tile image.Rectangle) float32 {
+	blank := 1e-4 * float32(tile.Dx()*tile.Dy())
+	return dot / float32(math.Sqrt(float64((a+blank)*(b+blank))))
 }
 
 // Peak returns the greatest value of f and its offset from the centre of f,

@@ -3,7 +3,7 @@ package kernel
 import "math"
 
 // MatrixLanes is the number of columns that the matrix kernels work on at once.
-// A product's width, and the length of a sum, must be a multiple of it.
+// A product's width must be a multiple of it.
 const MatrixLanes = 16
 
 // A Matrix is a view of numbers whose element (i, j) is Data[i*RowStep+j*ColStep].
@@ -38,9 +38,6 @@ func MulAdd(c []float32, a Matrix, b []float32, width int) {
 
 // AddFloats adds src to dst.
 func AddFloats(dst, src []float32) {
-	if len(src)%MatrixLanes != 0 {
-		panic("kernel: AddFloats with a length that is no multiple of MatrixLanes")
-	}
 	addFloats(dst[:len(src)], src)
 }
 

@@ -69,18 +69,30 @@ TEXT ·addFloatsAVX2(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI
 	MOVQ n+16(FP), CX
+	XORQ AX, AX
+	LEAQ -8(CX), DX
+	JMP  more
 
-loop:
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y1
-	VADDPS  (DI), Y0, Y0
-	VADDPS  32(DI), Y1, Y1
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	ADDQ    $64, SI
-	ADDQ    $64, DI
-	SUBQ    $16, CX
-	JNZ     loop
+eight:
+	VMOVUPS (SI)(AX*4), Y0
+	VADDPS  (DI)(AX*4), Y0, Y0
+	VMOVUPS Y0, (DI)(AX*4)
+	ADDQ    $8, AX
+
+more:
+	CMPQ AX, DX
+	JLE  eight
+	JMP  rest
+
+one:
+	VMOVSS (SI)(AX*4), X0
+	VADDSS (DI)(AX*4), X0, X0
+	VMOVSS X0, (DI)(AX*4)
+	INCQ   AX
+
+rest:
+	CMPQ AX, CX
+	JLT  one
 	VZEROUPPER
 	RET
 

@@ -49,8 +49,9 @@ func TestFloatRowsFollowTheirDefinitions(t *testing.T) {
 	for i, c := range []struct {
 		row  func(dst, src []float32)
 		each func(dst, src float32) float32
-	}{{AddFloats, add}, {addFloatsGo, add}, {KeepPositive, keep}, {keepPositiveGo, keep}} {
-		for n := 0; n <= 4*MatrixLanes; n += MatrixLanes {
+		step int
+	}{{AddFloats, add, 1}, {addFloatsGo, add, 1}, {KeepPositive, keep, MatrixLanes}, {keepPositiveGo, keep, MatrixLanes}} {
+		for n := 0; n <= 4*MatrixLanes; n += c.step {
 			got, src := smallWholes(r, n+2), smallWholes(r, n)
 			want := slices.Clone(got)
 			for j, s := range src {

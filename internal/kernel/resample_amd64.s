@@ -14,7 +14,16 @@ TEXT ·halveAVX2(SB), NOSPLIT, $0-72
 	SPLAT($0x20002000, X9, Y9) // a rounding multiplication by 1/4
 	BLOCKS(16)
 
+	// Where a and b are rows of a picture, fetch the pair after next. The processor
+	// does not foresee the leap from one part of a row to the next.
+	MOVQ BX, R10
+	SUBQ SI, R10
+	LEAQ (SI)(R10*4), R8
+	LEAQ (BX)(R10*4), R9
+
 loop:
+	PREFETCHT0   (R8)(AX*2)
+	PREFETCHT0   (R9)(AX*2)
 	VMOVDQU      (SI)(AX*2), Y0
 	VMOVDQU      (BX)(AX*2), Y1
 	VPMADDUBSW   Y8, Y0, Y0

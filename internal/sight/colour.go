@@ -1,6 +1,6 @@
 package sight
 
-import "slices"
+import "github.com/crescent/crescent/internal/field"
 
 // A Colour is red, green and blue, each from 0 to 255.
 type Colour [3]float64
@@ -18,18 +18,23 @@ func measureColours(polar []float32) (ink, body Colour) {
 			keys = append(keys, uint32(polar[3*i]+2*polar[3*i+1]+polar[3*i+2])<<16|uint32(i))
 		}
 	}
-	slices.Sort(keys)
+	const darkFrom, darkTo, lightFrom, lightTo = count / 50, count / 4, count * 2 / 3, count - count/12
+	field.Select(keys, lightFrom)
+	field.Select(keys[lightFrom:], lightTo-lightFrom)
+	field.Select(keys[:lightFrom], darkTo)
+	field.Select(keys[:darkTo], darkFrom)
 	mean := func(keys []uint32) (c Colour) {
 		for _, key := range keys {
 			for j := range c {
-				c[j] += float64(polar[3*int(key&0xffff)+j]) / float64(len(keys))
+				c[j] += float64(polar[3*int(key&0xffff)+j])
 			}
 		}
-		return c
+		n := float64(len(keys))
+		return Colour{c[0] / n, c[1] / n, c[2] / n}
 	}
-	dark, light := keys[count/50:count/4], keys[count*2/3:count-count/12]
+	dark, light := keys[darkFrom:darkTo], keys[lightFrom:lightTo]
 	// Just outside the character, most pixels are the body's, whichever is the lighter.
-	middle, lighter := float32(dark[len(dark)/2]>>16+light[len(light)/2]>>16)/2, 0
+	middle, lighter := float32(field.Median(dark)>>16+field.Median(light)>>16)/2, 0
 	for spoke := range Spokes {
 		for ring := last - 3; ring <= last; ring++ {
 			if v := polar[3*(spoke*Rings+ring):]; v[0]+2*v[1]+v[2] > middle {
