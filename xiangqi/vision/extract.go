@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/crescent/crescent/diff"
-	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -75,74 +74,4 @@ func checkPair(board Board, before, after image.Image) error {
 		return fmt.Errorf("%w: most of the given board lies outside the picture", ErrNoBoard)
 	}
 	return err
-}
-
-// A shot is a photo with the board's place in it. It refers to the photo, which must not change.
-type shot struct {
-	board Board
-	img   image.Image
-	view  *diff.View
-
-	// since holds what changed since the shot that this one followed, if that was worked out on the way.
-	since    *diff.Comparison
-	followed *diff.View
-}
-
-func newShot(board Board, img image.Image) *shot {
-	return &shot{board: board, img: img, view: diff.NewView(board.lattice, img)}
-}
-
-// follow returns the shot of a later photo of the same board, or [grid.ErrLost].
-func (s *shot) follow(img image.Image) (*shot, error) {
-	var same *shot
-	if img.Bounds() == s.img.Bounds() {
-		same = newShot(s.board, img)
-		if same.compare(s).Aligned {
-			return same, nil
-		}
-	}
-	motion, err := grid.Follow(s.board.lattice, s.img, img, nil)
-	// A board that has been turned round, or has leapt out of reach, can agree this well by its lines.
-	const doubtful = 0.7
-	if motion.Agreement < doubtful {
-		if found, notFound := Locate(img, nil); notFound == nil {
-			var guesses []grid.Lattice
-			for _, b := range []Board{found, found.HalfTurn()} {
-				guesses = append(guesses, s.placedAt(b))
-			}
-			motion, err = grid.Follow(s.board.lattice, s.img, img, &grid.FollowOptions{Guesses: guesses})
-		}
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case same != nil && motion.Lattice.Corners() == s.board.lattice.Corners():
-		return same, nil
-	}
-	return newShot(Board{motion.Lattice}, img), nil
-}
-
-// placedAt returns the shot's own lattice, river included, moved to where b lies.
-func (s *shot) placedAt(b Board) grid.Lattice {
-	from, to := s.board.Corners(), b.Corners()
-	if s.board.lattice.Mirrored() {
-		to[0], to[1], to[2], to[3] = to[1], to[0], to[3], to[2]
-	}
-	h, err := grid.FitHomography(from[:], to[:])
-	if err != nil {
-		return s.board.lattice
-	}
-	return s.board.lattice.MoveImage(h)
-}
-
-// compare returns what changed since an earlier shot, from which s was followed or whose board it shares.
-func (s *shot) compare(earlier *shot) *diff.Comparison {
-	if s.followed != earlier.view {
-		c, err := diff.Compare(earlier.view, s.view, nil)
-		if err != nil { // the rivers differ, so view the later photo with the earlier one's
-			c, _ = diff.Compare(earlier.view, diff.NewView(earlier.placedAt(s.board), s.img), nil)
-		}
-		s.since, s.followed = c, earlier.view
-	}
-	return s.since
 }

@@ -55,7 +55,7 @@ func weigh(earlier *shot, placement xiangqi.Placement, later *shot) *evidence {
 			known = append(known, newExhibit(earlier, then.faceOr(earlier, sq), placement[sq]))
 		}
 	}
-	ev.colorless = len(known) > 0 && !slices.ContainsFunc(known, func(k *exhibit) bool { return hasColour(&k.Description) })
+	ev.colorless = len(known) > 0 && !slices.ContainsFunc(known, func(k *exhibit) bool { return hasColour(k.Description) })
 	for _, sq := range suspects {
 		if was := then.occupancy(sq); math.Abs(was) > 5 && (was > 0) == (placement[sq] == xiangqi.NoPiece) {
 			ev.belied = append(ev.belied, sq)

@@ -11,11 +11,11 @@ import (
 type exhibit struct {
 	piece  xiangqi.Piece // if known
 	radius float64
-	sight.Description
+	*sight.Description
 }
 
 func newExhibit(s *shot, face sight.Face, piece xiangqi.Piece) *exhibit {
-	return &exhibit{piece, face.Radius, sight.Describe(sight.Cut(s.sight(), face))}
+	return &exhibit{piece, face.Radius, s.describe(face)}
 }
 
 // sameAs returns the log-odds that e is of the kind and side of a known piece, against
@@ -26,7 +26,7 @@ func (e *exhibit) sameAs(known *exhibit) float64 {
 		agree += math.Exp(nats + known.Kinds[kind])
 	}
 	agree = max(agree, math.Exp(e.Kinds[known.piece.Kind()-xiangqi.General]))
-	kind := 1.2*math.Log(numKinds*agree+0.001) + 12*(sight.Likeness(&e.Description, &known.Description)-0.7)
+	kind := 1.2*math.Log(numKinds*agree+0.001) + 12*(sight.Likeness(e.Description, known.Description)-0.7)
 
 	redness := func(e *exhibit) float64 { return min(max(e.Red, -5), 5) }
 	side := -2.4 * max(0, math.Abs(redness(e)-redness(known))-3)

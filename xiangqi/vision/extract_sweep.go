@@ -23,8 +23,6 @@ type sweep struct {
 	height float64
 }
 
-func (s *shot) sight() sight.View { return sight.View{Image: s.img, Pixel: s.board.lattice.Pixel} }
-
 // sweep finds the pieces around the given points and gives each its point.
 // Pieces often stand between points, so what is known helps to decide: the
 // placement holds at the points marked still, or everywhere if still is nil,
@@ -103,32 +101,30 @@ func likeliestHeight(board Board, pose grid.Pose, faces []sight.Face, placement 
 	return best
 }
 
-// scan runs the detector around each point, or over all of them at once if that is less work.
+// scan returns the faces around some points, and notes how hidden those are.
 func (c *sweep) scan(s *shot, points []xiangqi.Square) (faces []sight.Face) {
-	around := func(sq xiangqi.Square) r2.Box {
-		p := s.board.Plane(sq)
-		return r2.NewBox(p.X-1.25, p.Y-1.25, p.X+1.25, p.Y+1.25)
-	}
-	area := func(b r2.Box) float64 { return b.Size().X * b.Size().Y }
-	all := around(points[0])
-	for _, sq := range points {
-		all = all.Union(around(sq))
-	}
-	if area(all) <= float64(len(points))*area(around(points[0])) {
-		survey := sight.Scan(s.sight(), all)
-		for _, sq := range points {
-			c.hidden[sq] = logOdds(survey.Covered(s.board.Plane(sq)), 8)
+	s.survey(points)
+	add := func(f sight.Face) {
+		if !slices.ContainsFunc(faces, func(g sight.Face) bool { return r2.Norm2(r2.Sub(f.Centre, g.Centre)) < 0.3*0.3 }) {
+			faces = append(faces, f)
 		}
-		return survey.Faces
 	}
+	var shared []*survey
 	for _, sq := range points {
-		survey := sight.Scan(s.sight(), around(sq))
-		c.hidden[sq] = logOdds(survey.Covered(s.board.Plane(sq)), 8)
-		for _, f := range survey.Faces {
-			seen := slices.ContainsFunc(faces, func(g sight.Face) bool { return r2.Norm(r2.Sub(f.Centre, g.Centre)) < 0.3 })
-			if !seen && r2.Norm(r2.Sub(f.Centre, s.board.Plane(sq))) < 1 {
-				faces = append(faces, f)
+		v, at := s.surveys[sq], s.board.Plane(sq)
+		c.hidden[sq] = logOdds(v.Covered(at), 8)
+		for _, f := range v.Faces {
+			if r2.Norm2(r2.Sub(f.Centre, at)) < 1 {
+				add(f)
 			}
+		}
+		if v.shared && !slices.Contains(shared, v) {
+			shared = append(shared, v)
+		}
+	}
+	for _, v := range shared { // last, since a face at the edge of a survey is seen less well
+		for _, f := range v.Faces {
+			add(f)
 		}
 	}
 	return faces

@@ -2,20 +2,26 @@ package vision
 
 import (
 	"image"
-	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/xiangqi"
 )
 
 // A glance is a thumbnail of the board, one tile around each point. Comparing two
 // costs microseconds, and tells whether a frame deserves a proper look.
-type glance [xiangqi.NumSquares][glanceSide * glanceSide]uint8
+type glance [xiangqi.NumSquares]tile
 
 const glanceSide = 8
+
+// A tile holds how far each pixel is from the mean, as a share of that.
+type tile struct {
+	levels [glanceSide * glanceSide]float32
+	energy float32 // their sum of squares
+}
 
 // A glancer takes glances at one place in frames of one size.
 type glancer struct {
@@ -47,9 +53,7 @@ func (g *glancer) take(dst *glance, img image.Image) {
 	g.buf = g.warp.Gray(g.buf, img)
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		corner := g.buf.PixOffset(sq.File()*glanceSide, (xiangqi.NumRanks-1-sq.Rank())*glanceSide)
-		for y := range glanceSide {
-			copy(dst[sq][y*glanceSide:][:glanceSide], g.buf.Pix[corner+y*g.buf.Stride:])
-		}
+		dst[sq].set(g.buf.Pix[corner:], g.buf.Stride)
 	}
 }
 
@@ -59,13 +63,12 @@ func (a *glance) changes(b *glance) pointSet {
 		floor   = 0.03 // of the brightness: the least that counts
 		ceiling = 0.07 // always counts, so that a moving camera is not taken for noise
 	)
-	var residual [xiangqi.NumSquares]float64
+	var residual [xiangqi.NumSquares]float32
 	for sq := range a {
-		residual[sq] = tileResidual(&a[sq], &b[sq])
+		residual[sq] = a[sq].residual(&b[sq])
 	}
-	sorted := residual
-	slices.Sort(sorted[:])
-	limit := min(max(3*sorted[len(sorted)/2], floor), ceiling)
+	ranked := residual
+	limit := min(max(3*3*field.Median(ranked[:]), floor*floor), ceiling*ceiling)
 	var changed pointSet
 	for sq, r := range residual {
 		changed[sq] = r > limit
@@ -73,18 +76,31 @@ func (a *glance) changes(b *glance) pointSet {
 	return changed
 }
 
-// tileResidual is the root mean square difference of two tiles, once each has been
-// divided by its own brightness.
-func tileResidual(a, b *[glanceSide * glanceSide]uint8) float64 {
-	const (
-		n        = glanceSide * glanceSide
-		pedestal = 16 // keeps the noise of near-black tiles small
-	)
-	var sumA, sumB, aa, ab, bb int32
-	for i := range a {
-		x, y := int32(a[i])+pedestal, int32(b[i])+pedestal
-		sumA, sumB, aa, ab, bb = sumA+x, sumB+y, aa+x*x, ab+x*y, bb+y*y
+// set stores the pixels at the start of pix, whose rows are stride apart.
+func (t *tile) set(pix []uint8, stride int) {
+	const pedestal = 16 // keeps the noise of near-black tiles small
+	sum := 0
+	for y := range glanceSide {
+		for _, v := range pix[y*stride:][:glanceSide] {
+			sum += int(v)
+		}
 	}
-	p, q := n/float64(sumA), n/float64(sumB)
-	return math.Sqrt(max(0, p*p*float64(aa)-2*p*q*float64(ab)+q*q*float64(bb)) / n)
+	mean := float32(sum) / float32(len(t.levels))
+	scale := 1 / (mean + pedestal)
+	for y := range glanceSide {
+		row := t.levels[y*glanceSide:][:glanceSide]
+		for x, v := range pix[y*stride:][:glanceSide] {
+			row[x] = (float32(v) - mean) * scale
+		}
+	}
+	t.energy = t.dot(t)
+}
+
+func (t *tile) dot(u *tile) float32 {
+	return kernel.DotWindow(t.levels[:], u.levels[:], glanceSide, glanceSide, glanceSide)
+}
+
+// residual is the mean square difference of two tiles.
+func (t *tile) residual(u *tile) float32 {
+	return (t.energy - 2*t.dot(u) + u.energy) / float32(len(t.levels))
 }

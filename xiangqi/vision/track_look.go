@@ -76,7 +76,7 @@ func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
 func (t *Tracker) follow(img image.Image, g *glance) (*shot, error) {
 	reference, changed := t.main.reference, g.changes(&t.accepted)
 	if arms := changed.arms(); !arms.empty() && img.Bounds() == reference.img.Bounds() && t.board.Corners() == reference.board.Corners() {
-		return newShot(reference.board, img), nil
+		return reference.retake(img), nil
 	}
 	return reference.follow(img)
 }
