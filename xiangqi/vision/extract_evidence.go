@@ -76,8 +76,10 @@ func weigh(earlier *shot, placement xiangqi.Placement, later *shot) *evidence {
 	return ev
 }
 
-func (ev *evidence) at(sq xiangqi.Square) diff.Change {
-	return ev.change.At(sq.File(), boardRows-1-sq.Rank())
+func (ev *evidence) at(sq xiangqi.Square) diff.Change { return changeAt(ev.change, sq) }
+
+func changeAt(c *diff.Comparison, sq xiangqi.Square) diff.Change {
+	return c.At(sq.File(), boardRows-1-sq.Rank())
 }
 
 // fill gives an empty point one cost and every piece another.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -71,14 +72,30 @@ func (t *Tracker) find(img image.Image) (s *shot, followed bool) {
 	return newShot(board, img), false
 }
 
-// follow returns the shot of a frame. Where its glance shows an arm over a board
-// that is otherwise as in the reference, there is no need to seek the board.
+// follow returns the shot of a frame. Where it shows an arm over a board that is
+// otherwise as in the reference, there is no need to seek the board.
 func (t *Tracker) follow(img image.Image, g *glance) (*shot, error) {
 	reference, changed := t.main.reference, g.changes(&t.accepted)
 	if arms := changed.arms(); !arms.empty() && img.Bounds() == reference.img.Bounds() && t.board.Corners() == reference.board.Corners() {
-		return reference.retake(img), nil
+		// A glance misses faint lines, so a board that has shifted can look like an arm along its rim.
+		if s := reference.retake(img); alikeBeside(s.compare(reference), arms.grown()) {
+			return s, nil
+		}
 	}
 	return reference.follow(img)
+}
+
+// alikeBeside reports whether nearly all other points look as they did.
+func alikeBeside(c *diff.Comparison, except pointSet) bool {
+	alike, all := 0, 0
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		if change := changeAt(c, sq); !except[sq] && change.Visible == 1 {
+			if all++; change.Likeness > 0.7 {
+				alike++
+			}
+		}
+	}
+	return 5*alike > 4*all
 }
 
 // judge explains a shot by what changed since the reference.

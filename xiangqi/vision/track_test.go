@@ -114,6 +114,15 @@ func TestTrackerCommitsUnderALastingShadow(t *testing.T) {
 	s.expectRecord("a3a4")
 }
 
+func TestTrackerFollowsABoardWithFaintLines(t *testing.T) {
+	s := newStudio(t, 1, vision.TrackerOptions{Start: trackedPosition(t, "4k4/9/9/9/9/9/9/9/4A4/3K1R3 w")})
+	s.Board.Ink = s.Board.Ink.Mix(s.Board.Surface.Colour, 0.75)
+	s.photo()
+	s.Camera.Target.X += 1
+	s.photo("f0f5")
+	s.expect("start f0f5? f0f5")
+}
+
 func TestTrackerOrdersPliesThatNoClearFrameParts(t *testing.T) {
 	for _, moves := range []string{"i3i4 h9g7 a3a4", "a3a4 h9g7 i3i4", "h2f2 a6a5 f2d2"} {
 		s := startedStudio(t, vision.TrackerOptions{})
