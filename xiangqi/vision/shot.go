@@ -25,6 +25,8 @@ type shot struct {
 	// What the networks have said is kept, since a reference is weighed against many shots.
 	surveys      [xiangqi.NumSquares]*survey
 	descriptions map[sight.Face]*sight.Description
+
+	touched pointSet // by what may be fingertips, if a tracker has looked for them
 }
 
 func newShot(board Board, img image.Image) *shot {

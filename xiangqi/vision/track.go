@@ -29,7 +29,7 @@ type TrackerOptions struct {
 	// Casual accepts a move out of turn, or one that leaves the general exposed.
 	Casual bool
 	// Hold is how long a piece must rest before its move is committed. The default
-	// is 0.6 seconds.
+	// is 0.6 seconds. One that fingers seem to touch must rest for at least four.
 	Hold time.Duration
 
 	// Debug, if set, is given the annotated frame of each event.

@@ -25,12 +25,14 @@ type outlook struct {
 	reason  string
 
 	covered, near pointSet
+	touched       pointSet       // by what may be fingertips
 	lacking       xiangqi.Square // where a piece has been missing
 	lackingAt     *step          // since this step; nil if none has
 }
 
 // look judges a frame, and updates the readings and the outlook.
 func (t *Tracker) look(img image.Image, photo bool) {
+	t.view.touched = pointSet{}
 	if s, followed := t.find(img); s == nil {
 		t.setTrouble(EventLost, nil, "no board can be seen")
 	} else {
@@ -102,7 +104,8 @@ func alikeBeside(c *diff.Comparison, except pointSet) bool {
 func (t *Tracker) judge(s *shot, photo bool) {
 	lenient := t.opts.Casual
 	v := t.review(t.compare(t.main.reference, t.main.lines, s, t.present(photo)), s, photo)
-	t.view.covered, t.view.near = v.tariff.covered, v.tariff.near
+	s.findFingers(t.main.reference, &v.still)
+	t.view.covered, t.view.near, t.view.touched = v.tariff.covered, v.tariff.near, s.touched
 	last := v.lines[0].last
 	if v.clear() && !slices.Contains(v.lacking, t.view.lacking) {
 		t.view.lackingAt = nil

@@ -140,7 +140,11 @@ func (t *Tracker) ripe(changed *pointSet, photo bool) int {
 		if inView != e.inView {
 			e.inView, e.since = inView, t.stillSince
 		}
-		rested := inView && (photo || t.now-e.since >= t.opts.Hold)
+		hold := t.opts.Hold
+		if t.view.touched[to] {
+			hold = max(hold, armPatience)
+		}
+		rested := inView && (photo || t.now-e.since >= hold)
 		if t.main.lines.confidence(e.step) >= sureToCommit && (rested || later > 0) ||
 			later >= doubtPlies || rested && !photo && t.now-e.since >= doubtTime {
 			return n

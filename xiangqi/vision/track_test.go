@@ -97,6 +97,19 @@ func TestTrackerWaitsOutHands(t *testing.T) {
 	s.expectRecord("h2e2 b7b0")
 }
 
+func TestTrackerWaitsForFingersOnTheBackRank(t *testing.T) {
+	for seed := uint64(1); seed <= 3; seed++ {
+		s := newStudio(t, seed, vision.TrackerOptions{Start: trackedPosition(t, "4k4/9/9/9/9/9/9/4B4/4A4/3AK4 w")})
+		s.film(1)
+		s.carry(trackedMove(t, "e2c4"), 9, trackedMove(t, "e2g0").To)
+		s.hold(time.Second)
+		if story := s.story(); strings.Contains(story, "takeback") {
+			t.Errorf("a piece in the hand was committed: %s", story)
+		}
+		s.expectRecord("e2c4")
+	}
+}
+
 func TestTrackerCommitsUnderALastingShadow(t *testing.T) {
 	s := startedStudio(t, vision.TrackerOptions{})
 	s.Play("a3a4")
