@@ -64,7 +64,7 @@ Without a SOURCE it is a game in the terminal. Type moves in any notation, such 
 
 // checkTerminalFlags refuses the flags that mean nothing without a board to watch.
 func checkTerminalFlags(cmd *cobra.Command, fen fenFlag) error {
-	names := []string{"corners", "near", "rig", "debug", "casual", "live", "fps", "ffmpeg", "ffmpeg-input", "pitch", "piece-height"}
+	names := []string{"corners", "near", "rig", "debug", "casual", "live", "fps", "hold", "ffmpeg", "ffmpeg-input", "pitch", "piece-height"}
 	if i := slices.IndexFunc(names, cmd.Flags().Changed); i >= 0 {
 		return usagef("--%s needs a SOURCE to watch", names[i])
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +45,7 @@ type recorder struct {
 	fen    fenFlag
 	casual bool
 	photos bool
+	hold   time.Duration
 	source frame.OpenOptions
 	input  string // ffmpeg's
 	file   gameFile
@@ -70,6 +72,7 @@ func (r *recorder) register(cmd *cobra.Command) {
 	flags.BoolVar(&r.casual, "casual", false, "accept moves out of turn and ignored checks")
 	flags.BoolVar(&r.source.Live, "live", false, "treat a pipe as a camera: drop stale frames instead of falling behind")
 	flags.Float64Var(&r.source.FrameRate, "fps", 5, "frames a second of an MJPEG file or pipe")
+	flags.DurationVar(&r.hold, "hold", 600*time.Millisecond, "how long a piece must rest before its move is committed")
 	flags.BoolVar(&r.photos, "photos", false, "take each frame of a stream as a photo of the board at rest, as in a time-lapse")
 	flags.StringVar(&r.source.FFmpeg, "ffmpeg", "ffmpeg", "the `program` that decodes videos and opens cameras")
 	flags.StringVar(&r.input, "ffmpeg-input", "", "`options` for ffmpeg's input, such as \"-video_size 1280x720\"")
@@ -82,6 +85,9 @@ func (r *recorder) register(cmd *cobra.Command) {
 func (r *recorder) run(source string) error {
 	if !(r.source.FrameRate > 0) {
 		return usagef("--fps must be above 0")
+	}
+	if r.hold <= 0 {
+		return usagef("--hold must be above 0")
 	}
 	if err := r.file.open(); err != nil {
 		return err
@@ -172,7 +178,7 @@ func (r *recorder) awaitBoard() {
 func (r *recorder) start(first image.Image) error {
 	opts := vision.TrackerOptions{
 		Start: r.fen.given, ReadStart: r.fen.auto, Resume: r.file.resumed, Set: r.board.rig.Set,
-		Near: r.board.near.point, Casual: r.casual, Debug: r.board.debug(),
+		Near: r.board.near.point, Casual: r.casual, Hold: r.hold, Debug: r.board.debug(),
 	}
 	if r.board.corners.points != nil || !r.board.rig.Board.IsZero() {
 		var err error

@@ -130,6 +130,18 @@ func TestRecordGoesOnWhenItCannotSave(t *testing.T) {
 	}
 }
 
+func TestRecordHoldsAMoveAsLongAsAsked(t *testing.T) {
+	photos, corners := gamePhotos("h2e2")
+	film := string(photos[0]) + strings.Repeat(string(photos[1]), 15)
+	for hold, frame := range map[string]string{"600ms": `"frame":4,`, "2s": `"frame":11,`} {
+		stdout, stderr, _ := call(t, film, "record", "-", corners, "--hold", hold, "--json")
+		before, _, found := strings.Cut(stdout, `"committed"`)
+		if !found || !strings.Contains(before[strings.LastIndex(before, "{"):], frame) {
+			t.Errorf("--hold %s: want the commit at %s\n%s%s", hold, frame, stdout, stderr)
+		}
+	}
+}
+
 func TestRecordRefusals(t *testing.T) {
 	blank := photoFolder(t, picturetest.JPEG(image.NewGray(image.Rect(0, 0, 64, 48))))
 	pgn := filepath.Join(t.TempDir(), "game.pgn")
@@ -148,6 +160,7 @@ func TestRecordRefusals(t *testing.T) {
 		{[]string{blank, "--tag", "Red"}, 2, "NAME=VALUE"},
 		{[]string{blank, "--tag", "FEN=9"}, 2, "FEN"},
 		{[]string{blank, "--fps", "0"}, 2, "--fps"},
+		{[]string{blank, "--hold", "0s"}, 2, "--hold"},
 	} {
 		_, stderr, status := call(t, "", append([]string{"record"}, c.args...)...)
 		if status != c.status || !strings.Contains(stderr, c.says) || strings.Count(stderr, "\n") != 1 {
