@@ -26,7 +26,7 @@ func Select[T cmp.Ordered](v []T, k int) {
 		if n == 0 { // the pivot is the least, so its equals are settled
 			for i, x := range v {
 				v[i], v[n] = v[n], x
-				n += one(!(x > pivot))
+				n += 1 - one(x > pivot) // counts a NaN too, so the loop always ends
 			}
 			if k < n {
 				return
