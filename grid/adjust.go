@@ -3,10 +3,11 @@ package grid
 import (
 	"image"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/field"
 )
 
 // The unknowns of an adjustment are a small homography of the plane, the lens
@@ -107,8 +108,7 @@ func (t *tally) medianMiss() float64 {
 	if len(misses) == 0 {
 		return 0
 	}
-	slices.Sort(misses)
-	return misses[len(misses)/2]
+	return field.Median(misses)
 }
 
 func (a adjustment) step(l Lattice, tolerance float64) Lattice {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/field"
 )
 
 // A survey gathers the marks around a lattice. They are kept as pixels, so
@@ -144,9 +146,8 @@ func typicalContrast(marks *[numInks][]mark) (typical float64) {
 	probes := max(len(strongest[darkInk]), len(strongest[lightInk]))
 	for _, c := range strongest {
 		if len(c) > 0 {
-			slices.Sort(c)
 			// A few strong marks of the wrong ink must not set the standard.
-			typical = max(typical, c[len(c)/2]*min(2*float64(len(c))/float64(probes), 1))
+			typical = max(typical, field.Median(c)*min(2*float64(len(c))/float64(probes), 1))
 		}
 	}
 	return typical

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -158,9 +159,7 @@ func hasRedInk(pieces []suspect) bool {
 		return false
 	}
 	medians := func(v [2][]float64) (red, black float64) {
-		slices.Sort(v[xiangqi.Red])
-		slices.Sort(v[xiangqi.Black])
-		return v[xiangqi.Red][len(v[xiangqi.Red])/2], v[xiangqi.Black][len(v[xiangqi.Black])/2]
+		return field.Median(v[xiangqi.Red]), field.Median(v[xiangqi.Black])
 	}
 	// Dark wood is redder than light wood, so it takes a vivid red to tell
 	// bodies apart, or a dark character from a light one.

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/circle"
+	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -114,17 +115,15 @@ func (r *ruler) fitSurface(all []sounding) (surface func(r2.Vec) float64, agreei
 	for i, s := range all {
 		errs[i] = s.depth / r.pose.Depth(s.at)
 	}
-	slices.Sort(errs)
-	scale := errs[len(errs)/2]
+	scale := field.Median(errs)
 	surface = func(at r2.Vec) float64 { return scale * r.pose.Depth(at) }
 
 	for range 4 {
 		for i, s := range all {
 			errs[i] = math.Abs(s.depth - surface(s.at))
 		}
-		slices.Sort(errs)
 		// Half a unit of rounding is no error; a hand or a stray reading is.
-		limit := max(4*errs[len(errs)/2], 1)
+		limit := max(4*field.Median(errs), 1)
 		agreeing = slices.DeleteFunc(slices.Clone(all), func(s sounding) bool { return math.Abs(s.depth-surface(s.at)) > limit })
 		var places, depths []float64
 		for _, s := range agreeing {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -87,8 +88,7 @@ func usualFace(suspects []suspect) sight.Face {
 		for i := range suspects {
 			values[i] = measure(suspects[i].face)
 		}
-		slices.Sort(values)
-		return values[len(values)/2]
+		return field.Median(values)
 	}
 	return sight.Face{
 		Radius: middle(func(f sight.Face) float64 { return f.Radius }),
