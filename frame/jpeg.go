@@ -37,6 +37,19 @@ const (
 // inScan reports whether 0xff followed by b belongs to a scan's coded data.
 func inScan(b byte) bool { return b == 0 || markerRST0 <= b && b <= markerRST7 }
 
+// codedData returns the start of data, up to the marker that ends a scan.
+func codedData(data []byte) []byte {
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(data[at:], 0xff)
+		if at += i; i < 0 || at+1 == len(data) {
+			return data
+		}
+		if next := data[at+1]; next != 0xff && !inScan(next) {
+			return data[:at]
+		}
+	}
+}
+
 // A segment is a marker with its parameters.
 type segment struct {
 	marker byte
@@ -50,16 +63,10 @@ type segment struct {
 func jpegSegments(data []byte) iter.Seq[segment] {
 	return func(yield func(segment) bool) {
 		for rest := data[2:]; ; {
-			i := bytes.IndexByte(rest, 0xff)
-			if i < 0 || i+1 == len(rest) {
+			if rest = rest[len(codedData(rest)):]; len(rest) == 0 {
 				return
 			}
-			rest = rest[i:]
 			marker := rest[1]
-			if marker == 0xff || inScan(marker) {
-				rest = rest[1:]
-				continue
-			}
 			if marker == markerEOI {
 				yield(segment{marker: marker})
 				return
@@ -141,7 +148,7 @@ func decodeJPEG(data []byte) (img image.Image, err error) {
 	if !o.hasTables {
 		data = slices.Concat(data[:2], standardTables(), data[2:])
 	}
-	if header := readJPEGHeader(data); header != nil && (header.miscounted(o) || oddJPEG(data) != nil) {
+	if header := readJPEGHeader(data); header != nil && (header.miscounted(o) || refusedSampling(data)) {
 		img, err = header.decodePlanes(data)
 	} else {
 		img, err = jpeg.Decode(io.MultiReader(bytes.NewReader(data), bytes.NewReader([]byte{0xff, markerEOI})))

@@ -70,12 +70,10 @@ func (h *jpegHeader) samples(c jpegComponent) image.Point {
 	return ceilDiv(image.Pt(h.size.X*c.blocks.X, h.size.Y*c.blocks.Y), h.unit)
 }
 
-// oddJPEG returns the header of a file whose sampling package image/jpeg refuses, and otherwise nil.
-func oddJPEG(data []byte) *jpegHeader {
-	if _, err := jpeg.DecodeConfig(bytes.NewReader(data)); !errors.As(err, new(jpeg.UnsupportedError)) {
-		return nil
-	}
-	return readJPEGHeader(data)
+// refusedSampling reports whether package image/jpeg refuses a file that [readJPEGHeader] accepts.
+func refusedSampling(data []byte) bool {
+	_, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	return errors.As(err, new(jpeg.UnsupportedError))
 }
 
 // miscounted reports whether package image/jpeg accepts the file but may lose count in it. In a scan
@@ -87,15 +85,16 @@ func (h *jpegHeader) miscounted(o jpegOutline) bool {
 }
 
 func jpegConfig(data []byte) (image.Config, error) {
-	if h := oddJPEG(data); h != nil {
+	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err == nil {
+		return config, nil
+	}
+	if h := readJPEGHeader(data); h != nil && errors.As(err, new(jpeg.UnsupportedError)) {
 		return image.Config{Width: h.size.X, Height: h.size.Y}, nil
 	}
-	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		for s := range jpegSegments(data) {
-			if name := foreignCoding(s); name != "" {
-				return config, jpeg.UnsupportedError(name)
-			}
+	for s := range jpegSegments(data) {
+		if name := foreignCoding(s); name != "" {
+			return config, jpeg.UnsupportedError(name)
 		}
 	}
 	return config, err

@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"bytes"
 	"encoding/binary"
 	"image"
 	"image/jpeg"
@@ -119,19 +118,6 @@ func (s *splitter) scan(seg segment) error {
 		*st.file = append(file, st.out.finish()...)
 	}
 	return nil
-}
-
-// codedData returns the start of data, up to the marker that ends a scan.
-func codedData(data []byte) []byte {
-	for at := 0; ; at++ {
-		i := bytes.IndexByte(data[at:], 0xff)
-		if at += i; i < 0 || at+1 == len(data) {
-			return data
-		}
-		if next := data[at+1]; next != 0xff && !inScan(next) {
-			return data[:at]
-		}
-	}
 }
 
 // deal reads an interleaved scan by rows of coded units, and writes each strand's blocks.
