@@ -6,6 +6,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // A Field is a picture of W×H values, row by row, with its origin at (0, 0).
@@ -51,9 +53,7 @@ func (f *Field) Mean(r int) *Field {
 	padded := make([]float32, f.W+side)
 	sums := padded[r : r+f.W]
 	for y := -r; y <= r; y++ {
-		for x, v := range f.Row(min(max(y, 0), f.H-1)) {
-			sums[x] += v
-		}
+		kernel.AddFloats(sums, f.Row(min(max(y, 0), f.H-1)))
 	}
 	for y := range f.H {
 		for i := range r {
