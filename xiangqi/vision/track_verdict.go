@@ -64,7 +64,8 @@ type moment struct {
 }
 
 // armPatience is how long a patch of change is taken for an arm by its shape alone.
-// One that stays still for longer may be a shadow.
+// One that stays still for longer may be a shadow. It is also the least hold of a
+// piece that fingers seem to touch.
 const armPatience = 4 * time.Second
 
 func (t *Tracker) present(photo bool) moment {
