@@ -22,7 +22,7 @@ const apiFile = "docs/api.txt"
 func TestAPI(t *testing.T) {
 	var have []string
 	for dir, p := range packages(t) {
-		if p.Name != "main" && !strings.HasPrefix(dir, "internal/") {
+		if p.Name != "main" && !slices.Contains(strings.Split(dir, "/"), "internal") {
 			have = append(have, exported(t, dir, p.GoFiles)...)
 		}
 	}

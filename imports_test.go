@@ -15,16 +15,22 @@ const module = "github.com/crescent/crescent"
 // A folder stands for the packages below it too, unless they are listed themselves.
 var floors = [][]string{
 	{"internal/kernel", "internal/glyph", "internal/atomicfile"},
-	{"internal/pixels", "internal/field", "internal/nn", "internal/glyph/fontfile"},
+	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/glyph/fontfile"},
+	{"internal/lines", "internal/paint"},
 	{"morph", "frame", "xiangqi"},
 	{"blob", "xiangqi/notation"},
 	{"circle", "xiangqi/record", "xiangqi/engine", "xiangqi/diagram"},
-	{"grid", "xiangqi/ucci"},
-	{"diff", "internal/sight"},
+	{"grid", "xiangqi/ucci", "xiangqi/vision/internal/points"},
+	{"diff", "internal/sight", "xiangqi/vision/internal/decode"},
+	{"xiangqi/vision/internal/motion", "xiangqi/vision/internal/detect"},
+	{"xiangqi/vision/internal/naming"},
+	{"xiangqi/vision/internal/evidence"},
 	{"xiangqi/vision"},
 	{"xiangqi/robot"},
-	{"internal/scene", "internal/masktest", "internal/picturetest", "internal/seeded"},
-	{".", "cmd", "examples", "internal/train", "internal/glyph/generate", "internal/scene/sample", "internal/scene/sheet", "internal/figures"},
+	{"xiangqi/table"},
+	{"xiangqi/live"},
+	{"internal/lab/scene", "internal/lab/masktest", "internal/lab/picturetest", "internal/lab/seeded"},
+	{".", "cmd", "examples", "internal/lab/train", "internal/glyph/generate", "internal/lab/scene/sample", "internal/lab/scene/sheet", "internal/lab/figures"},
 }
 
 func floorOf(t *testing.T, dir string) int {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/crescent/crescent/blob"
-	"github.com/crescent/crescent/internal/masktest"
+	"github.com/crescent/crescent/internal/lab/masktest"
 	"github.com/crescent/crescent/morph"
 )
 

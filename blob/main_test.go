@@ -3,7 +3,7 @@ package blob_test
 import (
 	"testing"
 
-	"github.com/crescent/crescent/internal/seeded"
+	"github.com/crescent/crescent/internal/lab/seeded"
 )
 
 func TestMain(m *testing.M) { seeded.Main(m) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/grid"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 )
 

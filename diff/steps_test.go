@@ -14,7 +14,7 @@ import (
 
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/diff"
-	"github.com/crescent/crescent/internal/masktest"
+	"github.com/crescent/crescent/internal/lab/masktest"
 	"github.com/crescent/crescent/morph"
 )
 

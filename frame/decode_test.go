@@ -19,7 +19,7 @@ import (
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/bmp"
 
-	"github.com/crescent/crescent/internal/picturetest"
+	"github.com/crescent/crescent/internal/lab/picturetest"
 )
 
 func writeFile(t testing.TB, dir, name string, data []byte) string {

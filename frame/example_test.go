@@ -33,7 +33,7 @@ func ExampleDecode() {
 }
 
 func ExampleLoad() {
-	photo, err := frame.Load("../internal/picturetest/testdata/before.jpg")
+	photo, err := frame.Load("../internal/lab/picturetest/testdata/before.jpg")
 	if err != nil {
 		log.Fatal(err)
 	}

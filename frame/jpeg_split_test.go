@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/crescent/crescent/internal/picturetest"
+	"github.com/crescent/crescent/internal/lab/picturetest"
 )
 
 // splitDistance compares a file decoded by planes with the same decoded whole.

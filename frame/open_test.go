@@ -20,7 +20,7 @@ import (
 	"testing/iotest"
 	"time"
 
-	"github.com/crescent/crescent/internal/picturetest"
+	"github.com/crescent/crescent/internal/lab/picturetest"
 )
 
 // The frames of these tests are flat, and known by their shade in steps of 20.

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/crescent/crescent/internal/picturetest"
+	"github.com/crescent/crescent/internal/lab/picturetest"
 )
 
 func TestUprightKeepsTypeAndColours(t *testing.T) {

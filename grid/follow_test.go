@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 )
 
 // trueLattice returns the lattice of a scene of xiangqi.

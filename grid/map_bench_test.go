@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
-	"github.com/crescent/crescent/internal/masktest"
+	"github.com/crescent/crescent/internal/lab/masktest"
 )
 
 // tiltedView maps a picture of the given size onto a tilted board in a 1080p frame, times zoom.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/crescent/crescent/internal/masktest"
+	"github.com/crescent/crescent/internal/lab/masktest"
 	"github.com/crescent/crescent/morph"
 )
 

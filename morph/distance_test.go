@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/crescent/crescent/internal/masktest"
+	"github.com/crescent/crescent/internal/lab/masktest"
 	"github.com/crescent/crescent/morph"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 

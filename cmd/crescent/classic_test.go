@@ -9,7 +9,7 @@ import (
 
 	"github.com/disintegration/imaging"
 
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 )
 
 // savePicture writes img to a temporary file, in the format of the name's extension.

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
-	"github.com/crescent/crescent/internal/picturetest"
+	"github.com/crescent/crescent/internal/lab/picturetest"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crescent/crescent/internal/picturetest"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/picturetest"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi/record"
 )
 

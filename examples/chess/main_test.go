@@ -12,7 +12,7 @@ import (
 
 	"github.com/corentings/chess/v2"
 
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 )
 
 var update = flag.Bool("update", false, "render the photos in testdata again")

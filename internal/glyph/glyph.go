@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 )
 
-// To regenerate, set FONTS to a folder that internal/train/fonts.sh has filled.
+// To regenerate, set FONTS to a folder that internal/lab/train/fonts.sh has filled.
 //go:generate go run ./generate -o kai.txt $FONTS/LXGWWenKai-Bold.ttf
 //go:generate go run ./generate -o song.txt -chinese $FONTS/noto-serif-tc-chinese-traditional-700-normal.woff
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/crescent/crescent/diff"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )

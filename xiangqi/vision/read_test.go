@@ -12,7 +12,7 @@ import (
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/grid"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )

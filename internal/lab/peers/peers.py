@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-MASKS = Path(__file__).resolve().parents[2] / "testdata" / "masks"
+MASKS = Path(__file__).resolve().parents[3] / "testdata" / "masks"
 P, I = C.c_void_p, C.c_int
 lept = C.CDLL(str(Path(sys.prefix) / "lib" / "libleptonica.so"))
 for fn, args in {

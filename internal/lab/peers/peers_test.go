@@ -13,7 +13,7 @@ import (
 )
 
 func BenchmarkDilateRect3x3(b *testing.B) {
-	src, err := imgio.Open("../../testdata/masks/parts.png")
+	src, err := imgio.Open("../../../testdata/masks/parts.png")
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,7 +1,7 @@
 // Sample renders the pair of photos in testdata: the start position, and then h2e2.
 package main
 
-//go:generate go run . ../../../testdata
+//go:generate go run . ../../../../testdata
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 )
 
 func main() {

@@ -10,7 +10,7 @@ import (
 	"os"
 
 	"github.com/crescent/crescent/internal/glyph/fontfile"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 )
 

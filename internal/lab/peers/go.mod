@@ -1,4 +1,4 @@
-module github.com/crescent/crescent/internal/peers
+module github.com/crescent/crescent/internal/lab/peers
 
 go 1.26.0
 

@@ -16,7 +16,7 @@ import (
 	"github.com/crescent/crescent/internal/atomicfile"
 	"github.com/crescent/crescent/internal/glyph"
 	"github.com/crescent/crescent/internal/glyph/fontfile"
-	"github.com/crescent/crescent/internal/scene"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 )
