@@ -20,7 +20,7 @@ var floors = [][]string{
 	{"morph", "frame", "xiangqi"},
 	{"blob", "xiangqi/notation"},
 	{"circle", "xiangqi/record", "xiangqi/engine", "xiangqi/diagram"},
-	{"grid", "xiangqi/ucci", "xiangqi/vision/internal/points"},
+	{"grid", "xiangqi/ucci", "xiangqi/vision/internal/points", "xiangqi/vision/internal/hungarian"},
 	{"diff", "internal/sight", "xiangqi/vision/internal/decode"},
 	{"xiangqi/vision/internal/motion", "xiangqi/vision/internal/detect"},
 	{"xiangqi/vision/internal/naming"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
 )
 
 // evidence is what a later shot says about each point. Costs are negative
@@ -55,7 +56,7 @@ func weigh(earlier *shot, placement xiangqi.Placement, later *shot) *evidence {
 			known = append(known, newExhibit(earlier, then.faceOr(earlier, sq), placement[sq]))
 		}
 	}
-	ev.colorless = len(known) > 0 && !slices.ContainsFunc(known, func(k *exhibit) bool { return hasColour(k.Description) })
+	ev.colorless = len(known) > 0 && !slices.ContainsFunc(known, func(k *exhibit) bool { return naming.HasColour(k.Description) })
 	for _, sq := range suspects {
 		if was := then.occupancy(sq); math.Abs(was) > 5 && (was > 0) == (placement[sq] == xiangqi.NoPiece) {
 			ev.belied = append(ev.belied, sq)

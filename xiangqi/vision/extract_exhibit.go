@@ -5,6 +5,8 @@ import (
 
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
 )
 
 // An exhibit is one piece cut out of a shot, to be held against others of the same set.
@@ -26,7 +28,7 @@ func (e *exhibit) sameAs(known *exhibit) float64 {
 		agree += math.Exp(nats + known.Kinds[kind])
 	}
 	agree = max(agree, math.Exp(e.Kinds[known.piece.Kind()-xiangqi.General]))
-	kind := 1.2*math.Log(numKinds*agree+0.001) + 12*(sight.Likeness(e.Description, known.Description)-0.7)
+	kind := 1.2*math.Log(naming.NumKinds*agree+0.001) + 12*(sight.Likeness(e.Description, known.Description)-0.7)
 
 	redness := func(e *exhibit) float64 { return min(max(e.Red, -5), 5) }
 	side := -2.4 * max(0, math.Abs(redness(e)-redness(known))-3)
@@ -41,8 +43,8 @@ func (e *exhibit) oddness(known []*exhibit) float64 {
 	}
 	usual, misfit := 0.0, math.Inf(1)
 	for _, k := range known {
-		usual += max(0, logOdds(k.Blank, 6)+2) / float64(len(known))
+		usual += max(0, detect.LogOdds(k.Blank, 6)+2) / float64(len(known))
 		misfit = min(misfit, math.Abs(math.Log(e.radius/k.radius))/0.12)
 	}
-	return 1.3*max(0, logOdds(e.Blank, 6)+1-usual) + min(max(0, misfit*misfit/2-0.5), 4)
+	return 1.3*max(0, detect.LogOdds(e.Blank, 6)+1-usual) + min(max(0, misfit*misfit/2-0.5), 4)
 }

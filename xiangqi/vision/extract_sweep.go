@@ -10,6 +10,7 @@ import (
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // A sweep is what the detector saw at and around some points of a shot.
@@ -30,7 +31,7 @@ type sweep struct {
 func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still *[xiangqi.NumSquares]bool, earlier *sweep) *sweep {
 	const reach = 0.78 // the farthest that a piece stands from its point, in cells
 	c := new(sweep)
-	faces, pose := c.scan(s, points), guessPose(s.board)
+	faces, pose := c.scan(s, points), detect.GuessPose(s.board.lattice)
 	if earlier != nil {
 		c.height = earlier.height
 	} else {
@@ -83,8 +84,8 @@ func (s *shot) sweep(points []xiangqi.Square, placement xiangqi.Placement, still
 // likeliestHeight returns the height at which faces stand nearest to the occupied points.
 func likeliestHeight(board Board, pose grid.Pose, faces []sight.Face, placement xiangqi.Placement) (best float64) {
 	least := math.Inf(1)
-	for height := 0.0; height < 3*usualHeight; height += usualHeight / 3 {
-		cost := (height - usualHeight) * (height - usualHeight) / 3
+	for height := 0.0; height < 3*detect.UsualHeight; height += detect.UsualHeight / 3 {
+		cost := (height - detect.UsualHeight) * (height - detect.UsualHeight) / 3
 		for _, f := range faces {
 			miss := 0.5 * 0.5
 			for sq, piece := range placement {
@@ -112,7 +113,7 @@ func (c *sweep) scan(s *shot, points []xiangqi.Square) (faces []sight.Face) {
 	var shared []*survey
 	for _, sq := range points {
 		v, at := s.surveys[sq], s.board.Plane(sq)
-		c.hidden[sq] = logOdds(v.Covered(at), 8)
+		c.hidden[sq] = detect.LogOdds(v.Covered(at), 8)
 		for _, f := range v.Faces {
 			if r2.Norm2(r2.Sub(f.Centre, at)) < 1 {
 				add(f)
@@ -136,9 +137,9 @@ func (c *sweep) occupancy(sq xiangqi.Square) float64 {
 	case c.faces[sq] == nil:
 		return -6
 	case c.doubt[sq] != 0:
-		return min(c.doubt[sq], logOdds(c.faces[sq].Score, 8))
+		return min(c.doubt[sq], detect.LogOdds(c.faces[sq].Score, 8))
 	}
-	return logOdds(c.faces[sq].Score, 8)
+	return detect.LogOdds(c.faces[sq].Score, 8)
 }
 
 // faceOr returns the face on sq, or else one of the usual size on the point itself.

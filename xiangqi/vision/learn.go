@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
 )
 
 // ErrWrongPosition is returned by [Learn] when the picture does not show the position that it should.
@@ -28,18 +28,7 @@ type LearnOptions struct {
 // A PieceSet is what the pieces of one physical set look like. It is immutable, and safe for
 // concurrent use. Its JSON holds small pictures of them and nothing that depends on the
 // embedded model, so a saved set stays good when the model changes.
-type PieceSet struct{ specimens []specimen }
-
-// A specimen is one piece of a PieceSet.
-type specimen struct {
-	piece xiangqi.Piece
-	patch *sight.Patch
-	sight.Description
-}
-
-func newSpecimen(piece xiangqi.Piece, patch *sight.Patch) specimen {
-	return specimen{piece, patch, sight.Study(patch, 2)}
-}
+type PieceSet struct{ specimens naming.Specimens }
 
 // Learn returns the set of pieces in a picture of a known position, for [Read] and the
 // other calls to recognise them by. The pieces may be turned any way.
@@ -51,19 +40,19 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 	if opts != nil && opts.Position != nil {
 		position = *opts.Position
 	}
-	c, err := takeCensus(board, img)
-	if err != nil {
+	if _, err := squaresOutside(board, img); err != nil {
 		return nil, err
 	}
+	c := detect.All(board.lattice, img)
 	set, unseen := new(PieceSet), position.Placement()
 	var strays, missing []string
-	for i := range c.suspects {
-		switch s, piece := &c.suspects[i], position.At(c.suspects[i].square); {
-		case piece != xiangqi.NoPiece && s.presence > -2:
-			set.specimens = append(set.specimens, newSpecimen(piece, s.patch))
-			unseen[s.square] = xiangqi.NoPiece
-		case piece == xiangqi.NoPiece && s.presence > 4:
-			strays = append(strays, s.square.String())
+	for i := range c.Detections {
+		switch s, piece := &c.Detections[i], position.At(c.Detections[i].Square); {
+		case piece != xiangqi.NoPiece && s.Presence > -2:
+			set.specimens = append(set.specimens, naming.NewSpecimen(piece, s.Patch))
+			unseen[s.Square] = xiangqi.NoPiece
+		case piece == xiangqi.NoPiece && s.Presence > 4:
+			strays = append(strays, s.Square.String())
 		}
 	}
 	for sq, piece := range unseen {
@@ -78,53 +67,22 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 		return nil, fmt.Errorf("%w: it shows no pieces", ErrWrongPosition)
 	case len(missing) > found/7:
 		return nil, fmt.Errorf("%w: no piece is seen on %s", ErrWrongPosition, strings.Join(missing, " "))
-	case set.agreement() < -0.7:
+	case set.specimens.Agreement() < -0.7:
 		return nil, fmt.Errorf("%w: Red's pieces stand at Black's end", ErrWrongPosition)
 	}
-	set.dropImpostors()
+	set.specimens = set.specimens.WithoutMisplaced()
 	return set, nil
-}
-
-// dropImpostors forgets the pieces that were set up on the wrong point: those that the model
-// plainly reads as another kind, though it reads one of their fellows rightly.
-func (s *PieceSet) dropImpostors() {
-	belief := func(sp *specimen) float64 { return math.Exp(sp.Kinds[sp.piece.Kind()-xiangqi.General]) }
-	var legible [numNames]bool
-	for i := range s.specimens {
-		if sp := &s.specimens[i]; belief(sp) > 0.9 {
-			legible[nameOf(sp.piece)] = true
-		}
-	}
-	s.specimens = slices.DeleteFunc(s.specimens, func(sp specimen) bool { return legible[nameOf(sp.piece)] && belief(&sp) < 0.02 })
 }
 
 // Len returns the number of pieces that were learned.
 func (s *PieceSet) Len() int { return len(s.specimens) }
 
-// weigh adds to the log-likelihood of each name how like d is to the set's pieces
-// of that name, and returns the most that it added.
-func (s *PieceSet) weigh(nats *[numNames]float64, d *sight.Description) (most float64) {
-	var likest [numNames]float64
-	for i := range s.specimens {
-		name := nameOf(s.specimens[i].piece)
-		likest[name] = max(likest[name], 0.4, sight.Likeness(d, &s.specimens[i].Description))
+// learned returns the specimens of a set that may be nil.
+func (s *PieceSet) learned() naming.Specimens {
+	if s == nil {
+		return nil
 	}
-	for name, likeness := range likest {
-		if likeness > 0 { // else the set has no such piece
-			odds := 30 * (likeness - 0.72)
-			nats[name] += odds
-			most = max(most, odds)
-		}
-	}
-	return most
-}
-
-// agreement returns how well the model's idea of red and black fits the sides, from -1 to 1.
-func (s *PieceSet) agreement() (mean float64) {
-	for i := range s.specimens {
-		mean += math.Tanh(s.specimens[i].Red) * (1 - 2*float64(s.specimens[i].piece.Side())) / float64(len(s.specimens))
-	}
-	return mean
+	return s.specimens
 }
 
 // pieceSetVersion is the version of a PieceSet's JSON.
@@ -145,8 +103,8 @@ func (s *PieceSet) MarshalJSON() ([]byte, error) {
 	saved := pieceSetJSON{Version: pieceSetVersion}
 	strip := image.NewRGBA(image.Rect(0, 0, len(s.specimens)*sight.PatchSize, sight.PatchSize))
 	for i := range s.specimens {
-		saved.Pieces = append(saved.Pieces, s.specimens[i].piece)
-		s.specimens[i].patch.Draw(strip, image.Pt(i*sight.PatchSize, 0))
+		saved.Pieces = append(saved.Pieces, s.specimens[i].Piece)
+		s.specimens[i].Patch.Draw(strip, image.Pt(i*sight.PatchSize, 0))
 	}
 	var file bytes.Buffer
 	if err := png.Encode(&file, strip); err != nil {
@@ -188,12 +146,12 @@ func (s *PieceSet) restore(saved *pieceSetJSON) error {
 	if err != nil {
 		return err
 	}
-	strip, specimens := pixels.RGBA(nil, picture), make([]specimen, count)
+	strip, specimens := pixels.RGBA(nil, picture), make(naming.Specimens, count)
 	for i, piece := range saved.Pieces {
 		if piece == xiangqi.NoPiece {
 			return fmt.Errorf("piece %d has no name", i+1)
 		}
-		specimens[i] = newSpecimen(piece, sight.PatchAt(strip, image.Pt(i*sight.PatchSize, 0)))
+		specimens[i] = naming.NewSpecimen(piece, sight.PatchAt(strip, image.Pt(i*sight.PatchSize, 0)))
 	}
 	s.specimens = specimens
 	return nil

@@ -10,6 +10,8 @@ import (
 	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
 )
 
 // The most, in nats, that each kind of evidence may say about which end is
@@ -33,7 +35,7 @@ const mostFaces = 40
 func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 	view, margin := sight.View{Image: img, Pixel: b.lattice.Pixel}, r2.Vec{X: 1, Y: 1}
 	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(b.lattice.At(boardCols-1, boardRows-1), margin)})
-	pieces := slices.DeleteFunc(seatFaces(b, survey.Faces[:min(len(survey.Faces), mostFaces)]), func(s suspect) bool { return s.face.Score < 0.5 })
+	pieces := slices.DeleteFunc(detect.Assign(b.lattice, survey.Faces[:min(len(survey.Faces), mostFaces)]), func(s detect.Detection) bool { return s.Face.Score < 0.5 })
 
 	// Each lead is the log-odds that b is right as it is.
 	var byPlaces, byInk, byCharacters float64
@@ -44,16 +46,16 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 		}
 	}
 	// Reading a piece is costly, so the palaces go first, and may be enough.
-	fromPalace := func(s suspect) int {
-		file, rank := s.square.File()-boardCols/2, min(s.square.Rank(), opposite(s.square).Rank())
+	fromPalace := func(s detect.Detection) int {
+		file, rank := s.Square.File()-boardCols/2, min(s.Square.Rank(), opposite(s.Square).Rank())
 		return file*file + rank*rank
 	}
-	slices.SortStableFunc(pieces, func(a, b suspect) int { return fromPalace(a) - fromPalace(b) })
-	cut := usualFace(pieces)
-	var read []suspect
+	slices.SortStableFunc(pieces, func(a, b detect.Detection) int { return fromPalace(a) - fromPalace(b) })
+	cut := detect.UsualFace(pieces)
+	var read []detect.Detection
 	for _, s := range pieces {
-		cut.Centre = s.face.Centre
-		if s.Description = sight.Describe(sight.Cut(view, cut)); s.Blank > 0.5 && s.face.Score < 0.9 {
+		cut.Centre = s.Face.Centre
+		if s.Description = sight.Describe(sight.Cut(view, cut)); s.Blank > 0.5 && s.Face.Score < 0.9 {
 			continue
 		}
 		ink, character := pieceLeads(&s, known)
@@ -75,13 +77,13 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 
 // pieceLeads returns the log-odds that s is on its square and not on the
 // opposite one, by its colour and by the side that its character belongs to.
-func pieceLeads(s *suspect, known *xiangqi.Position) (byInk, byCharacter float64) {
-	red := sight.Logistic(min(max(0.3*(s.Red+s.face.Red), -5), 5))
-	nats := characterNats(&s.Description)
+func pieceLeads(s *detect.Detection, known *xiangqi.Position) (byInk, byCharacter float64) {
+	red := sight.Logistic(min(max(0.3*(s.Red+s.Face.Red), -5), 5))
+	nats := naming.CharacterNats(&s.Description)
 	var ink, character [2]float64
-	for turn, sq := range [2]xiangqi.Square{s.square, opposite(s.square)} {
+	for turn, sq := range [2]xiangqi.Square{s.Square, opposite(s.Square)} {
 		for name, share := range expectedAt(sq, known) {
-			p := pieceNamed(name)
+			p := naming.PieceNamed(name)
 			colour := [2]float64{xiangqi.Red: red, xiangqi.Black: 1 - red}[p.Side()]
 			ink[turn] += share * colour * (math.Exp(s.Kinds[p.Kind()-xiangqi.General]) + misreading)
 			character[turn] += share * (math.Exp(nats[name]) + misreading)
@@ -95,10 +97,10 @@ func opposite(sq xiangqi.Square) xiangqi.Square { return xiangqi.NumSquares - 1 
 
 // placesLead returns the log-odds that the occupied points are those of known,
 // not those of its half turn. It is 0 and false if they are like neither.
-func placesLead(pieces []suspect, known *xiangqi.Position) (lead float64, fits bool) {
+func placesLead(pieces []detect.Detection, known *xiangqi.Position) (lead float64, fits bool) {
 	var agree [2]int
 	for _, s := range pieces {
-		for turn, sq := range [2]xiangqi.Square{s.square, opposite(s.square)} {
+		for turn, sq := range [2]xiangqi.Square{s.Square, opposite(s.Square)} {
 			if known.At(sq) != xiangqi.NoPiece {
 				agree[turn]++
 			}
@@ -111,27 +113,17 @@ func placesLead(pieces []suspect, known *xiangqi.Position) (lead float64, fits b
 }
 
 // expectedAt returns the chance of each name for a piece that stands on sq.
-// Generals, advisors and elephants never leave home, so they weigh most; any
-// other piece is hardly likelier to be on its own half, once it has moved.
-func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [numNames]float64) {
-	start, sum := xiangqi.Start(), 0.0
+func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [naming.NumNames]float64) {
+	// Beside the prior, by which an average piece has 1.
+	const misplaced, asKnown = 0.02, 100
+	sum := 0.0
 	for name := range shares {
-		p, share := pieceNamed(name), 0.02
-		home := (sq.Rank() <= riverRow) == (p.Side() == xiangqi.Red)
-		switch kind := p.Kind(); {
-		case !p.CanStand(sq):
-		case kind == xiangqi.General || kind == xiangqi.Advisor || kind == xiangqi.Elephant:
-			share = 8
-		case home:
-			share = 1
-		default:
-			share = 0.7
-		}
-		if start.At(sq) == p {
-			share += 10
+		p, share := naming.PieceNamed(name), misplaced
+		if p.CanStand(sq) {
+			share = math.Exp(naming.Prior()[name][sq])
 		}
 		if known != nil && known.At(sq) == p {
-			share += 100
+			share += asKnown
 		}
 		shares[name], sum = share, sum+share
 	}
@@ -143,13 +135,13 @@ func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [numNames]fl
 
 // hasRedInk reports whether the pieces that the model takes for Red's are
 // plainly redder than the others, in their characters or in their bodies.
-func hasRedInk(pieces []suspect) bool {
+func hasRedInk(pieces []detect.Detection) bool {
 	// Brown and yellow fall as much from green to blue as from red to green.
 	redness := func(c sight.Colour) float64 { return (c[0] - c[1] - max(c[1]-c[2], 0)/2) / (c[0] + c[1] + 40) }
 	var ink, body, contrast [2][]float64 // by side
 	for _, s := range pieces {
 		side := xiangqi.Black
-		if s.Red+s.face.Red > 0 {
+		if s.Red+s.Face.Red > 0 {
 			side = xiangqi.Red
 		}
 		ink[side], body[side] = append(ink[side], redness(s.Ink)), append(body[side], redness(s.Body))

@@ -11,6 +11,7 @@ import (
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // Measured is where a piece stands, in millimetres.
@@ -35,9 +36,6 @@ type MeasureOptions struct {
 	Depth image.Image
 }
 
-// usualHeight is the height of most pieces, in file pitches.
-const usualHeight = 0.3
-
 // Measure returns where each piece of a reading of img stands, in the order of
 // [Reading.Pieces]. It fits circles to the rim and the rings of each top, to a fraction
 // of a pixel, and corrects for the parallax of the top's height. With neither a depth
@@ -58,7 +56,7 @@ func Measure(board Board, img image.Image, reading Reading, size Size, opts *Mea
 		tops[i] = r.top(img, seen)
 		measured[i] = Measured{Square: seen.Square, Piece: seen.Piece, Height: size.PieceHeight}
 	}
-	common := cmp.Or(size.PieceHeight, usualHeight*size.File)
+	common := cmp.Or(size.PieceHeight, detect.UsualHeight*size.File)
 	if opts.Depth != nil {
 		if common, err = r.measureHeights(measured, tops, opts.Depth, img.Bounds()); err != nil {
 			return nil, err

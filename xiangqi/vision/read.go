@@ -9,6 +9,9 @@ import (
 
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
 // ReadOptions adjusts [Read]. Nil and the zero value mean the defaults.
@@ -64,26 +67,26 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 	if opts == nil {
 		opts = new(ReadOptions)
 	}
-	c, err := takeCensus(board, img)
-	if err != nil {
+	if _, err := squaresOutside(board, img); err != nil {
 		return Reading{}, err
 	}
-	names, margins := nameSuspects(c.suspects, opts.Set)
+	c := detect.All(board.lattice, img)
+	names, margins := naming.Name(c.Detections, opts.Set.learned())
 
-	reading := Reading{Colorless: colourless(c.suspects)}
+	reading := Reading{Colorless: naming.Colourless(c.Detections)}
 	var placement xiangqi.Placement
-	for i, s := range c.suspects {
+	for i, s := range c.Detections {
 		if names[i] == xiangqi.NoPiece {
 			continue
 		}
-		placement[s.square] = names[i]
+		placement[s.Square] = names[i]
 		reading.Pieces = append(reading.Pieces, Seen{
-			Square: s.square, Piece: names[i], Confidence: sight.Logistic(margins[i]),
-			Pixel: board.lattice.Pixel(s.face.Centre), Radius: faceRadius(board, s.face), Plane: s.base,
+			Square: s.Square, Piece: names[i], Confidence: sight.Logistic(margins[i]),
+			Pixel: board.lattice.Pixel(s.Face.Centre), Radius: faceRadius(board, s.Face), Plane: s.Base,
 		})
 	}
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		if placement[sq] == xiangqi.NoPiece && c.hidden[sq] {
+		if placement[sq] == xiangqi.NoPiece && c.Hidden[sq] {
 			reading.Covered = append(reading.Covered, sq)
 		}
 	}
@@ -92,7 +95,7 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 		reading.Position = reading.Position.WithTurn(xiangqi.Black)
 	}
 	if opts.Debug != nil {
-		opts.Debug("pieces", drawSuspects(c.suspects, names))
+		opts.Debug("pieces", drawDetections(c.Detections, names))
 		opts.Debug("reading", drawReading(board, img, reading))
 	}
 	return reading, nil
@@ -110,22 +113,15 @@ func faceRadius(board Board, f sight.Face) float64 {
 const smallestCell = 6
 
 // squaresOutside reports which points lie outside img. It fails if that is all of them, or the board is too small.
-func squaresOutside(board Board, img image.Image) (outside [xiangqi.NumSquares]bool, err error) {
+func squaresOutside(board Board, img image.Image) (outside points.Set, err error) {
 	if board.IsZero() {
 		return outside, fmt.Errorf("%w: the Board is the zero value; get one from Locate or NewBoard", ErrNoBoard)
 	}
 	if cell := board.lattice.CellSize(); cell < smallestCell {
 		return outside, fmt.Errorf("%w: the given corners leave only %.1f pixels for a cell", ErrNoBoard, cell)
 	}
-	err = fmt.Errorf("%w: the given board lies outside the picture", ErrNoBoard)
-	r := img.Bounds()
-	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		p := r2.Add(board.Pixel(sq), r2.Vec{X: 0.5, Y: 0.5})
-		if p.X >= float64(r.Min.X) && p.X < float64(r.Max.X) && p.Y >= float64(r.Min.Y) && p.Y < float64(r.Max.Y) {
-			err = nil
-		} else {
-			outside[sq] = true
-		}
+	if outside = detect.Outside(board.lattice, img.Bounds()); outside.Len() == xiangqi.NumSquares {
+		return outside, fmt.Errorf("%w: the given board lies outside the picture", ErrNoBoard)
 	}
-	return outside, err
+	return outside, nil
 }

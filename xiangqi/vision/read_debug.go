@@ -12,6 +12,7 @@ import (
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // The colours of a reading's debug pictures.
@@ -51,15 +52,15 @@ func drawReading(board Board, img image.Image, reading Reading) image.Image {
 	return canvas
 }
 
-// drawSuspects shows each suspect's patch in its place on a diagram, with the name that it got.
-func drawSuspects(suspects []suspect, pieces []xiangqi.Piece) image.Image {
+// drawDetections shows each detection's patch in its place on a diagram, with the name that it got.
+func drawDetections(found []detect.Detection, pieces []xiangqi.Piece) image.Image {
 	const pitch = sight.PatchSize + 12
 	canvas := image.NewRGBA(image.Rect(0, 0, boardCols*pitch, boardRows*pitch))
 	draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{Y: 200}), image.Point{}, draw.Src)
-	for i := range suspects {
-		sq := suspects[i].square
+	for i := range found {
+		sq := found[i].Square
 		corner := image.Pt(sq.File()*pitch+2, (boardRows-sq.Rank())*pitch-sight.PatchSize-2)
-		suspects[i].patch.Draw(canvas, corner)
+		found[i].Patch.Draw(canvas, corner)
 		if pieces[i] != xiangqi.NoPiece {
 			drawBadge(canvas, r2.Vec{X: float64(corner.X + sight.PatchSize), Y: float64(corner.Y)}, 9, pieces[i])
 		}

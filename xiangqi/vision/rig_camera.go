@@ -9,6 +9,7 @@ import (
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // Measure is the function [Measure] with the rig's size and, unless the options have their own, its intrinsics.
@@ -81,7 +82,7 @@ func fitIntrinsics(board Board, img image.Image, size Size, set *PieceSet) *grid
 		}
 		cost := t * t / (usualSpread * usualSpread)
 		for i, top := range tops {
-			miss := r2.Sub(pose.Below(top, cmp.Or(size.PieceHeight, usualHeight*size.File)), r.size.Point(reading.Pieces[i].Square))
+			miss := r2.Sub(pose.Below(top, cmp.Or(size.PieceHeight, detect.UsualHeight*size.File)), r.size.Point(reading.Pieces[i].Square))
 			cost += 2 * math.Log1p(r2.Norm2(r2.Scale(1/(placing*size.File), miss))/2) // a stray piece counts for little
 		}
 		if cost < least {

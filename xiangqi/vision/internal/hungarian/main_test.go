@@ -1,4 +1,4 @@
-package vision_test
+package hungarian_test
 
 import (
 	"testing"

@@ -1,4 +1,6 @@
-package vision
+// Package naming gives the detections in a picture their kinds and sides, by their
+// characters, their colours, their likeness to each other and the rules.
+package naming
 
 import (
 	"math"
@@ -7,6 +9,7 @@ import (
 
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // usage is the share of sets in which Red and Black write their piece with each character.
@@ -28,11 +31,11 @@ var usageByClass = sync.OnceValue(func() (shares [len(sight.Characters)][2]float
 	return shares
 })
 
-// characterNats returns the log-likelihood of each name by the character alone.
-func characterNats(d *sight.Description) (nats [numNames]float64) {
+// CharacterNats returns the log-likelihood of each name by the character alone.
+func CharacterNats(d *sight.Description) (nats [NumNames]float64) {
 	for class, shares := range usageByClass() {
 		for side, share := range shares {
-			nats[side*numKinds+sight.KindOf(class)] += share * math.Exp(d.Characters[class])
+			nats[side*NumKinds+sight.KindOf(class)] += share * math.Exp(d.Characters[class])
 		}
 	}
 	for name, likelihood := range nats {
@@ -43,74 +46,74 @@ func characterNats(d *sight.Description) (nats [numNames]float64) {
 
 // trustPlainSight counts further against the other kinds where the model is as sure as it gets.
 // It is trained never to be quite certain, which would let the rules overturn a plain piece.
-func trustPlainSight(nats *[numNames]float64, d *sight.Description) {
+func trustPlainSight(nats *[NumNames]float64, d *sight.Description) {
 	const fair, plain, bonus = 0.94, 0.99, 8 // two probabilities, and nats
 	top := slices.Max(d.Kinds[:])
 	for name := range nats {
-		if d.Kinds[name%numKinds] < top {
+		if d.Kinds[name%NumKinds] < top {
 			nats[name] -= bonus * max(0, min(1, (math.Exp(top)-fair)/(plain-fair)))
 		}
 	}
 }
 
-// nameSuspects returns what each suspect is, and by what margin in nats. The set may be nil.
-func nameSuspects(suspects []suspect, set *PieceSet) (pieces []xiangqi.Piece, margins []float64) {
-	characters, presence := make([][numNames]float64, len(suspects)), make([]float64, len(suspects))
-	for i := range suspects {
-		s := &suspects[i]
-		characters[i], presence[i] = characterNats(&s.Description), s.presence
+// Name returns what each detection is, and by what margin in nats. The set may be nil.
+func Name(found []detect.Detection, set Specimens) (pieces []xiangqi.Piece, margins []float64) {
+	characters, presence := make([][NumNames]float64, len(found)), make([]float64, len(found))
+	for i := range found {
+		s := &found[i]
+		characters[i], presence[i] = CharacterNats(&s.Description), s.Presence
 		if set == nil {
 			trustPlainSight(&characters[i], &s.Description)
 		} else {
 			// A strange character passes for none, until the set shows it to be one.
 			likest := set.weigh(&characters[i], &s.Description)
-			presence[i] += max(0, likest) * s.Blank * s.face.Score
+			presence[i] += max(0, likest) * s.Blank * s.Face.Score
 		}
 	}
-	redness, claims := firstRedness(suspects, set), make([]claim, len(suspects))
-	for i := range suspects {
-		claims[i] = newClaim(suspects[i].square, presence[i], characters[i], redness[i])
+	redness, seen := firstRedness(found, set), make([]evidence, len(found))
+	for i := range found {
+		seen[i] = newEvidence(found[i].Square, presence[i], characters[i], redness[i])
 	}
-	rules := chooseRules(claims)
-	best := rules.solve(claims)
+	rules := chooseRules(seen)
+	best := rules.solve(seen)
 
 	// Each naming shows what tells the sides of this set apart, and what each kind looks like.
 	for range 2 {
-		for i, red := range refineRedness(suspects, best.pieces, set) {
+		for i, red := range refineRedness(found, best.pieces, set) {
 			nats := characters[i]
-			weighFellows(&nats, i, suspects, best.pieces)
-			claims[i] = newClaim(suspects[i].square, presence[i], nats, redness[i]+red)
+			weighFellows(&nats, i, found, best.pieces)
+			seen[i] = newEvidence(found[i].Square, presence[i], nats, redness[i]+red)
 		}
-		best = rules.solve(claims)
+		best = rules.solve(seen)
 	}
-	return best.pieces, rules.margins(claims, best)
+	return best.pieces, rules.margins(seen, best)
 }
 
-// weighFellows adds to the log-likelihood of each name how like suspect i is to the others of that name.
-func weighFellows(nats *[numNames]float64, i int, suspects []suspect, pieces []xiangqi.Piece) {
-	var sum, count [numNames]float64
+// weighFellows adds to the log-likelihood of each name how like detection i is to the others of that name.
+func weighFellows(nats *[NumNames]float64, i int, found []detect.Detection, pieces []xiangqi.Piece) {
+	var sum, count [NumNames]float64
 	for j, piece := range pieces {
 		if j == i || piece == xiangqi.NoPiece {
 			continue
 		}
-		odds := max(-3, min(3, 14*(sight.Likeness(&suspects[i].Description, &suspects[j].Description)-0.72)))
-		trust := (1 + 2*math.Exp(suspects[j].Kinds[piece.Kind()-xiangqi.General])) / 3
-		sum[nameOf(piece)] += trust * odds
-		count[nameOf(piece)]++
+		odds := max(-3, min(3, 14*(sight.Likeness(&found[i].Description, &found[j].Description)-0.72)))
+		trust := (1 + 2*math.Exp(found[j].Kinds[piece.Kind()-xiangqi.General])) / 3
+		sum[NameOf(piece)] += trust * odds
+		count[NameOf(piece)]++
 	}
 	for name := range nats {
 		if count[name] > 0 {
 			nats[name] += sum[name] / count[name]
-		} else if rival := (name + numKinds) % numNames; sum[rival] > 0 {
+		} else if rival := (name + NumKinds) % NumNames; sum[rival] > 0 {
 			// The two sides may share a character, so likeness tells the kind but not the side.
 			nats[name] += sum[rival] / count[rival]
 		}
 	}
 }
 
-// newClaim joins the log-odds of being a piece, the log-likelihood of each name, and the log-odds of being Red's.
-func newClaim(sq xiangqi.Square, presence float64, nats [numNames]float64, redness float64) claim {
-	for kind := range numKinds {
+// newEvidence joins the log-odds of being a piece, the log-likelihood of each name, and the log-odds of being Red's.
+func newEvidence(sq xiangqi.Square, presence float64, nats [NumNames]float64, redness float64) evidence {
+	for kind := range NumKinds {
 		nats[kind] += redness
 	}
 	// That it is hard to name is no reason to think that a plain piece is not there.
@@ -119,5 +122,5 @@ func newClaim(sq xiangqi.Square, presence float64, nats [numNames]float64, redne
 	for name := range nats {
 		nats[name] += presence - top
 	}
-	return claim{sq, nats}
+	return evidence{sq, nats}
 }

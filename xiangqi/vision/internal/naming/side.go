@@ -1,4 +1,4 @@
-package vision
+package naming
 
 import (
 	"math"
@@ -6,24 +6,25 @@ import (
 
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // mostRedness bounds the log-odds that one measure of colour can give.
 const mostRedness = 7
 
-// firstRedness returns the model's log-odds that each suspect is Red's. Where they put nearly all
+// firstRedness returns the model's log-odds that each detection is Red's. Where they put nearly all
 // of a crowded board on one side, the set's colours are not red and black, and count for nothing.
 // The set may be nil.
-func firstRedness(suspects []suspect, set *PieceSet) []float64 {
-	if set != nil && (set.agreement() < 0.6 || colourless(suspects)) {
-		return refineRedness(suspects, nil, set)
+func firstRedness(found []detect.Detection, set Specimens) []float64 {
+	if set != nil && (set.Agreement() < 0.6 || Colourless(found)) {
+		return refineRedness(found, nil, set)
 	}
-	redness := make([]float64, len(suspects))
+	redness := make([]float64, len(found))
 	var red, black, generals int
-	for i := range suspects {
-		s := &suspects[i]
-		redness[i] = max(-mostRedness, min(mostRedness, 0.6*s.Red+0.4*s.face.Red))
-		if s.presence < 2 {
+	for i := range found {
+		s := &found[i]
+		redness[i] = max(-mostRedness, min(mostRedness, 0.6*s.Red+0.4*s.Face.Red))
+		if s.Presence < 2 {
 			continue
 		}
 		if redness[i] > 0 {
@@ -36,21 +37,22 @@ func firstRedness(suspects []suspect, set *PieceSet) []float64 {
 		}
 	}
 	more, fewer := max(red, black), min(red, black)
-	if more > len(fullSet())/2+3 && 4*fewer < more || fewer == 0 && generals > 1 || colourless(suspects) {
-		for i := range suspects {
+	if more > len(fullSet())/2+3 && 4*fewer < more || fewer == 0 && generals > 1 || Colourless(found) {
+		for i := range found {
 			// Most pieces are on their own half.
-			redness[i] = math.Copysign(0.6, 4.5-float64(suspects[i].square.Rank()))
+			redness[i] = math.Copysign(0.6, 4.5-float64(found[i].Square.Rank()))
 		}
 	}
 	return redness
 }
 
-// colourless reports whether there are suspects, and all are grey.
-func colourless(suspects []suspect) bool {
-	return len(suspects) > 0 && !slices.ContainsFunc(suspects, func(s suspect) bool { return hasColour(&s.Description) })
+// Colourless reports whether there are found, and all are grey.
+func Colourless(found []detect.Detection) bool {
+	return len(found) > 0 && !slices.ContainsFunc(found, func(s detect.Detection) bool { return HasColour(&s.Description) })
 }
 
-func hasColour(d *sight.Description) bool {
+// HasColour reports whether a piece is not all grey.
+func HasColour(d *sight.Description) bool {
 	coloured := func(c sight.Colour) bool { return slices.Max(c[:])-slices.Min(c[:]) > 3 }
 	return coloured(d.Ink) || coloured(d.Body)
 }
@@ -111,19 +113,19 @@ func (p *palette) redness(t tint) (odds float64) {
 	return max(-mostRedness, min(mostRedness, odds))
 }
 
-// refineRedness returns the log-odds that each suspect is Red's, by the tints of the others
+// refineRedness returns the log-odds that each detection is Red's, by the tints of the others
 // as they are named in pieces, and of the set's. Either may be nil.
-func refineRedness(suspects []suspect, pieces []xiangqi.Piece, set *PieceSet) []float64 {
+func refineRedness(found []detect.Detection, pieces []xiangqi.Piece, set Specimens) []float64 {
 	var all palette
 	for i, piece := range pieces {
-		all.add(piece, tintOf(&suspects[i].Description), 1)
+		all.add(piece, tintOf(&found[i].Description), 1)
 	}
-	for i := 0; set != nil && i < len(set.specimens); i++ {
-		all.add(set.specimens[i].piece, tintOf(&set.specimens[i].Description), 1)
+	for i := 0; i < len(set); i++ {
+		all.add(set[i].Piece, tintOf(&set[i].Description), 1)
 	}
-	redness := make([]float64, len(suspects))
-	for i := range suspects {
-		others, own := all, tintOf(&suspects[i].Description)
+	redness := make([]float64, len(found))
+	for i := range found {
+		others, own := all, tintOf(&found[i].Description)
 		if pieces != nil {
 			others.add(pieces[i], own, -1)
 		}

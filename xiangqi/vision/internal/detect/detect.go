@@ -1,0 +1,115 @@
+// Package detect finds the pieces and the covered points in one picture of a board,
+// and gives each piece its point.
+package detect
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+)
+
+// A Detection is something on a point that may be a piece.
+type Detection struct {
+	Square xiangqi.Square
+	Face   sight.Face
+	Base   r2.Vec // where it stands on the plane
+	Patch  *sight.Patch
+	sight.Description
+	Presence float64 // log-odds that it is a piece
+}
+
+// A Result is everything that may be a piece in one picture.
+type Result struct {
+	Detections []Detection // in the order of their squares
+	Hidden     points.Set  // covered, or outside the picture
+	Usual      sight.Face  // the median size
+}
+
+const (
+	// scanMargin is how far beyond the outer lines, in cells, the top of a piece may appear.
+	scanMargin = 1.25
+	// sureScore is the score of a face that is trusted to tell about the others.
+	sureScore = 0.7
+	// spareLooks bounds the looks that one picture's doubtful pieces get beyond their first.
+	spareLooks = 36
+)
+
+// All finds the faces in img, gives each a point and describes it.
+func All(l grid.Lattice, img image.Image) *Result {
+	outside := Outside(l, img.Bounds())
+	view, margin := sight.View{Image: img, Pixel: l.Pixel}, r2.Vec{X: scanMargin, Y: scanMargin}
+	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(Extent(l).Max, margin)})
+	c := &Result{Detections: Assign(l, survey.Faces)}
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		c.Hidden[sq] = outside[sq] || survey.Covered(Plane(l, sq)) > 0.5
+	}
+
+	// The pieces of a set are of one size, so the median is surer than any one measure.
+	c.Usual = UsualFace(c.Detections)
+	for i := range c.Detections {
+		s := &c.Detections[i]
+		cut := c.Usual
+		cut.Centre = s.Face.Centre
+		s.Patch = sight.Cut(view, cut)
+		s.Description = sight.Describe(s.Patch)
+	}
+	studyDoubtful(c.Detections)
+	for i := range c.Detections {
+		s := &c.Detections[i]
+		// Print on the board is seldom of the pieces' size, and pays no heed to the points.
+		oddSize, oddPlace := math.Log(s.Face.Radius/c.Usual.Radius)/0.12, r2.Norm(r2.Sub(s.Base, Plane(l, s.Square)))/0.25
+		s.Presence = LogOdds(s.Face.Score, 4) + 1.3*LogOdds(1-s.Blank, 4) - 0.7 - min((oddSize*oddSize+oddPlace*oddPlace)/2, 5)
+	}
+	return c
+}
+
+// LogOdds returns the log-odds of a probability, kept within ±limit.
+func LogOdds(p, limit float64) float64 { return max(-limit, min(limit, math.Log(p/(1-p)))) }
+
+// UsualFace returns the median size of the sure faces, or of all if none is sure.
+func UsualFace(found []Detection) sight.Face {
+	sure := slices.DeleteFunc(slices.Clone(found), func(s Detection) bool { return s.Face.Score < sureScore })
+	if len(sure) > 0 {
+		found = sure
+	}
+	if len(found) == 0 {
+		return sight.Face{}
+	}
+	middle := func(measure func(sight.Face) float64) float64 {
+		values := make([]float64, len(found))
+		for i := range found {
+			values[i] = measure(found[i].Face)
+		}
+		return field.Median(values)
+	}
+	return sight.Face{
+		Radius: middle(func(f sight.Face) float64 { return f.Radius }),
+		Print:  middle(func(f sight.Face) float64 { return f.Print }),
+	}
+}
+
+// studyDoubtful looks again at the pieces whose kind is least sure.
+func studyDoubtful(found []Detection) {
+	sureness := func(s *Detection) float64 { return slices.Max(s.Kinds[:]) }
+	var doubtful []*Detection
+	for i := range found {
+		if s := &found[i]; sureness(s) < math.Log(0.95) && (s.Blank < 0.9 || s.Face.Score > 0.5) {
+			doubtful = append(doubtful, s)
+		}
+	}
+	slices.SortStableFunc(doubtful, func(a, b *Detection) int { return cmp.Compare(sureness(a), sureness(b)) })
+	const fewest = 3
+	doubtful = doubtful[:min(len(doubtful), spareLooks/fewest)]
+	for _, s := range doubtful {
+		s.Description = sight.Study(s.Patch, min(sight.MaxLooks, spareLooks/len(doubtful)))
+	}
+}
