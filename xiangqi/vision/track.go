@@ -21,6 +21,8 @@ type TrackerOptions struct {
 	// ReadStart reads the position from the first clear frame instead, and takes
 	// the side to move from the first move.
 	ReadStart bool
+	// Turn is the side to move in a position that is read from the first frame.
+	Turn *xiangqi.Side
 	// Resume is a record to go on with, in place of Start. It is not modified.
 	Resume *record.Game
 	// Set, from [Learn], helps whenever a whole position has to be read.
@@ -188,6 +190,9 @@ func (t *Tracker) Game() *xiangqi.Game { return t.ledger.game(t.opts.Casual) }
 func (t *Tracker) Records() []*record.Game { return t.ledger.records() }
 
 func (t *Tracker) emit(e Event) {
+	if e.Code == "" {
+		e.Code = EventCode(e.Kind.String())
+	}
 	e.Frame, e.Time = max(0, t.frames-1), t.now
 	t.events = append(t.events, e)
 }

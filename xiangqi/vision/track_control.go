@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/record"
 )
 
 // ErrNoMoves reports that a tracker has no move to correct or undo.
@@ -62,6 +63,45 @@ func (t *Tracker) SetPosition(pos xiangqi.Position) []Event {
 		t.glancer = nil // so that the next frame is looked at
 	}
 	return t.overrule()
+}
+
+// Play adds a move that the board is taken to show, such as one that the camera missed.
+// The move need not be legal, but must take a piece to another point.
+func (t *Tracker) Play(m xiangqi.Move) ([]Event, error) {
+	last := t.ledger.last()
+	if last.after.Force(m) == last.after {
+		return nil, fmt.Errorf("cannot play %v: %w", m, last.after.Check(m))
+	}
+	t.report(entry{step: last.play(m, longAgo), confidence: 1})
+	return t.overrule(), nil
+}
+
+// SetTurn says who is to move.
+func (t *Tracker) SetTurn(side xiangqi.Side) []Event {
+	return t.SetPosition(t.ledger.last().after.WithTurn(side))
+}
+
+// SetResult gives the current game its result, which finishes it: later moves
+// cannot change its main line. The zero Result opens it again.
+func (t *Tracker) SetResult(result record.Result) []Event {
+	t.ledger.head.Result = result
+	return t.Confirm()
+}
+
+// NewGame closes the current game. The next starts from what the board shows.
+func (t *Tracker) NewGame() []Event {
+	t.commit(len(t.ledger.entries))
+	t.ledger.open(firstStep(xiangqi.Position{}, true))
+	t.main, t.aside, t.glancer = thread{lines: newBeam(t.ledger.last())}, nil, nil
+	return t.takeEvents(nil)
+}
+
+// Candidates returns the likeliest readings of the last move reported, best first.
+func (t *Tracker) Candidates() []Candidate {
+	if last := t.ledger.last(); last.isMove() {
+		return []Candidate{{Moved, []xiangqi.Move{last.move}, t.ledger.entries[len(t.ledger.entries)-1].confidence}}
+	}
+	return nil
 }
 
 // overrule makes the reported steps the only reading, and commits them.

@@ -80,10 +80,29 @@ func (s MoveStatus) String() string {
 // MarshalText returns the status in lower case.
 func (s MoveStatus) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
+// An EventCode says why an event came, in a word that programs can rely on and
+// translate. Where there is no more to say, it is the name of the event's kind.
+type EventCode string
+
+// The codes that say more than the kind.
+const (
+	CodeTakenBack  EventCode = "taken_back" // the players stepped a move back
+	CodeMisread    EventCode = "misread"    // later frames show that a move was not made
+	CodeTidied     EventCode = "tidied"     // what passed for a move was the pieces being put back
+	CodeCorrected  EventCode = "corrected"  // by [Tracker.Correct]
+	CodeUndone     EventCode = "undone"     // by [Tracker.Undo]
+	CodeSearching  EventCode = "searching"  // no board has been seen yet
+	CodeMissing    EventCode = "missing"    // the event's Points lack their pieces
+	CodeUnexpected EventCode = "unexpected" // the board does not show the position that was given
+	CodeDiffers    EventCode = "differs"    // it nearly does, and that position is trusted
+	CodeMirrored   EventCode = "mirrored"   // the game starts in a mirrored picture, which is corrected for
+)
+
 // An Event is one thing that a [Tracker] has noticed. Fields that do not apply to
 // its kind are zero.
 type Event struct {
 	Kind   EventKind
+	Code   EventCode
 	Status MoveStatus // of an EventMove
 
 	// Ply numbers a move within its game, from 1. In other events it is the number

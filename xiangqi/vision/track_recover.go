@@ -112,7 +112,10 @@ func (t *Tracker) begin(s *shot, read *tariff, v *verdict, explained bool) bool 
 	if expected.after == (xiangqi.Position{}) {
 		pos, ok := playable(read.cheapest(expected.after))
 		if ok = ok && read.covered.empty(); ok {
-			t.newGame(s, firstStep(pos, true))
+			if t.opts.Turn != nil {
+				pos = pos.WithTurn(*t.opts.Turn)
+			}
+			t.newGame(s, firstStep(pos, t.opts.Turn == nil))
 		}
 		return ok
 	}
