@@ -34,6 +34,10 @@ type TrackerOptions struct {
 	// is 0.6 seconds. One that fingers seem to touch must rest for at least four.
 	Hold time.Duration
 
+	// Comment, if set, is called as each move is committed. What it returns, such as
+	// the move's time, joins the move's comment in the record.
+	Comment func(Event) string
+
 	// Debug, if set, is given the annotated frame of each event.
 	Debug func(stage string, picture image.Image)
 }

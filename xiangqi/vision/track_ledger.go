@@ -3,6 +3,7 @@ package vision
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crescent/crescent/xiangqi"
@@ -25,6 +26,7 @@ type ledger struct {
 type entry struct {
 	*step
 	confidence float64
+	comment    string
 	resumed    *record.Ply // as the earlier record had it
 
 	inView bool // at rest, with no hand near
@@ -116,9 +118,9 @@ func (l *ledger) record() *record.Game {
 		case !e.isMove():
 			g.SetUp(l.positionAt(i+1), "Play went on from a position that no moves explain.")
 		case e.confidence < sureToCommit:
-			g.Add(e.move, fmt.Sprintf("Doubtful: seen with %.0f%% confidence.", 100*e.confidence))
+			g.Add(e.move, strings.TrimSpace(fmt.Sprintf("Doubtful: seen with %.0f%% confidence. %s", 100*e.confidence, e.comment)))
 		default:
-			g.Add(e.move, "")
+			g.Add(e.move, e.comment)
 		}
 	}
 	if winner, ok := l.outcome.Result.Winner(); ok {

@@ -168,6 +168,9 @@ func (t *Tracker) commit(n int) {
 		}
 		if e.isMove() {
 			t.emit(t.eventAt(l.committed+1, EventMove, Committed))
+			if t.opts.Comment != nil {
+				e.comment = t.opts.Comment(t.events[len(t.events)-1])
+			}
 		}
 	}
 	// From now on a rival needs as much evidence as a takeback would.
