@@ -27,6 +27,15 @@ func Similarity(scale, angle float64, shift r2.Vec) Homography {
 	return Homography{scale * cos, -scale * sin, shift.X, scale * sin, scale * cos, shift.Y, 0, 0, 1}
 }
 
+// Rotation returns the homography that turns by angle radians about centre, from the
+// x axis towards the y axis, which is clockwise in an image.
+func Rotation(angle float64, centre r2.Vec) Homography {
+	return Similarity(1, angle, r2.Sub(centre, r2.Rotate(centre, angle, r2.Vec{})))
+}
+
+// translation returns the homography that adds shift.
+func translation(shift r2.Vec) Homography { return Homography{1, 0, shift.X, 0, 1, shift.Y, 0, 0, 1} }
+
 // Apply maps p. A point on the horizon maps to one that is not finite.
 func (h Homography) Apply(p r2.Vec) r2.Vec {
 	w := 1 / (h[6]*p.X + h[7]*p.Y + h[8])
@@ -71,11 +80,8 @@ func (h Homography) scaled(f float64) Homography {
 // normalised direct linear transform (Hartley and Zisserman, algorithm 4.2)
 // for more. Points that fix no invertible map give an [ErrDegenerate].
 func FitHomography(from, to []r2.Vec) (Homography, error) {
-	if len(from) != len(to) {
-		return Homography{}, fmt.Errorf("%w: %d points cannot be paired with %d", ErrDegenerate, len(from), len(to))
-	}
-	if len(from) < 4 {
-		return Homography{}, fmt.Errorf("%w: a homography needs 4 pairs, got %d", ErrDegenerate, len(from))
+	if err := checkPairs(from, to); err != nil {
+		return Homography{}, err
 	}
 	normFrom, err := normalizer(from)
 	if err != nil {
@@ -108,6 +114,17 @@ func FitHomography(from, to []r2.Vec) (Homography, error) {
 		h = h.scaled(1 / h[8]) // the denominator is 1 at the centroid of from
 	}
 	return normFrom.Then(h).Then(normTo.Inverse()), nil
+}
+
+// checkPairs says why from and to are too few for a homography, if they are.
+func checkPairs(from, to []r2.Vec) error {
+	if len(from) != len(to) {
+		return fmt.Errorf("%w: %d points cannot be paired with %d", ErrDegenerate, len(from), len(to))
+	}
+	if len(from) < 4 {
+		return fmt.Errorf("%w: a homography needs 4 pairs, got %d", ErrDegenerate, len(from))
+	}
+	return nil
 }
 
 // normalizer returns the similarity that puts the centroid of points at the

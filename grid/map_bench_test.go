@@ -12,7 +12,7 @@ import (
 )
 
 // tiltedView maps a picture of the given size onto a tilted board in a 1080p frame, times zoom.
-func tiltedView(b *testing.B, size image.Point, zoom float64) func(r2.Vec) r2.Vec {
+func tiltedView(b *testing.B, size image.Point, zoom float64) grid.Homography {
 	w, h := float64(size.X), float64(size.Y)
 	view, err := grid.FitHomography(
 		[]r2.Vec{{}, {X: w}, {X: w, Y: h}, {Y: h}},
@@ -20,13 +20,13 @@ func tiltedView(b *testing.B, size image.Point, zoom float64) func(r2.Vec) r2.Ve
 	if err != nil {
 		b.Fatal(err)
 	}
-	return view.Then(grid.Similarity(zoom, 0, r2.Vec{})).Apply
+	return view.Then(grid.Similarity(zoom, 0, r2.Vec{}))
 }
 
 func BenchmarkRectify576x640(b *testing.B) {
 	b.Run("mask=move", func(b *testing.B) {
 		src, size := masktest.Named(b, "move").Gray(nil), image.Pt(576, 640)
-		m := grid.NewMap(size, tiltedView(b, size, 1), &grid.MapOptions{Bilinear: true})
+		m := grid.NewMap(size, tiltedView(b, size, 1).Apply, &grid.MapOptions{Bilinear: true})
 		dst := m.Gray(nil, src)
 		b.ReportAllocs()
 		for b.Loop() {
@@ -56,11 +56,11 @@ func BenchmarkFreshMap(b *testing.B) {
 		size image.Point
 		to   func(r2.Vec) r2.Vec
 	}{
-		{"board/1080p", func() image.Image { return frame }, board, tiltedView(b, board, 1)},
+		{"board/1080p", func() image.Image { return frame }, board, tiltedView(b, board, 1).Apply},
 		{"board/1080p-rgba", func() image.Image {
 			return grid.NewMap(frame.Bounds().Size(), grid.Identity().Apply, nil).RGBA(nil, frame)
-		}, board, tiltedView(b, board, 1)},
-		{"board/48mp", func() image.Image { return noisy(8400, 5700) }, board, tiltedView(b, board, 5.4)},
+		}, board, tiltedView(b, board, 1).Apply},
+		{"board/48mp", func() image.Image { return noisy(8400, 5700) }, board, tiltedView(b, board, 5.4).Apply},
 		{"patch/square", func() image.Image { return frame }, image.Pt(32, 32), grid.Similarity(2.8, 0.3, r2.Vec{X: 500, Y: 500}).Apply},
 		{"patch/polar", func() image.Image { return frame }, image.Pt(64, 16), func(p r2.Vec) r2.Vec {
 			sin, cos := math.Sincos(p.X * math.Pi / 32)

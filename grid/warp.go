@@ -2,183 +2,141 @@ package grid
 
 import (
 	"image"
-	"slices"
-	"sync"
+	"image/color"
+	"image/draw"
 
-	"github.com/crescent/crescent/internal/kernel"
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/crescent/crescent/internal/pixels"
 )
 
-// Gray returns the luma of src, warped; it is 0 outside src. It writes to dst, which
-// must not share pixels with src. A dst of the map's size keeps its origin, any
-// other is reshaped to start at (0, 0), and nil allocates.
-func (m *Map) Gray(dst *image.Gray, src image.Image) *image.Gray {
-	if dst == nil || dst.Rect.Size() != m.size {
-		dst = pixels.SizeGray(dst, image.Rectangle{Max: m.size})
-	}
-	if len(m.xs) == 0 {
-		return dst
-	}
-	if r := m.region(src); !r.Empty() {
-		w := warpers.Get().(*warper)
-		w.sample(dst.Pix, dst.Stride, m, channelPlane(src, pixels.Luma, r), &w.taps[0])
-		warpers.Put(w)
-	}
-	m.clearOutside(dst.Pix, dst.Stride, 1, src.Bounds())
+// WarpOptions are the options of [WarpGray] and [WarpRGBA]. Nil means the defaults.
+type WarpOptions struct {
+	// Bilinear turns anti-aliasing off, as in [MapOptions].
+	Bilinear bool
+
+	// Fill is the colour of the pixels that show no part of the source. The
+	// default is black in grey, and transparent in colour.
+	Fill color.Color
+}
+
+// warpBlock is the size of the parts that a warp is made in. Their places and taps,
+// at 14 bytes a pixel, stay in the processor's cache however large the picture is.
+var warpBlock = image.Pt(512, 32)
+
+// WarpGray returns the part inside bounds of src's 8-bit luma, after toResult has
+// moved it: pixel p of src appears at toResult.Apply(p). A transparent src is seen on
+// white. If toResult is singular or not finite, every pixel has the fill colour.
+//
+// It writes to dst, which must not share pixels with src and is reshaped if its bounds
+// differ. To warp many pictures alike, or by more than a homography, prepare a [Map].
+func WarpGray(dst *image.Gray, src image.Image, toResult Homography, bounds image.Rectangle, opts *WarpOptions) *image.Gray {
+	dst = pixels.SizeGray(dst, bounds.Canon())
+	fill := color.GrayModel.Convert(opts.fill()).(color.Gray)
+	warp(dst.Pix, dst.Stride, dst.Rect, onWhite(src), toResult, []byte{fill.Y}, opts)
 	return dst
 }
 
-// RGBA is like [Map.Gray] in colour. Pixels outside src are transparent.
-func (m *Map) RGBA(dst *image.RGBA, src image.Image) *image.RGBA {
-	if dst == nil || dst.Rect.Size() != m.size {
-		dst = pixels.SizeRGBA(dst, image.Rectangle{Max: m.size})
-	}
-	if len(m.xs) == 0 {
-		return dst
-	}
-	if r := m.region(src); !r.Empty() {
-		w := warpers.Get().(*warper)
-		if ycbcr, ok := src.(*image.YCbCr); ok && ycbcr.Rect.Min.X >= 0 && ycbcr.Rect.Min.Y >= 0 {
-			w.fromYCbCr(dst, m, ycbcr, r)
-		} else {
-			w.fromRGBA(dst, m, src, r)
-		}
-		warpers.Put(w)
-	}
-	m.clearOutside(dst.Pix, dst.Stride, 4, src.Bounds())
+// WarpRGBA is like [WarpGray] in 8-bit colour, and keeps transparency.
+func WarpRGBA(dst *image.RGBA, src image.Image, toResult Homography, bounds image.Rectangle, opts *WarpOptions) *image.RGBA {
+	dst = pixels.SizeRGBA(dst, bounds.Canon())
+	fill := color.RGBAModel.Convert(opts.fill()).(color.RGBA)
+	warp(dst.Pix, dst.Stride, dst.Rect, src, toResult, []byte{fill.R, fill.G, fill.B, fill.A}, opts)
 	return dst
 }
 
-// region returns the part of src that the map and its filter read.
-func (m *Map) region(src image.Image) image.Rectangle {
-	if m.reach.Empty() {
-		return image.Rectangle{}
+func (o *WarpOptions) fill() color.Color {
+	if o == nil || o.Fill == nil {
+		return color.Transparent
 	}
-	// A filter reaches less than twice the shrink, and chroma up to four pixels.
-	return m.reach.Inset(-4 - int(2*max(m.shrink.X, m.shrink.Y))).Intersect(src.Bounds())
+	return o.Fill
 }
 
-// clearOutside zeroes the pixels, of depth bytes each, whose places are not in r.
-func (m *Map) clearOutside(pix []byte, stride, depth int, r image.Rectangle) {
-	if !m.gaps && m.reach.In(r) {
+// warp filters src once, and paints pix, whose pixels are like fill, a block at a time.
+func warp(pix []byte, stride int, bounds image.Rectangle, src image.Image, toResult Homography, fill []byte, opts *WarpOptions) {
+	if bounds.Empty() {
 		return
 	}
-	r = r.Intersect(image.Rect(-farthest, -farthest, farthest, farthest))
-	left, top := int32(r.Min.X*subpixels-subpixels/2), int32(r.Min.Y*subpixels-subpixels/2)
-	width, height := uint32(r.Dx()*subpixels), uint32(r.Dy()*subpixels)
-	for y := range m.size.Y {
-		xs, ys := m.xs[y*m.size.X:][:m.size.X], m.ys[y*m.size.X:][:m.size.X]
-		for x := range xs {
-			if uint32(xs[x]-left) >= width || uint32(ys[x]-top) >= height {
-				clear(pix[y*stride+x*depth:][:depth])
-			}
-		}
+	// Inverting between the two corners keeps the digits that far origins would take.
+	corner := translation(vec(src.Bounds().Min))
+	toSource := corner.Then(toResult).Then(translation(vec(bounds.Min.Mul(-1)))).Inverse().Then(corner)
+	whole := Map{size: bounds.Size(), origin: src.Bounds().Min}
+	whole.reach = toSource.reach(whole.size, src.Bounds())
+	if !whole.reach.Empty() {
+		whole.origin = whole.reach.Min
 	}
-}
-
-// A warper is the storage for applying a map, one channel at a time.
-type warper struct {
-	filter
-	taps     [2]taps // for full-size planes and for chroma
-	channels [4][]byte
-	copied   image.RGBA
-}
-
-var warpers = sync.Pool{New: func() any { return new(warper) }}
-
-// taps are a map's places as offsets and weights in one layout of the source.
-// They are kept for the next channel and the next frame.
-type taps struct {
-	of      *Map
-	layout  kernel.Layout
-	offsets []uint32
-	weights []uint16
-}
-
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-// sample filters p and warps it into dst.
-func (w *warper) sample(dst []byte, stride int, m *Map, p plane, t *taps) {
-	pix, layout := w.apply(p, m.shrink)
-	if t.of != m || t.layout != layout {
-		*t = taps{m, layout, sized(t.offsets, len(m.xs)), sized(t.weights, len(m.xs))}
-		kernel.Taps(t.offsets, t.weights, m.xs, m.ys, &t.layout)
+	shrink, _ := measureShrink(whole.size, toSource.Apply)
+	if opts == nil || !opts.Bilinear {
+		whole.shrink = shrink
 	}
-	run := m.size.X
-	if stride == run {
-		run = len(m.xs)
-	}
-	for y := range len(m.xs) / run {
-		kernel.Bilinear(dst[y*stride:][:run], pix, &t.layout, t.offsets[y*run:], t.weights[y*run:])
-	}
-}
-
-// channel warps p into the i-th of the warper's own channels.
-func (w *warper) channel(i int, m *Map, p plane, t *taps) []byte {
-	w.channels[i] = sized(w.channels[i], len(m.xs))
-	w.sample(w.channels[i], m.size.X, m, p, t)
-	return w.channels[i]
-}
-
-// fromYCbCr warps the three planes as they are stored, and converts only the result.
-func (w *warper) fromYCbCr(dst *image.RGBA, m *Map, src *image.YCbCr, r image.Rectangle) {
-	luma := w.channel(0, m, channelPlane(src, pixels.Luma, r), &w.taps[0])
-	cb := w.channel(1, m, chromaPlane(src, src.Cb, r), &w.taps[1])
-	cr := w.channel(2, m, chromaPlane(src, src.Cr, r), &w.taps[1])
-	for y, n := 0, m.size.X; y < m.size.Y; y++ {
-		kernel.FromYCbCr(dst.Pix[y*dst.Stride:], luma[y*n:][:n], cb[y*n:], cr[y*n:])
-	}
-}
-
-func (w *warper) fromRGBA(dst *image.RGBA, m *Map, src image.Image, r image.Rectangle) {
-	var c [4][]byte
-	opaque := true
-	if gray, ok := src.(*image.Gray); ok {
-		c[0] = w.channel(0, m, channelPlane(gray, pixels.Luma, r), &w.taps[0])
-		c[1], c[2] = c[0], c[0]
+	w := warpers.Get().(*warper)
+	defer w.release()
+	if len(fill) == 1 {
+		w.loadGray(&whole, src)
 	} else {
-		src, opaque = w.premultiplied(src, r)
-		for i := range 3 {
-			c[i] = w.channel(i, m, channelPlane(src, pixels.Red+pixels.Channel(i), r), &w.taps[0])
-		}
+		w.loadColour(&whole, src)
 	}
-	n, alphaStride := m.size.X, m.size.X
-	if opaque {
-		w.channels[3], alphaStride = sized(w.channels[3], n), 0
-		c[3] = w.channels[3]
-		for i := range c[3] {
-			c[3][i] = 0xff
+	w.block.origin = whole.origin
+	for y := 0; y < whole.size.Y; y += warpBlock.Y {
+		for x := 0; x < whole.size.X; x += warpBlock.X {
+			h := translation(vec(image.Pt(x, y))).Then(toSource)
+			w.block.size = image.Pt(min(warpBlock.X, whole.size.X-x), min(warpBlock.Y, whole.size.Y-y))
+			w.block.place(h.Apply, shrink, false)
+			w.taps[0].of, w.taps[1].of = nil, nil // they were of the last block
+			w.paint(pix[y*stride+x*len(fill):], stride, &w.block, fill)
 		}
-	} else {
-		c[3] = w.channel(3, m, channelPlane(src, pixels.Alpha, r), &w.taps[0])
-	}
-	for y := range m.size.Y {
-		kernel.Interleave(dst.Pix[y*dst.Stride:], c[0][y*n:][:n], c[1][y*n:], c[2][y*n:], c[3][y*alphaStride:])
 	}
 }
 
-// premultiplied returns an image that holds the part r of src, and whether that part is opaque.
-func (w *warper) premultiplied(src image.Image, r image.Rectangle) (*image.RGBA, bool) {
-	var rgba *image.RGBA
-	switch src := src.(type) {
+// reach returns the part of frame that h takes the pixels of an image of the given size to.
+func (h Homography) reach(size image.Point, frame image.Rectangle) image.Rectangle {
+	last := vec(size.Sub(image.Pt(1, 1)))
+	corners := [4]r2.Vec{{}, {X: last.X}, last, {Y: last.Y}}
+	for i, c := range corners {
+		if !((h[6]*c.X+h[7]*c.Y+h[8])*h[8] > 0) {
+			return frame // the horizon runs through the image
+		}
+		if corners[i] = h.Apply(c); !finite(corners[i].X, corners[i].Y) {
+			return frame
+		}
+	}
+	return enclose(corners, 1, frame)
+}
+
+// enclose returns the part of frame that is within margin of the box around corners.
+func enclose(corners [4]r2.Vec, margin float64, frame image.Rectangle) image.Rectangle {
+	lo, hi := corners[0], corners[0]
+	for _, c := range corners[1:] {
+		lo, hi = r2.Vec{X: min(lo.X, c.X), Y: min(lo.Y, c.Y)}, r2.Vec{X: max(hi.X, c.X), Y: max(hi.Y, c.Y)}
+	}
+	clamp := func(p r2.Vec, by float64) r2.Vec {
+		return r2.Vec{
+			X: min(max(p.X+by, float64(frame.Min.X-2)), float64(frame.Max.X)),
+			Y: min(max(p.Y+by, float64(frame.Min.Y-2)), float64(frame.Max.Y)),
+		}
+	}
+	return around(clamp(lo, -margin), clamp(hi, margin)).Intersect(frame)
+}
+
+// onWhite returns img as it looks on white paper, which is img itself if it is opaque.
+func onWhite(img image.Image) image.Image {
+	r := img.Bounds()
+	switch img := img.(type) {
 	case *image.RGBA:
-		rgba = src
+		if r.Empty() || isOpaque(img, r) {
+			return img
+		}
 	case *image.NRGBA:
-		if same := (*image.RGBA)(src); isOpaque(same, r) {
-			return same, true
+		if r.Empty() || isOpaque((*image.RGBA)(img), r) {
+			return img
+		}
+	case interface{ Opaque() bool }:
+		if img.Opaque() {
+			return img.(image.Image)
 		}
 	}
-	if rgba == nil {
-		rgba = pixels.Crop(&w.copied, src, r)
-	}
-	return rgba, isOpaque(rgba, r)
-}
-
-func isOpaque(img *image.RGBA, r image.Rectangle) bool {
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		if !pixels.Opaque(img.Pix[img.PixOffset(r.Min.X, y):][:4*r.Dx()]) {
-			return false
-		}
-	}
-	return true
+	paper := image.NewRGBA(r)
+	draw.Draw(paper, r, image.White, image.Point{}, draw.Src)
+	draw.Draw(paper, r, img, r.Min, draw.Over)
+	return paper
 }

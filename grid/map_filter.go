@@ -71,9 +71,9 @@ func design(shrink float64, n int) (halvings, side int) {
 	return halvings, int(64 + min(shrink-2, 1)*8)
 }
 
-// apply returns p filtered for a map that shrinks the image by shrink, and its layout.
-// The result is valid until the next call.
-func (f *filter) apply(p plane, shrink r2.Vec) ([]byte, kernel.Layout) {
+// apply returns p filtered for a map that shrinks the image by shrink, and its layout
+// for places that are counted from origin. The result is valid until the next call.
+func (f *filter) apply(p plane, shrink r2.Vec, origin image.Point) ([]byte, kernel.Layout) {
 	var side image.Point
 	f.halvings.X, side.X = design(shrink.X/float64(int(1)<<p.shift.X), p.rect.Dx())
 	f.halvings.Y, side.Y = design(shrink.Y/float64(int(1)<<p.shift.Y), p.rect.Dy())
@@ -82,8 +82,8 @@ func (f *filter) apply(p plane, shrink r2.Vec) ([]byte, kernel.Layout) {
 	size, shift := f.size(levels), p.shift.Add(f.halvings)
 	// A sample lies at the centre of the pixels that it covers.
 	layout := kernel.Layout{
-		X: int32(p.rect.Min.X<<p.shift.X*subpixels + (1<<shift.X-1)*subpixels/2), ShiftX: int32(shift.X), Width: int32(max(size.X, 2)),
-		Y: int32(p.rect.Min.Y<<p.shift.Y*subpixels + (1<<shift.Y-1)*subpixels/2), ShiftY: int32(shift.Y), Height: int32(max(size.Y, 2)),
+		X: int32((p.rect.Min.X<<p.shift.X-origin.X)*subpixels + (1<<shift.X-1)*subpixels/2), ShiftX: int32(shift.X), Width: int32(max(size.X, 2)),
+		Y: int32((p.rect.Min.Y<<p.shift.Y-origin.Y)*subpixels + (1<<shift.Y-1)*subpixels/2), ShiftY: int32(shift.Y), Height: int32(max(size.Y, 2)),
 	}
 	pix := p.pix
 	if p.pix != nil && levels == 0 && side == (image.Point{}) && size.X > 1 && size.Y > 1 {
