@@ -19,7 +19,11 @@ const (
 // in the same array.
 func Merge(op Op, dst, a, b, c []uint64) {
 	n := vectors(dst)
-	merge(op, dst, a[:n], b[:n], c[:n])
+	if HasAVX2 {
+		mergeSIMD(op, dst, a[:n], b[:n], c[:n])
+	} else {
+		mergeGo(op, dst, a[:n], b[:n], c[:n])
+	}
 }
 
 // CanGrow reports whether Grow takes these reaches: each is 0 or 1, or both are 2.
@@ -33,8 +37,10 @@ func CanGrow(before, after int) bool {
 func Grow(op Op, dst, a, b, c []uint64, before, after int) {
 	if n := vectors(dst); before+after == 0 {
 		Merge(op, dst, a, b, c)
-	} else if n > 0 {
-		grow(op, dst, a[:n], b[:n], c[:n], before, after)
+	} else if HasAVX2 && n > 0 {
+		growSIMD(op, dst, a[:n], b[:n], c[:n], before, after)
+	} else {
+		growGo(op, dst, a, b, c, before, after)
 	}
 }
 
@@ -42,8 +48,14 @@ func Grow(op Op, dst, a, b, c []uint64, before, after int) {
 // on. shift is from 0 to 63 and width from 1 to 64. src has three words more than
 // dst, and does not overlap it.
 func Smear(op Op, dst, src []uint64, shift, width int) {
-	if n := vectors(dst); n > 0 {
-		smear(op, dst, src[:n+3], shift, width, &smearSteps[width])
+	n := vectors(dst)
+	if n == 0 {
+		return
+	}
+	if HasAVX2 {
+		smearSIMD(op, dst, src[:n+3], shift, width, &smearSteps[width])
+	} else {
+		smearGo(op, dst, src[:n+3], shift, width, &smearSteps[width])
 	}
 }
 
@@ -69,14 +81,21 @@ func Stack(op Op, dst, src []uint64, stride, height int) {
 	reach := (height - 1) * stride
 	for len(dst) > 0 {
 		n := min(vectors(dst), reach+stride)
-		stack(op, dst[:n], src[:n+reach], stride)
+		if HasAVX2 && stride > Lanes {
+			stackSIMD(op, dst[:n], src[:n+reach], stride)
+		} else {
+			stackGo(op, dst[:n], src[:n+reach], stride)
+		}
 		dst, src = dst[n:], src[n:]
 	}
 }
 
 // IsZero reports whether no bit of src is set. It may have any length.
 func IsZero(src []uint64) bool {
-	return isZero(src)
+	if HasAVX2 {
+		return isZeroSIMD(src)
+	}
+	return isZeroGo(src)
 }
 
 // HoldsByte is the length from which every run of bits holds a whole byte.
@@ -86,7 +105,10 @@ const HoldsByte = 15
 // same place. The length of a is a multiple of Lanes.
 func ShareByte(a, b, c []uint64) bool {
 	n := vectors(a)
-	return n > 0 && shareByte(a, b[:n], c[:n])
+	if HasAVX2 && n > 0 {
+		return shareByteSIMD(a, b[:n], c[:n])
+	}
+	return shareByteGo(a, b[:n], c[:n])
 }
 
 // vectors returns the length of s, having checked that it is in whole vectors.
@@ -118,6 +140,9 @@ type vector = [Lanes]uint64
 
 func vectorAt(s []uint64, i int) *vector { return (*vector)(s[i : i+Lanes : i+Lanes]) }
 
+//go:noescape
+func mergeSIMD(op Op, dst, a, b, c []uint64)
+
 func mergeGo(op Op, dst, a, b, c []uint64) {
 	if op == Or {
 		mergeWith[or](dst, a, b, c)
@@ -135,6 +160,9 @@ func mergeWith[O operator](dst, a, b, c []uint64) {
 		dst[i] = join[O](join[O](a[i], b[i]), c[i])
 	}
 }
+
+//go:noescape
+func growSIMD(op Op, dst, a, b, c []uint64, before, after int)
 
 func growGo(op Op, dst, a, b, c []uint64, before, after int) {
 	if op == Or {
@@ -182,6 +210,9 @@ func growWith[O operator](dst, a, b, c []uint64, before, after int) {
 	}
 }
 
+//go:noescape
+func smearSIMD(op Op, dst, src []uint64, shift, width int, steps *[6]uint64)
+
 func smearGo(op Op, dst, src []uint64, shift, width int, steps *[6]uint64) {
 	// And is Or of the complement.
 	flip := -uint64(op)
@@ -200,6 +231,9 @@ func smearGo(op Op, dst, src []uint64, shift, width int, steps *[6]uint64) {
 		dst[i], x = x^flip, next
 	}
 }
+
+//go:noescape
+func stackSIMD(op Op, dst, src []uint64, stride int)
 
 // stackGo computes one block, in which every window holds the last row of the first.
 func stackGo(op Op, dst, src []uint64, stride int) {
@@ -232,6 +266,9 @@ func stackWith[O operator](dst, src []uint64, stride int) {
 	}
 }
 
+//go:noescape
+func isZeroSIMD(src []uint64) bool
+
 func isZeroGo(src []uint64) bool {
 	for i := 3; i < len(src); i += Lanes {
 		if src[i-3]|src[i-2]|src[i-1]|src[i] != 0 {
@@ -244,6 +281,9 @@ func isZeroGo(src []uint64) bool {
 	}
 	return rest == 0
 }
+
+//go:noescape
+func shareByteSIMD(a, b, c []uint64) bool
 
 func shareByteGo(a, b, c []uint64) bool {
 	b, c = b[:len(a)], c[:len(a)]

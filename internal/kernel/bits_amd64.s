@@ -1,7 +1,7 @@
 //go:build !purego
 
 #include "textflag.h"
-#include "twin_amd64.h"
+#include "blocks_amd64.h"
 
 // The loops are macros whose argument OP is VPOR or VPAND. In all of them DI is
 // dst, CX its length in bytes, and AX the offset of the vector at hand.
@@ -21,9 +21,8 @@ loop:                      \
 	JB      loop           \
 	LEAVE
 
-// func merge(op Op, dst, a, b, c []uint64)
-TEXT ·merge(SB), NOSPLIT, $0-104
-	UNLESS_AVX2(·mergeGo)
+// func mergeSIMD(op Op, dst, a, b, c []uint64)
+TEXT ·mergeSIMD(SB), NOSPLIT, $0-104
 	MOVQ dst_base+8(FP), DI
 	MOVQ dst_len+16(FP), CX
 	MOVQ a_base+32(FP), SI
@@ -88,9 +87,8 @@ last:                            \
 	VMOVDQU    Y4, (DI)(AX*1)    \
 	LEAVE
 
-// func grow(op Op, dst, a, b, c []uint64, before, after int)
-TEXT ·grow(SB), NOSPLIT, $0-120
-	UNLESS_AVX2(·growGo)
+// func growSIMD(op Op, dst, a, b, c []uint64, before, after int)
+TEXT ·growSIMD(SB), NOSPLIT, $0-120
 	MOVQ dst_base+8(FP), DI
 	MOVQ dst_len+16(FP), CX
 	MOVQ a_base+32(FP), SI
@@ -192,16 +190,15 @@ work:                           \
 	JB      loop                \
 	LEAVE
 
-// SPLAT sets each word of y, whose lower half is x, to n-r.
-#define SPLAT(n, r, x, y) \
+// SPLAT_LESS sets each word of y, whose lower half is x, to n-r.
+#define SPLAT_LESS(n, r, x, y) \
 	MOVQ         $n, AX \
 	SUBQ         r, AX  \
 	VMOVQ        AX, x  \
 	VPBROADCASTQ x, y
 
-// func smear(op Op, dst, src []uint64, shift, width int, steps *[6]uint64)
-TEXT ·smear(SB), NOSPLIT, $0-80
-	UNLESS_AVX2(·smearGo)
+// func smearSIMD(op Op, dst, src []uint64, shift, width int, steps *[6]uint64)
+TEXT ·smearSIMD(SB), NOSPLIT, $0-80
 	MOVBQZX      op+0(FP), R8
 	MOVQ         dst_base+8(FP), DI
 	MOVQ         dst_len+16(FP), CX
@@ -214,13 +211,13 @@ TEXT ·smear(SB), NOSPLIT, $0-80
 	ADDQ         AX, SI
 	ANDQ         $7, R9
 	VPXOR        Y5, Y5, Y5
-	SPLAT(-1, $0, X4, Y4)
-	SPLAT(0, R8, X6, Y6)
+	SPLAT_LESS(-1, $0, X4, Y4)
+	SPLAT_LESS(0, R8, X6, Y6)
 	VPXOR        Y6, Y4, Y4
 	VMOVQ        R9, X7
 	VPBROADCASTQ X7, Y7
-	SPLAT(64, R9, X8, Y8)
-	SPLAT(65, BX, X9, Y9)
+	SPLAT_LESS(64, R9, X8, Y8)
+	SPLAT_LESS(65, BX, X9, Y9)
 	VPBROADCASTQ 0(DX), Y10
 	VPBROADCASTQ 8(DX), Y11
 	VPBROADCASTQ 16(DX), Y12
@@ -300,9 +297,8 @@ next:                            \
 	JB      column               \
 	LEAVE
 
-// func stack(op Op, dst, src []uint64, stride int)
-TEXT ·stack(SB), NOSPLIT, $0-64
-	UNLESS_AVX2(·stackGo)
+// func stackSIMD(op Op, dst, src []uint64, stride int)
+TEXT ·stackSIMD(SB), NOSPLIT, $0-64
 	MOVQ dst_base+8(FP), DI
 	MOVQ dst_len+16(FP), CX
 	MOVQ src_base+32(FP), SI
@@ -316,7 +312,6 @@ TEXT ·stack(SB), NOSPLIT, $0-64
 	XORL BX, BX
 	MOVQ DX, R10
 	SUBQ $64, R10         // the last column
-	JB   narrow
 	CMPB op+0(FP), $0
 	JNE  and
 	STACK(VPOR, orColumn, orSkip, orUp, orDown, orNext)
@@ -324,12 +319,8 @@ TEXT ·stack(SB), NOSPLIT, $0-64
 and:
 	STACK(VPAND, andColumn, andSkip, andUp, andDown, andNext)
 
-narrow:
-	JMP ·stackGo(SB)
-
-// func isZero(src []uint64) bool
-TEXT ·isZero(SB), NOSPLIT, $0-25
-	UNLESS_AVX2(·isZeroGo)
+// func isZeroSIMD(src []uint64) bool
+TEXT ·isZeroSIMD(SB), NOSPLIT, $0-25
 	MOVQ src_base+0(FP), SI
 	MOVQ src_len+8(FP), CX
 	CMPQ CX, $16
@@ -364,9 +355,8 @@ done:
 	SETEQ ret+24(FP)
 	LEAVE
 
-// func shareByte(a, b, c []uint64) bool
-TEXT ·shareByte(SB), NOSPLIT, $0-73
-	UNLESS_AVX2(·shareByteGo)
+// func shareByteSIMD(a, b, c []uint64) bool
+TEXT ·shareByteSIMD(SB), NOSPLIT, $0-73
 	MOVQ     a_base+0(FP), SI
 	MOVQ     a_len+8(FP), CX
 	MOVQ     b_base+24(FP), R8

@@ -25,3 +25,8 @@
 	VPACKUSWB    X1, X0, X0; \
 	VPSHUFD      $0xd8, X0, X0; \
 	VMOVDQU      X0, dst
+
+// LEAVE returns from a function that has used the upper halves of the registers.
+#define LEAVE \
+	VZEROUPPER \
+	RET

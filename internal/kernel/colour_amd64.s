@@ -14,8 +14,8 @@
 	VPADDD   Y11, y, y; \
 	VPSRLD   $14, y, y
 
-// func weighAVX2(dst, src []byte, weights *[4]int16)
-TEXT ·weighAVX2(SB), NOSPLIT, $0-56
+// func weighSIMD(dst, src []byte, weights *[4]int16)
+TEXT ·weighSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         src_base+24(FP), SI
@@ -50,8 +50,8 @@ GLOBL transposeBytes<>(SB), RODATA|NOPTR, $16
 	VPADDD   Y0, y, y; \
 	VPSRAD   $14, y, y
 
-// func fromYCbCrAVX2(dst, y, cb, cr []byte)
-TEXT ·fromYCbCrAVX2(SB), NOSPLIT, $0-96
+// func fromYCbCrSIMD(dst, y, cb, cr []byte)
+TEXT ·fromYCbCrSIMD(SB), NOSPLIT, $0-96
 	MOVQ           dst_base+0(FP), DI
 	MOVQ           y_base+24(FP), SI
 	MOVQ           y_len+32(FP), CX
@@ -87,8 +87,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func interleaveAVX2(dst, r, g, b, a []byte)
-TEXT ·interleaveAVX2(SB), NOSPLIT, $0-120
+// func interleaveSIMD(dst, r, g, b, a []byte)
+TEXT ·interleaveSIMD(SB), NOSPLIT, $0-120
 	MOVQ dst_base+0(FP), DI
 	MOVQ r_base+24(FP), SI
 	MOVQ r_len+32(FP), CX

@@ -1,6 +1,9 @@
 package kernel
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Convolution is a matrix product whose rows are read in place from a picture. A row
 // is a window, and consists of runs of numbers that lie alike in every window.
@@ -27,8 +30,28 @@ func Convolve(dst, input []float32, c *Convolution) {
 	if min(slices.Min(c.Windows), slices.Min(c.Runs)) < 0 || int(slices.Max(c.Windows))+int(slices.Max(c.Runs))+c.Length > len(input) {
 		panic("kernel: Convolve with a window outside the input")
 	}
-	convolve(dst[:len(c.Windows)*width], input, c)
+	dst = dst[:len(c.Windows)*width]
+	const tile = 6
+	if !HasAVX2 || len(c.Windows) < tile {
+		convolveGo(dst, input, c)
+		return
+	}
+	floor := float32(math.Inf(-1))
+	if c.Rectify {
+		floor = 0
+	}
+	for column := 0; column < width; column += MatrixLanes { // outermost, so that its weights stay in the cache
+		for i := 0; i < len(c.Windows); i += tile {
+			i := min(i, len(c.Windows)-tile)
+			convolve6SIMD(&dst[i*width+column], &input[0], &c.Weights[column], &c.Biases[column], &c.Windows[i], c.Runs, c.Length, width, floor)
+		}
+	}
 }
+
+// convolve6SIMD computes MatrixLanes sums of each of six windows, and raises them to floor.
+//
+//go:noescape
+func convolve6SIMD(dst, input, weights, biases *float32, windows *int32, runs []int32, length, width int, floor float32)
 
 // convolveGo leaves out the zeros of the input, which in a rectified network are most of it.
 func convolveGo(dst, input []float32, c *Convolution) {

@@ -23,9 +23,9 @@
 	VMOVUPS hi, 32(DI);  \
 	ADDQ    DX, DI
 
-// func convolve6FMA(dst, input, weights, biases *float32, windows *int32, runs []int32, length, width int, floor float32)
+// func convolve6SIMD(dst, input, weights, biases *float32, windows *int32, runs []int32, length, width int, floor float32)
 // Sixteen sums of each of six windows, which stay in Y0 to Y11.
-TEXT ·convolve6FMA(SB), NOSPLIT, $0-84
+TEXT ·convolve6SIMD(SB), NOSPLIT, $0-84
 	MOVQ input+8(FP), DI
 	MOVQ biases+24(FP), BX
 	MOVQ windows+32(FP), SI

@@ -1,9 +1,9 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package kernel
 
 // This build has no assembly.
 const (
 	HasAVX2 = false
-	HasFMA  = false
+	HasSIMD = false
 )

@@ -28,12 +28,20 @@ const EdgeSlack = 8
 // It describes them in ranks too, of which there is one more than row has words.
 func AppendEdges(dst []int32, ranks []Rank, row []uint64) []int32 {
 	room, last := dst[len(dst):len(dst)+64*len(row)+EdgeSlack], &ranks[len(row)]
-	n := edges(room, ranks, row)
+	var n int
+	if HasAVX2 {
+		n = edgesSIMD(room, ranks, row)
+	} else {
+		n = edgesGo(room, ranks, row)
+	}
 	// An odd number means that the last run reaches the end.
 	*last = Rank{uint64(n & 1), uint64(n)}
 	room[n] = int32(64 * len(row))
 	return dst[:len(dst)+n+n&1]
 }
+
+//go:noescape
+func edgesSIMD(dst []int32, ranks []Rank, row []uint64) int
 
 func edgesGo(dst []int32, ranks []Rank, row []uint64) int {
 	n, prev := 0, uint64(0)
@@ -108,8 +116,14 @@ func Link(l *Linking) (labels, forks int) {
 		return len(l.Tallies), 0
 	}
 	_, _, _, _ = l.Above[l.Edges[2*runs-1]>>6], l.Labels[runs-1], l.Forks[runs-1], l.Tallies[:len(l.Tallies)+runs]
-	return link(l)
+	if HasAVX2 {
+		return linkSIMD(l)
+	}
+	return linkGo(l)
 }
+
+//go:noescape
+func linkSIMD(l *Linking) (labels, forks int)
 
 func linkGo(l *Linking) (labels, forks int) {
 	var diagonal int32

@@ -16,11 +16,3 @@ var bitPositions = func() (table [256][8]uint8) {
 	}
 	return table
 }()
-
-// Each of these jumps to its twin if the processor lacks AVX2.
-
-//go:noescape
-func edges(dst []int32, ranks []Rank, row []uint64) int
-
-//go:noescape
-func link(l *Linking) (labels, forks int)

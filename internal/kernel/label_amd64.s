@@ -2,7 +2,7 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-#include "twin_amd64.h"
+#include "blocks_amd64.h"
 
 // Edges are found in chunks of up to 64 words. A first pass ranks them, and notes in
 // R11 which words have any. A second lists the edges of those words, in the way that
@@ -52,9 +52,8 @@
 	LEAQ      (R13)(DX*4), R13 \
 	VPADDD    Y14, Y0, Y0
 
-// func edges(dst []int32, ranks []Rank, row []uint64) int
-TEXT ·edges(SB), NOSPLIT, $0-80
-	UNLESS_AVX2(·edgesGo)
+// func edgesSIMD(dst []int32, ranks []Rank, row []uint64) int
+TEXT ·edgesSIMD(SB), NOSPLIT, $0-80
 	MOVQ  dst_base+0(FP), DI
 	MOVQ  ranks_base+24(FP), R8
 	MOVQ  row_base+48(FP), SI
@@ -235,9 +234,8 @@ DATA mostFlips<>+0(SB)/8, $0x7fffffff
 DATA mostFlips<>+8(SB)/8, $0x7fffffff
 GLOBL mostFlips<>(SB), RODATA|NOPTR, $16
 
-// func link(l *Linking) (labels, forks int)
-TEXT ·link(SB), NOSPLIT, $0-24
-	UNLESS_AVX2(·linkGo)
+// func linkSIMD(l *Linking) (labels, forks int)
+TEXT ·linkSIMD(SB), NOSPLIT, $0-24
 	MOVQ         l+0(FP), AX
 	MOVQ         Linking_Edges(AX), SI
 	MOVQ         (Linking_Edges+8)(AX), R15

@@ -33,12 +33,38 @@ func MulAdd(c []float32, a Matrix, b []float32, width int) {
 		return
 	}
 	_ = a.Data[(a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep]
-	mulAdd(c[:a.Rows*width], a, b[:a.Cols*width], width)
+	c, b = c[:a.Rows*width], b[:a.Cols*width]
+	done := 0
+	if HasAVX2 {
+		done = a.Rows &^ 3
+		depth := max(matrixCache/width, 64)
+		for k := 0; k < a.Cols; k += depth {
+			for i := 0; i < done; i += 4 {
+				mulAdd4SIMD(&c[i*width], &a.Data[i*a.RowStep+k*a.ColStep], &b[k*width], a.RowStep, a.ColStep, min(depth, a.Cols-k), width)
+			}
+		}
+	}
+	if done < a.Rows {
+		a.Data, a.Rows = a.Data[done*a.RowStep:], a.Rows-done
+		mulAddGo(c[done*width:], a, b, width)
+	}
 }
+
+// matrixCache is the most numbers of b that one sweep over a reads: three quarters of a small L1 cache.
+const matrixCache = 6144
+
+// mulAdd4SIMD is MulAdd for four rows and depth columns of a.
+//
+//go:noescape
+func mulAdd4SIMD(c, a, b *float32, rowStep, colStep, depth, width int)
 
 // AddFloats adds src to dst.
 func AddFloats(dst, src []float32) {
-	addFloats(dst[:len(src)], src)
+	if HasAVX2 {
+		addFloatsSIMD(dst[:len(src)], src)
+	} else {
+		addFloatsGo(dst[:len(src)], src)
+	}
 }
 
 // KeepPositive zeroes each element of dst whose counterpart in gate is not positive.
@@ -47,7 +73,11 @@ func KeepPositive(dst, gate []float32) {
 	if len(gate)%MatrixLanes != 0 {
 		panic("kernel: KeepPositive with a length that is no multiple of MatrixLanes")
 	}
-	keepPositive(dst[:len(gate)], gate)
+	if HasAVX2 && len(gate) > 0 {
+		keepPositiveSIMD(dst[:len(gate)], gate)
+	} else {
+		keepPositiveGo(dst[:len(gate)], gate)
+	}
 }
 
 // A factor is a non-zero element of a matrix, and where the row that it multiplies starts.
@@ -102,11 +132,17 @@ func isNonZero(v float32) int {
 	return int((math.Float32bits(v)&math.MaxInt32 + math.MaxInt32) >> 31)
 }
 
+//go:noescape
+func addFloatsSIMD(dst, src []float32)
+
 func addFloatsGo(dst, src []float32) {
 	for i, v := range src {
 		dst[i] += v
 	}
 }
+
+//go:noescape
+func keepPositiveSIMD(dst, gate []float32)
 
 func keepPositiveGo(dst, gate []float32) {
 	for i, g := range gate {

@@ -8,9 +8,9 @@
 	VFMADD231PS  Y8, spread, lo;  \
 	VFMADD231PS  Y9, spread, hi
 
-// func mulAdd4FMA(c, a, b *float32, rowStep, colStep, depth, width int)
+// func mulAdd4SIMD(c, a, b *float32, rowStep, colStep, depth, width int)
 // Four rows of c, in tiles of 4×16 that stay in Y0 to Y7.
-TEXT ·mulAdd4FMA(SB), NOSPLIT, $0-56
+TEXT ·mulAdd4SIMD(SB), NOSPLIT, $0-56
 	MOVQ c+0(FP), DI
 	MOVQ b+16(FP), DX
 	MOVQ rowStep+24(FP), R8
@@ -64,11 +64,11 @@ step:
 	VZEROUPPER
 	RET
 
-// func addFloatsAVX2(dst, src *float32, n int)
-TEXT ·addFloatsAVX2(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), SI
-	MOVQ n+16(FP), CX
+// func addFloatsSIMD(dst, src []float32)
+TEXT ·addFloatsSIMD(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), DI
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), CX
 	XORQ AX, AX
 	LEAQ -8(CX), DX
 	JMP  more
@@ -96,11 +96,11 @@ rest:
 	VZEROUPPER
 	RET
 
-// func keepPositiveAVX2(dst, gate *float32, n int)
-TEXT ·keepPositiveAVX2(SB), NOSPLIT, $0-24
-	MOVQ  dst+0(FP), DI
-	MOVQ  gate+8(FP), SI
-	MOVQ  n+16(FP), CX
+// func keepPositiveSIMD(dst, gate []float32)
+TEXT ·keepPositiveSIMD(SB), NOSPLIT, $0-48
+	MOVQ  dst_base+0(FP), DI
+	MOVQ  gate_base+24(FP), SI
+	MOVQ  gate_len+32(FP), CX
 	VPXOR Y2, Y2, Y2
 
 loop:

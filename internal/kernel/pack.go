@@ -42,6 +42,32 @@ func Unpack(dst []byte, src []uint64) {
 	}
 }
 
+// pack, packDiff and unpack take 64 bytes for each word.
+
+func pack(dst []uint64, src []byte, lo, hi byte) {
+	if HasAVX2 {
+		packSIMD(dst, src, lo, hi)
+	} else {
+		packGo(dst, src, lo, hi)
+	}
+}
+
+func packDiff(dst []uint64, a, b []byte, lo, hi byte) {
+	if HasAVX2 {
+		packDiffSIMD(dst, a, b, lo, hi)
+	} else {
+		packDiffGo(dst, a, b, lo, hi)
+	}
+}
+
+func unpack(dst []byte, src []uint64) {
+	if HasAVX2 {
+		unpackSIMD(dst, src)
+	} else {
+		unpackGo(dst, src)
+	}
+}
+
 // The twins work on the eight bytes of a word at once.
 const (
 	lowBits  = 0x0101010101010101
@@ -67,6 +93,9 @@ func distance(a, b uint64) uint64 {
 
 func octet(block *[64]byte, i int) uint64 { return binary.LittleEndian.Uint64(block[i&7*8:]) }
 
+//go:noescape
+func packSIMD(dst []uint64, src []byte, lo, hi byte)
+
 func packGo(dst []uint64, src []byte, lo, hi byte) {
 	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
 	for i := range dst {
@@ -78,6 +107,9 @@ func packGo(dst []uint64, src []byte, lo, hi byte) {
 		dst[i] = word
 	}
 }
+
+//go:noescape
+func packDiffSIMD(dst []uint64, a, b []byte, lo, hi byte)
 
 func packDiffGo(dst []uint64, a, b []byte, lo, hi byte) {
 	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
@@ -121,6 +153,9 @@ func diffWord(p, q *[64]byte, lo, hi uint64) (word uint64) {
 	}
 	return word
 }
+
+//go:noescape
+func unpackSIMD(dst []byte, src []uint64)
 
 func unpackGo(dst []byte, src []uint64) {
 	for i, word := range src {

@@ -1,7 +1,7 @@
 //go:build !purego
 
 #include "textflag.h"
-#include "twin_amd64.h"
+#include "blocks_amd64.h"
 
 // LIMITS takes lo in AX and hi in BX. Subtracting Y14 from a byte moves lo to -128,
 // so that one signed comparison, with Y15, tells whether it lay outside the limits.
@@ -45,9 +45,8 @@
 	VPCMPEQB     Y15, Y0, Y0    \
 	VMOVDQU      Y0, (8*offset)(DI)
 
-// func pack(dst []uint64, src []byte, lo, hi byte)
-TEXT ·pack(SB), NOSPLIT, $0-50
-	UNLESS_AVX2(·packGo)
+// func packSIMD(dst []uint64, src []byte, lo, hi byte)
+TEXT ·packSIMD(SB), NOSPLIT, $0-50
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    dst_len+8(FP), CX
 	MOVQ    src_base+24(FP), SI
@@ -68,9 +67,8 @@ loop:
 done:
 	LEAVE
 
-// func packDiff(dst []uint64, a, b []byte, lo, hi byte)
-TEXT ·packDiff(SB), NOSPLIT, $0-74
-	UNLESS_AVX2(·packDiffGo)
+// func packDiffSIMD(dst []uint64, a, b []byte, lo, hi byte)
+TEXT ·packDiffSIMD(SB), NOSPLIT, $0-74
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    dst_len+8(FP), CX
 	MOVQ    a_base+24(FP), SI
@@ -101,9 +99,8 @@ GLOBL unpackByte<>(SB), RODATA|NOPTR, $32
 DATA unpackBit<>+0(SB)/8, $0x8040201008040201
 GLOBL unpackBit<>(SB), RODATA|NOPTR, $8
 
-// func unpack(dst []byte, src []uint64)
-TEXT ·unpack(SB), NOSPLIT, $0-48
-	UNLESS_AVX2(·unpackGo)
+// func unpackSIMD(dst []byte, src []uint64)
+TEXT ·unpackSIMD(SB), NOSPLIT, $0-48
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         src_base+24(FP), SI
 	MOVQ         src_len+32(FP), CX

@@ -10,7 +10,17 @@ const laneOnes = 0x0001000100010001
 
 // Halve sets each byte of dst to the rounded mean of two neighbours in a and the
 // two below them in b. As in all the resampling kernels, dst must not overlap an input.
-func Halve(dst, a, b []byte) { halve(dst, a[:2*len(dst)], b[:2*len(dst)]) }
+func Halve(dst, a, b []byte) {
+	a, b = a[:2*len(dst)], b[:2*len(dst)]
+	if HasAVX2 && len(dst) >= 16 {
+		halveSIMD(dst, a, b)
+	} else {
+		halveGo(dst, a, b)
+	}
+}
+
+//go:noescape
+func halveSIMD(dst, a, b []byte)
 
 func halveGo(dst, a, b []byte) {
 	for len(dst) >= 4 && len(a) >= 8 && len(b) >= 8 {
@@ -27,8 +37,16 @@ func halveGo(dst, a, b []byte) {
 
 // Smooth sets dst to (side·a + (256-2·side)·b + side·c) / 256, rounded, for a side from 0 to 128.
 func Smooth(dst, a, b, c []byte, side int) {
-	smooth(dst, a[:len(dst)], b[:len(dst)], c[:len(dst)], side)
+	a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
+	if HasAVX2 && len(dst) >= 16 {
+		smoothSIMD(dst, a, b, c, side)
+	} else {
+		smoothGo(dst, a, b, c, side)
+	}
 }
+
+//go:noescape
+func smoothSIMD(dst, a, b, c []byte, side int)
 
 func smoothGo(dst, a, b, c []byte, side int) {
 	n := len(dst)
@@ -65,8 +83,15 @@ type Layout struct {
 // to 1<<SubpixelBits. Coordinates beyond the plane are moved to its edge.
 func Taps(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 	n := len(offsets)
-	taps(offsets, weights[:n], xs[:n], ys[:n], l)
+	if HasAVX2 && n >= 8 {
+		tapsSIMD(offsets, weights[:n], xs[:n], ys[:n], l)
+	} else {
+		tapsGo(offsets, weights[:n], xs[:n], ys[:n], l)
+	}
 }
+
+//go:noescape
+func tapsSIMD(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout)
 
 func tapsGo(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 	weights, xs, ys = weights[:len(offsets)], xs[:len(offsets)], ys[:len(offsets)]
@@ -88,7 +113,12 @@ func tapsGo(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 // come from [Taps] with the same layout: the assembly does not check them.
 func Bilinear(dst, src []byte, l *Layout, offsets []uint32, weights []uint16) {
 	src = src[:int(l.Height-1)*int(l.Stride)+int(l.Width)]
-	bilinear(dst, src, int(l.Stride), offsets[:len(dst)], weights[:len(dst)])
+	offsets, weights = offsets[:len(dst)], weights[:len(dst)]
+	if HasAVX2 && len(dst) >= 16 {
+		bilinearSIMD(dst, src, int(l.Stride), offsets, weights)
+	} else {
+		bilinearGo(dst, src, int(l.Stride), offsets, weights)
+	}
 }
 
 // A mixer holds the constants of bilinearGo. As data they are operands in memory, where
@@ -113,6 +143,9 @@ func (m *mixer) mix(above, below []byte, w uint16) byte {
 	v := uint64(binary.LittleEndian.Uint16(above)) | uint64(binary.LittleEndian.Uint16(below))<<32
 	return byte(((((v|v<<8)&m.bytes*m.across[byte(w)])>>16&m.words)*m.down[uint(w)>>8] + m.half) >> 46)
 }
+
+//go:noescape
+func bilinearSIMD(dst, src []byte, stride int, offsets []uint32, weights []uint16)
 
 // bilinearGo is unrolled and gives its slices fixed capacities, which leaves one bounds check a pixel.
 func bilinearGo(dst, src []byte, stride int, offsets []uint32, weights []uint16) {
@@ -145,7 +178,17 @@ type Ramp struct {
 const RampBits = 8
 
 // Fill writes the values of r, rounded down, to a block of w×h, neither of which may be 0.
-func (r *Ramp) Fill(dst []int32, stride, w, h int) { ramp(dst[:(h-1)*stride+w], stride, w, h, r) }
+func (r *Ramp) Fill(dst []int32, stride, w, h int) {
+	dst = dst[:(h-1)*stride+w]
+	if HasAVX2 && (w == 4 || w == 8) {
+		rampSIMD(dst, stride, w, h, r)
+	} else {
+		rampGo(dst, stride, w, h, r)
+	}
+}
+
+//go:noescape
+func rampSIMD(dst []int32, stride, w, h int, r *Ramp)
 
 func rampGo(dst []int32, stride, w, h int, r *Ramp) {
 	base, first, across := r.Base, r.Start, r.Across

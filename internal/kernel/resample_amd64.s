@@ -4,8 +4,8 @@
 #include "textflag.h"
 #include "blocks_amd64.h"
 
-// func halveAVX2(dst, a, b []byte)
-TEXT ·halveAVX2(SB), NOSPLIT, $0-72
+// func halveSIMD(dst, a, b []byte)
+TEXT ·halveSIMD(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ a_base+24(FP), SI
@@ -37,10 +37,10 @@ loop:
 	VZEROUPPER
 	RET
 
-// func smoothAVX2(dst, a, b, c []byte, side int)
+// func smoothSIMD(dst, a, b, c []byte, side int)
 //
 // The weighted sum is b + (a + c - 2b)·side/256.
-TEXT ·smoothAVX2(SB), NOSPLIT, $0-104
+TEXT ·smoothSIMD(SB), NOSPLIT, $0-104
 	MOVQ   dst_base+0(FP), DI
 	MOVQ   dst_len+8(FP), CX
 	MOVQ   a_base+24(FP), SI
@@ -79,8 +79,8 @@ loop:
 	VPSUBD  Y4, v, v; \
 	VPMINSD Y15, v, v
 
-// func tapsAVX2(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout)
-TEXT ·tapsAVX2(SB), NOSPLIT, $0-104
+// func tapsSIMD(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout)
+TEXT ·tapsSIMD(SB), NOSPLIT, $0-104
 	MOVQ         offsets_base+0(FP), DI
 	MOVQ         offsets_len+8(FP), CX
 	MOVQ         weights_base+24(FP), R8
@@ -164,8 +164,8 @@ GLOBL spreadDown<>(SB), RODATA|NOPTR, $32
 	VPADDD         Y7, y, y; \
 	VPSRLD         $14, y, y
 
-// func bilinearAVX2(dst, src []byte, stride int, offsets []uint32, weights []uint16)
-TEXT ·bilinearAVX2(SB), NOSPLIT, $0-104
+// func bilinearSIMD(dst, src []byte, stride int, offsets []uint32, weights []uint16)
+TEXT ·bilinearSIMD(SB), NOSPLIT, $0-104
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    dst_len+8(FP), CX
 	MOVQ    src_base+24(FP), SI
@@ -198,8 +198,8 @@ loop:
 DATA columns<>+0(SB)/8, $0x0706050403020100
 GLOBL columns<>(SB), RODATA|NOPTR, $8
 
-// func rampAVX2(dst []int32, stride, w, h int, r *Ramp)
-TEXT ·rampAVX2(SB), NOSPLIT, $0-56
+// func rampSIMD(dst []int32, stride, w, h int, r *Ramp)
+TEXT ·rampSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         stride+24(FP), BX
 	MOVQ         w+32(FP), DX

@@ -25,8 +25,15 @@ func Sweep(f *Flood, step int) {
 	if step < 0 {
 		first = rows - 1
 	}
-	sweep(f, first, step)
+	if HasAVX2 {
+		sweepSIMD(f, first, step)
+	} else {
+		sweepGo(f, first, step)
+	}
 }
+
+//go:noescape
+func sweepSIMD(f *Flood, first, step int)
 
 func sweepGo(f *Flood, first, step int) {
 	for from, y := first, first; y >= 0 && y < len(f.Settled); from, y = y, y+step {

@@ -2,7 +2,7 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-#include "twin_amd64.h"
+#include "blocks_amd64.h"
 
 // As in growing, Y0 is the wet bits of the vector at hand and Y1 those of the next.
 // Y2 straddles two successive vectors. Y14 gathers the bits that stay dry without
@@ -44,9 +44,8 @@
 	VPXOR      Y5, Y4, Y4        \
 	VPOR       Y4, Y14, Y14
 
-// func sweep(f *Flood, first, step int)
-TEXT ·sweep(SB), NOSPLIT, $0-24
-	UNLESS_AVX2(·sweepGo)
+// func sweepSIMD(f *Flood, first, step int)
+TEXT ·sweepSIMD(SB), NOSPLIT, $0-24
 	MOVQ     f+0(FP), R8
 	MOVQ     first+8(FP), R9         // the row
 	MOVQ     step+16(FP), R10

@@ -13,12 +13,19 @@ func Widen(op Op, dst []uint64, reach int, terms [][]uint64) {
 	if n == 0 {
 		return
 	}
-	if last <= 2 {
-		widen(op, dst, terms[0][:n], terms[1][:n], terms[last][:n], nil, nil, reach)
+	var c, d []uint64
+	if last > 2 {
+		c, d = terms[3][:n], terms[last][:n]
+	}
+	if HasAVX2 {
+		widenSIMD(op, dst, terms[0][:n], terms[1][:n], terms[min(2, last)][:n], c, d, reach)
 	} else {
-		widen(op, dst, terms[0][:n], terms[1][:n], terms[2][:n], terms[3][:n], terms[last][:n], reach)
+		widenGo(op, dst, terms[0][:n], terms[1][:n], terms[min(2, last)][:n], c, d, reach)
 	}
 }
+
+//go:noescape
+func widenSIMD(op Op, dst, src, a, b, c, d []uint64, reach int)
 
 // widenGo takes c and d only if they are not nil.
 func widenGo(op Op, dst, src, a, b, c, d []uint64, reach int) {

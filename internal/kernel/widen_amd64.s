@@ -1,7 +1,7 @@
 //go:build !purego
 
 #include "textflag.h"
-#include "twin_amd64.h"
+#include "blocks_amd64.h"
 
 // DI is dst, SI src, AX the offset of the vector at hand, and CX that of the last.
 // Y0 is the vector at hand. Loads that are a word off bring the previous words to
@@ -46,9 +46,8 @@ last:                           \
 	VMOVDQU  Y3, (DI)(AX*1)     \
 	LEAVE
 
-// func widen(op Op, dst, src, a, b, c, d []uint64, reach int)
-TEXT ·widen(SB), NOSPLIT, $0-160
-	UNLESS_AVX2(·widenGo)
+// func widenSIMD(op Op, dst, src, a, b, c, d []uint64, reach int)
+TEXT ·widenSIMD(SB), NOSPLIT, $0-160
 	MOVQ     dst_base+8(FP), DI
 	MOVQ     dst_len+16(FP), CX
 	MOVQ     src_base+32(FP), SI

@@ -7,8 +7,15 @@ func DotWindow(a, b []float32, stride, w, h int) float32 {
 		return 0
 	}
 	n := (h-1)*stride + w
-	return dotWindow(a[:n], b[:n], stride, w, h)
+	a, b = a[:n], b[:n]
+	if HasAVX2 && w%8 == 0 {
+		return dotWindowSIMD(&a[0], &b[0], stride, w, h)
+	}
+	return dotWindowGo(a, b, stride, w, h)
 }
+
+//go:noescape
+func dotWindowSIMD(a, b *float32, stride, w, h int) float32
 
 func dotWindowGo(a, b []float32, stride, w, h int) float32 {
 	var s0, s1, s2, s3 float32

@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func dotWindowAVX2(a, b *float32, stride, w, h int) float32
+// func dotWindowSIMD(a, b *float32, stride, w, h int) float32
 // w is a multiple of 8. Each row has a sum of its own, so that rows overlap in the pipeline.
-TEXT ·dotWindowAVX2(SB), NOSPLIT, $0-44
+TEXT ·dotWindowSIMD(SB), NOSPLIT, $0-44
 	MOVQ   a+0(FP), SI
 	MOVQ   b+8(FP), DI
 	MOVQ   stride+16(FP), BX
