@@ -282,39 +282,7 @@ func (t *terminalGame) listMoves(pos xiangqi.Position) string {
 
 // diagram draws the board from the person's side, in characters to suit the notation.
 func (t *terminalGame) diagram() string {
-	names := map[notation.Style][2]string{
-		notation.Chinese:     {"帅仕相傌俥炮兵", "将士象马车砲卒"},
-		notation.Traditional: {"帥仕相傌俥炮兵", "將士象馬車砲卒"},
-	}[t.out.style]
-	pos := t.record.Final()
-	at := func(col, row int) xiangqi.Square {
-		if t.opponent.person == xiangqi.Black {
-			return xiangqi.SquareAt(xiangqi.NumFiles-1-col, row)
-		}
-		return xiangqi.SquareAt(col, xiangqi.NumRanks-1-row)
-	}
-	var rows []string
-	files := " "
-	for row := range xiangqi.NumRanks {
-		text := fmt.Sprint(at(0, row).Rank())
-		for col := range xiangqi.NumFiles {
-			switch piece := pos.At(at(col, row)); {
-			case piece == xiangqi.NoPiece:
-				text += "  ."
-			case names[0] == "":
-				text += "  " + piece.String()
-			default: // a character is two columns wide
-				text += " " + string([]rune(names[piece.Side()])[piece.Kind()-xiangqi.General])
-			}
-		}
-		if rows = append(rows, text); row == xiangqi.NumRanks/2-1 {
-			rows = append(rows, "   "+strings.Repeat("~", 3*xiangqi.NumFiles-2))
-		}
-	}
-	for col := range xiangqi.NumFiles {
-		files += "  " + at(col, 0).String()[:1]
-	}
-	return "\n" + strings.Join(rows, "\n") + "\n" + files + "\n"
+	return "\n" + notation.Diagram(t.record.Final(), &notation.DiagramOptions{Style: t.out.style, Bottom: t.opponent.person, Wide: true})
 }
 
 // tell prints text, or with --json the event as record would.

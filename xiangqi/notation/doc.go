@@ -4,7 +4,7 @@
 // [Parse] reads what people type. It tells the notation from the text, and
 // finds the move by holding the text against the legal moves. Besides those
 // three it reads the chess-style algebraic of XBoard and pychess (Che2).
-// Readers of running text use [Scan].
+// Readers of running text use [Scan]. [Diagram] draws a whole position as text.
 //
 // Everything in the package is safe for concurrent use.
 package notation
