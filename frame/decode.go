@@ -66,7 +66,7 @@ func Load(path string) (image.Image, error) {
 func load(path string, limits *Limits) (image.Image, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, named(path, err)
 	}
 	defer f.Close() //nolint:errcheck // only read
 	img, err := Decode(f, limits)

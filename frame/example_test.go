@@ -55,3 +55,13 @@ func ExampleOpen() {
 	// 1 200ms (0,0)-(2,2)
 	// 2 400ms (0,0)-(2,2)
 }
+
+func ExampleSourceName() {
+	fmt.Println(frame.SourceName("rtsp://admin:top/secret@192.168.1.64/stream"))
+	fmt.Println(frame.SourceName("http://192.168.1.20/video.cgi?user=admin&pwd=secret"))
+	fmt.Println(frame.SourceName("game.mp4"))
+	// Output:
+	// rtsp://admin:xxxxx@192.168.1.64/stream
+	// http://192.168.1.20/video.cgi?xxxxx
+	// game.mp4
+}

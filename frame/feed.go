@@ -72,10 +72,10 @@ func (f *feed) run(ctx context.Context, source string, yield func(Frame) bool) e
 		case <-ctx.Done():
 			return ctx.Err()
 		case warning := <-f.warnings:
-			f.opts.Warn(warning)
+			f.opts.Warn(redact(source, warning))
 		case p, more := <-f.packets:
 			for len(f.warnings) > 0 {
-				f.opts.Warn(<-f.warnings)
+				f.opts.Warn(redact(source, <-f.warnings))
 			}
 			switch {
 			case ctx.Err() != nil:

@@ -130,7 +130,7 @@ func (f *feed) readLog(r io.Reader) string {
 			length, _ := time.ParseDuration(m[1] + "h" + m[2] + "m" + m[3] + "s")
 			f.length.Store(int64(length))
 		} else if m := logError.FindStringSubmatch(line); m != nil {
-			reason := redacted(strings.TrimSuffix(m[1], "."))
+			reason := strings.TrimSuffix(m[1], ".")
 			reasons = append(reasons[max(0, len(reasons)-2):], reason)
 			if decoding {
 				f.warn(fmt.Errorf("ffmpeg: %s", reason))

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"iter"
@@ -129,7 +128,7 @@ func (f *feed) produce(ctx context.Context, source string) error {
 		return f.ffmpeg(ctx, nil, input...)
 	}
 	if isURL(source) {
-		return f.url(ctx, source)
+		return f.url(ctx, escapeLogin(source))
 	}
 	file, err := openWithoutWaiting(source)
 	if err != nil {
@@ -210,16 +209,3 @@ func (c *countingReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// named puts the source's name before an error that lacks it.
-func named(source string, err error) error {
-	var path *os.PathError
-	switch {
-	case errors.As(err, &path) && path.Path == source:
-		return err
-	case source == "-":
-		source = "standard input"
-	case isURL(source):
-		source = redacted(source)
-	}
-	return fmt.Errorf("%s: %w", source, err)
-}

@@ -7,20 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 )
-
-var (
-	urlScheme   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
-	urlPassword = regexp.MustCompile(`(://[^/:@\s]*):[^/\s]*@`)
-)
-
-func isURL(source string) bool { return urlScheme.MatchString(source) }
-
-// redacted hides the password of any URL in a message.
-func redacted(text string) string { return urlPassword.ReplaceAllString(text, "$1:xxxxx@") }
 
 var (
 	errVideo    = errors.New("the URL serves a video, not MJPEG")
@@ -62,7 +51,7 @@ func (f *feed) url(ctx context.Context, address string) error {
 			pause = min(2*pause, longestPause)
 		}
 		if !warned && !errors.Is(err, errSnapshot) {
-			f.warn(fmt.Errorf("%s: %w; connecting again", redacted(address), err))
+			f.warn(fmt.Errorf("%s: %w; connecting again", SourceName(address), err))
 			warned = true
 		}
 		select {
