@@ -6,8 +6,9 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 )
 
-// A Blob is a connected component of a mask's foreground. Its fields are for
-// reading. One that did not come from [Find] or a [Finder] has no pixels.
+// A Blob is a set of pixels: a connected component of a mask's foreground, a part of
+// one, or the pixels of one label. Its fields are for reading. One that did not come
+// from this package has no pixels.
 type Blob struct {
 	Area     int             // the number of pixels
 	Bounds   image.Rectangle // the smallest rectangle that holds them

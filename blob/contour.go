@@ -14,17 +14,21 @@ var compass = [8]image.Point{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1},
 // Contour returns the pixels along the outer edge of b, clockwise from its first
 // pixel, which is not repeated at the end. Each is a neighbour of the one before,
 // in the connectivity that b was found with. A part that is one pixel thick is
-// passed twice. Holes are ignored.
+// passed twice. [Blob.Holes] have contours of their own. Of a blob in several pieces,
+// it follows the first.
 func (b Blob) Contour() []image.Point {
 	runs := b.Runs()
 	if len(runs) == 0 {
 		return nil
 	}
-	// starts[i] is the first run of the i-th row. A blob skips no row.
+	// starts[i] is the first run of the i-th row.
 	top := runs[0].Y
 	starts := make([]int, runs[len(runs)-1].Y-top+2)
-	for i, run := range runs {
-		starts[run.Y-top+1] = i + 1
+	for _, run := range runs {
+		starts[run.Y-top+1]++
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
 	}
 	has := func(p image.Point) bool {
 		if p.Y < top || p.Y-top >= len(starts)-1 {

@@ -18,7 +18,10 @@ func hull(runs []Run, side int) []image.Point {
 	var points []image.Point
 	for _, run := range runs {
 		for y := run.Y; y <= run.Y+side; y++ {
-			i := 2 * (y - runs[0].Y)
+			i := len(points)
+			for i > 0 && points[i-2].Y >= y {
+				i -= 2
+			}
 			if i == len(points) {
 				points = append(points, image.Pt(run.X0, y), image.Pt(run.X0, y))
 			}
