@@ -86,39 +86,64 @@ func (c *cache) paintBackdrop(s *Scene) {
 		}
 		c.backdrop[i] = colour
 	}
+	if b.RiverPaint > 0 {
+		var band drawing
+		band.line(r2.Vec{X: b.River / 2, Y: b.Middle().Y}, r2.Vec{X: float64(b.Cols-1) - b.River/2, Y: b.Middle().Y}, b.River)
+		c.paint(band, b.SloganInk, b.RiverPaint)
+	}
 	c.paint(b.lines(), b.Ink, 1)
 	c.paint(b.slogans(), b.SloganInk, 1)
 	c.paintEmblems(b)
 	c.paintStuds(b)
 	c.paint(b.wear(), b.Surface.Colour.Scale(0.3), 0.55)
+	if b.Worn+b.Stains+b.Wrinkles > 0 {
+		for i, p := range c.plane {
+			if outside(p) < 0 {
+				c.backdrop[i] = b.aged(c.backdrop[i], top.origin.add(p.along(top.axis)))
+			}
+		}
+	}
+}
+
+// aged returns a colour of the board as use has left it, at a place in the frame of its surface.
+func (b *Board) aged(colour RGB, p xy) RGB {
+	noise := sharedTexture()
+	broad, fine := noise.at(0.45*p.x, 0.6*p.y), noise.at(2.3*p.y, 1.4*p.x)+0.7*noise.at(5*p.x, 9*p.y)
+	colour = colour.Mix(b.Surface.Colour, b.Worn*clamp(0.6+0.6*broad+0.3*fine))
+	colour = colour.darken(b.Stains * (noise.at(0.8*p.y, 0.6*p.x) + 0.5*fine))
+	if b.Wrinkles > 0 {
+		ridge := noise.at(0.7*(p.x+p.y)+0.4*broad, 1.6*(p.x-p.y)+0.1*fine)
+		colour = colour.Scale(1-0.3*b.Wrinkles*clamp(1-5*abs(ridge-0.2))).Mix(Grey(1.1), b.Wrinkles*clamp(1-14*abs(ridge))*clamp(0.5+fine))
+	}
+	return colour
 }
 
 func (c *cache) paintClutter(s *Scene) {
-	dice := newDice(s.Table.Seed)
+	rng := newRandom(s.Table.Seed)
 	for range s.Table.Clutter {
 		var d drawing
-		p := r2.Add(s.Board.Middle(), r2.Scale(r2.Norm(s.Board.ruled().Size())*dice.between(0.45, 0.75), dice.direction()))
-		along, size := dice.direction(), dice.between(0.6, 2.5)
-		switch dice.intN(3) {
+		p := r2.Add(s.Board.Middle(), r2.Scale(r2.Norm(s.Board.ruled().Size())*rng.between(0.45, 0.75), rng.direction()))
+		along, size := rng.direction(), rng.between(0.6, 2.5)
+		switch rng.intN(3) {
 		case 0: // a paper, a phone or a clock, with writing on it
 			d.line(p, r2.Add(p, r2.Scale(size, along)), size)
-			c.paint(d, dice.anyColour(), 1)
+			c.paint(d, rng.anyColour(), 1)
 			d = nil
 			for i := range 5 {
-				d.character(nil, pick(&dice, []rune(glyph.Latin)...), r2.Add(p, r2.Scale(float64(i)*size/4, along)), size/2.5, math.Atan2(along.Y, along.X))
+				d.character(nil, pick(&rng, []rune(glyph.Latin)...), r2.Add(p, r2.Scale(float64(i)*size/4, along)), size/2.5, math.Atan2(along.Y, along.X))
 			}
 		case 1: // a cup or a lid
 			d = drawing{disc(p, size/2)}
 		default: // a cable
-			bend := dice.within(0.25)
+			bend := rng.within(0.25)
 			for range 20 {
-				along = r2.Rotate(along, bend+dice.within(0.15), r2.Vec{})
+				along = r2.Rotate(along, bend+rng.within(0.15), r2.Vec{})
 				next := r2.Add(p, r2.Scale(0.3, along))
 				d.line(p, next, size/15)
 				p = next
 			}
 		}
-		c.paint(d, dice.anyColour(), 1)
+		c.paint(d, rng.anyColour(), 1)
 	}
 }
 

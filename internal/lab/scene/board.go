@@ -58,6 +58,10 @@ type Board struct {
 	SloganInk  RGB
 	Fold       float64 // width of a crease along the river; 0 for none
 	Scratches  int
+	Worn       float32 // how much of the lines has rubbed off, in patches, from 0 to 1
+	Stains     float32 // strength of dirt, and of bare patches in the varnish
+	Wrinkles   float32 // strength of the glints and shades on a crumpled sheet
+	RiverPaint float32 // opacity of a band of SloganInk that fills the river
 	Emblems    int     // large characters, logos and stains
 	Studs      float64 // radius of a pin at each point; 0 for none
 	Decoration uint64  // seeds the details of the print
@@ -189,8 +193,8 @@ func (b *Board) ruleXiangqi(d *drawing) {
 		d.line(at(5, row), at(3, row+2), b.LineWidth)
 	}
 
-	dice := newDice(b.Decoration)
-	gap, arm := b.LineWidth+dice.between(0.03, 0.06), dice.between(0.08, 0.17)
+	rng := newRandom(b.Decoration)
+	gap, arm := b.LineWidth+rng.between(0.03, 0.06), rng.between(0.08, 0.17)
 	gap, arm = gap*(1+b.MarkGrowth), arm*(1+b.MarkGrowth/3)
 	for point := range b.points() {
 		row := min(point.Y, 9-point.Y)
@@ -199,8 +203,8 @@ func (b *Board) ruleXiangqi(d *drawing) {
 		}
 	}
 
-	size, inset, spacing := min(b.River, 1.1)*dice.between(0.5, 0.85), dice.between(1.2, 1.8), dice.between(0.8, 1.3)
-	angles := pick(&dice, [2]float64{0, 0}, [2]float64{0, math.Pi}, [2]float64{-math.Pi / 2, math.Pi / 2})
+	size, inset, spacing := min(b.River, 1.1)*rng.between(0.5, 0.85), rng.between(1.2, 1.8), rng.between(0.8, 1.3)
+	angles := pick(&rng, [2]float64{0, 0}, [2]float64{0, math.Pi}, [2]float64{-math.Pi / 2, math.Pi / 2})
 	places := [4]float64{inset, inset + spacing, 8 - inset, 8 - inset - spacing}
 	if angles[1] == 0 {
 		places[2], places[3] = places[3], places[2]
@@ -242,23 +246,23 @@ func (b *Board) mark(d *drawing, point r2.Vec, gap, arm float64) {
 // slogans returns the makers' and sponsors' small print, and their logo.
 func (b *Board) slogans() drawing {
 	var d drawing
-	dice := newDice(b.Decoration + 1)
+	rng := newRandom(b.Decoration + 1)
 	box := b.ruled()
 	for range b.Slogans {
 		out := 0.6 * (b.Margin.Y - b.Rim + b.Border)
-		p := r2.Vec{X: dice.between(0, 4), Y: pick(&dice, box.Min.Y-out, box.Max.Y+out, b.Middle().Y)}
-		size := dice.between(0.18, 0.36)
-		if p.Y == b.Middle().Y && dice.chance(0.5) {
-			radius := min(b.River, 1) * dice.between(0.25, 0.42)
+		p := r2.Vec{X: rng.between(0, 4), Y: pick(&rng, box.Min.Y-out, box.Max.Y+out, b.Middle().Y)}
+		size := rng.between(0.18, 0.36)
+		if p.Y == b.Middle().Y && rng.chance(0.5) {
+			radius := min(b.River, 1) * rng.between(0.25, 0.42)
 			for i := 0.0; i < 24; i++ {
 				d.line(r2.Add(b.Middle(), r2.Scale(radius, heading(i*math.Pi/12))), r2.Add(b.Middle(), r2.Scale(radius, heading((i+1)*math.Pi/12))), b.LineWidth)
 			}
-			d.character(nil, pick(&dice, []rune(glyph.Latin)...), b.Middle(), 1.6*radius, 0)
+			d.character(nil, pick(&rng, []rune(glyph.Latin)...), b.Middle(), 1.6*radius, 0)
 			continue
 		}
-		alphabet := []rune(pick(&dice, glyph.Latin, glyph.River+glyph.Numerals+"象"))
-		for range 4 + dice.intN(8) {
-			d.character(b.Face, pick(&dice, alphabet...), p, size, 0)
+		alphabet := []rune(pick(&rng, glyph.Latin, glyph.River+glyph.Numerals+"象"))
+		for range 4 + rng.intN(8) {
+			d.character(b.Face, pick(&rng, alphabet...), p, size, 0)
 			p.X += 0.9 * size
 		}
 	}
@@ -271,10 +275,10 @@ func (b *Board) wear() drawing {
 	if edge, y := grow(b.ruled(), b.Margin), b.Middle().Y; b.Fold > 0 {
 		d.line(r2.Vec{X: edge.Min.X, Y: y}, r2.Vec{X: edge.Max.X, Y: y}, b.Fold)
 	}
-	dice := newDice(b.Decoration + 2)
+	rng := newRandom(b.Decoration + 2)
 	for range b.Scratches {
-		p := r2.Add(b.Middle(), dice.vec(b.ruled().Size().X/2))
-		d.line(p, r2.Add(p, dice.vec(pick(&dice, 0.05, 0.6))), dice.between(0.005, 0.03))
+		p := r2.Add(b.Middle(), rng.vec(b.ruled().Size().X/2))
+		d.line(p, r2.Add(p, rng.vec(pick(&rng, 0.05, 0.6))), rng.between(0.005, 0.03))
 	}
 	return d
 }

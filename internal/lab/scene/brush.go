@@ -58,7 +58,7 @@ var pressures = map[rune][4]float64{
 
 // A calligrapher is one way of handling the brush.
 type calligrapher struct {
-	dice
+	random
 	width    float64 // half that of an upright stroke
 	level    float64 // factor on the width of level strokes
 	contrast float64 // how much of the pressures shows
@@ -69,7 +69,7 @@ type calligrapher struct {
 // Brush returns the [glyph.Pieces] as written stroke by stroke in a random hand, anywhere between
 // regular, running and clerical script. Pieces are often carved in styles that no free font has.
 func Brush(seed uint64) glyph.Face {
-	c := calligrapher{dice: newDice(seed)}
+	c := calligrapher{random: newRandom(seed)}
 	c.width, c.level, c.contrast = c.between(0.026, 0.052), c.between(0.65, 1.2), c.between(0.2, 1.2)
 	c.tremor, c.running = c.between(0.004, 0.018), c.maybe(0.45, 0.2, 0.9)
 	face := glyph.Face{}
@@ -82,7 +82,7 @@ func Brush(seed uint64) glyph.Face {
 // spell returns the strokes of a character, with its parts written out.
 func (c *calligrapher) spell(name rune) []stroke {
 	var strokes []stroke
-	for _, s := range pick(&c.dice, spellings()[name]...) {
+	for _, s := range pick(&c.random, spellings()[name]...) {
 		if _, plain := pressures[s.name]; plain {
 			strokes = append(strokes, stroke{s.name, append([]r2.Vec(nil), s.points...)})
 			continue

@@ -76,10 +76,10 @@ const textureSize = 128
 type texture [textureSize][textureSize]float32
 
 var sharedTexture = sync.OnceValue(func() *texture {
-	d, t := newDice(0), new(texture)
+	rng, t := newRandom(0), new(texture)
 	for y := range t {
 		for x := range t[y] {
-			t[y][x] = float32(d.within(1))
+			t[y][x] = float32(rng.within(1))
 		}
 	}
 	return t

@@ -11,29 +11,35 @@ import (
 
 // EmblemPlaces returns where the board's emblems are: in the river, within cells, or anywhere.
 func (b *Board) EmblemPlaces() []r2.Vec {
-	dice, places := newDice(b.Decoration+3), make([]r2.Vec, b.Emblems)
+	rng, places := newRandom(b.Decoration+3), make([]r2.Vec, b.Emblems)
 	for i := range places {
-		p := r2.Vec{X: dice.between(-1, float64(b.Cols)), Y: dice.between(-1, float64(b.Rows))}
-		places[i] = pick(&dice, p, r2.Vec{X: p.X, Y: b.Middle().Y}, r2.Vec{X: math.Floor(p.X) + 0.5, Y: (math.Floor(p.Y) + 0.5) * b.RankPitch})
+		p := r2.Vec{X: rng.between(-1, float64(b.Cols)), Y: rng.between(-1, float64(b.Rows))}
+		places[i] = pick(&rng, p, r2.Vec{X: p.X, Y: b.Middle().Y}, r2.Vec{X: math.Floor(p.X) + 0.5, Y: (math.Floor(p.Y) + 0.5) * b.RankPitch})
 	}
 	return places
 }
 
 // paintEmblems paints the flat things that are most like pieces: large characters, seals, logos and stains.
 func (c *cache) paintEmblems(b *Board) {
-	dice := newDice(b.Decoration + 4)
+	rng := newRandom(b.Decoration + 4)
 	for _, p := range b.EmblemPlaces() {
 		var d drawing
-		radius, angle := dice.between(0.2, 0.45), float64(dice.intN(4))*math.Pi/2
-		script := Script{Face: b.Face, Seed: dice.seed(), Warp: dice.between(0, 0.05), Weight: r2.Scale(dice.between(0, 0.02), r2.Vec{X: 1, Y: 1})}
+		radius, angle := rng.between(0.2, 0.45), float64(rng.intN(4))*math.Pi/2
+		script := Script{Face: b.Face, Seed: rng.seed(), Warp: rng.between(0, 0.05), Weight: r2.Scale(rng.between(0, 0.02), r2.Vec{X: 1, Y: 1})}
 		write := func(alphabet string, shift, squeeze r2.Vec) {
-			outline := script.outline(pick(&dice, []rune(alphabet)...)).Map(func(v r2.Vec) r2.Vec {
+			outline := script.outline(pick(&rng, []rune(alphabet)...)).Map(func(v r2.Vec) r2.Vec {
 				return r2.Vec{X: shift.X + v.X*squeeze.X, Y: shift.Y + v.Y*squeeze.Y}
 			})
 			d = append(d, outline.Place(p, radius*glyph.Em, angle)...)
 		}
 		const others = glyph.River + "四五六九"
-		switch dice.intN(6) {
+		switch rng.intN(7) {
+		case 6: // strokes that wind to and fro, as in seal script
+			radius *= 1.2
+			for range 2 {
+				write(others+glyph.Numerals, r2.Vec{X: rng.within(0.45), Y: -0.45}, r2.Vec{X: 0.6, Y: 0.5})
+				write(others+glyph.Numerals, r2.Vec{X: rng.within(0.45), Y: 0.45}, r2.Vec{X: 0.6, Y: 0.5})
+			}
 		case 0, 1:
 			write(others, r2.Vec{}, r2.Vec{X: 1, Y: 1})
 		case 2: // as dense as seal script
@@ -45,16 +51,16 @@ func (c *cache) paintEmblems(b *Board) {
 				write(glyph.Latin, r2.Vec{X: x, Y: 0.55}, r2.Vec{X: 0.2, Y: 0.2})
 			}
 		case 4:
-			for range 3 + dice.intN(8) {
-				d.line(r2.Add(p, dice.vec(radius)), r2.Add(p, dice.vec(radius)), radius*dice.between(0.05, 0.25))
+			for range 3 + rng.intN(8) {
+				d.line(r2.Add(p, rng.vec(radius)), r2.Add(p, rng.vec(radius)), radius*rng.between(0.05, 0.25))
 			}
 		default:
-			d.line(p, r2.Add(p, dice.vec(radius)), radius*dice.between(0.3, 1.5))
+			d.line(p, r2.Add(p, rng.vec(radius)), radius*rng.between(0.3, 1.5))
 		}
-		if dice.chance(0.2) {
-			d.ring(p, 1.1*radius, radius*(1.1-dice.between(0.95, 1.03)))
+		if rng.chance(0.2) {
+			d.ring(p, 1.1*radius, radius*(1.1-rng.between(0.95, 1.03)))
 		}
-		c.paint(d, pick(&dice, b.Ink, b.Ink, b.SloganInk, dice.anyColour()), dice.amount(0.6, 1))
+		c.paint(d, pick(&rng, b.Ink, b.Ink, b.SloganInk, rng.anyColour()), rng.amount(0.6, 1))
 	}
 }
 
@@ -63,17 +69,17 @@ func (c *cache) paintStuds(b *Board) {
 	if b.Studs == 0 {
 		return
 	}
-	dice := newDice(b.Decoration + 5)
+	rng := newRandom(b.Decoration + 5)
 	var shadows, heads, glints drawing
-	cast := dice.vec(0.6 * b.Studs)
+	cast := rng.vec(0.6 * b.Studs)
 	for point := range b.points() {
 		p := b.At(point)
 		shadows, heads = append(shadows, disc(r2.Add(p, cast), 1.2*b.Studs)), append(heads, disc(p, b.Studs))
 		glints = append(glints, disc(r2.Sub(p, r2.Scale(0.5, cast)), 0.4*b.Studs))
 	}
-	c.paint(shadows, RGB{}, dice.amount(0, 0.3))
-	c.paint(heads, pick(&dice, b.Ink, dice.anyColour()), 1)
-	c.paint(glints, Grey(1), float32(dice.maybe(0.6, 0.2, 0.9)))
+	c.paint(shadows, RGB{}, rng.amount(0, 0.3))
+	c.paint(heads, pick(&rng, b.Ink, rng.anyColour()), 1)
+	c.paint(glints, Grey(1), float32(rng.maybe(0.6, 0.2, 0.9)))
 }
 
 // ring adds a circular band, given its outer radius.

@@ -3,6 +3,7 @@ package scene
 import (
 	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -59,27 +60,35 @@ func (s *Scene) Label(p *Piece) Label {
 	}
 }
 
-// Cover returns the share of a piece-sized disc about a place on the plane that occluders hide.
+// Hidden returns a test of whether an occluder or an overlay, as they are now, hides a place on the plane.
+func (s *Scene) Hidden() func(plane r2.Vec) bool {
+	var limbs []limb
+	for _, o := range s.Occluders {
+		limbs = append(limbs, o.limbs()...)
+	}
+	view, overlays := s.Camera.View(), slices.Clone(s.Overlays)
+	return func(plane r2.Vec) bool {
+		return outside(limbs, vec32(plane)) < 0 ||
+			slices.ContainsFunc(overlays, func(o Overlay) bool { return o.hides(view.Pixel(plane, 0)) })
+	}
+}
+
+// Cover returns the share of a piece-sized disc about a place on the plane that is hidden.
 func (s *Scene) Cover(plane r2.Vec) float64 {
 	const (
 		samples     = 32
 		goldenAngle = 2.39996323 // spreads the samples evenly, as in a sunflower
 	)
-	var limbs []limb
-	for _, o := range s.Occluders {
-		limbs = append(limbs, o.limbs()...)
-	}
-	hidden := 0.0
-	for i := 0.0; i < samples && limbs != nil; i++ {
-		p := r2.Add(plane, r2.Scale(s.Set.Radius*math.Sqrt((i+0.5)/samples), heading(i*goldenAngle)))
-		if _, distance := nearestLimb(limbs, vec32(p)); distance < 0 {
-			hidden++
+	hidden, count := s.Hidden(), 0.0
+	for i := 0.0; i < samples; i++ {
+		if hidden(r2.Add(plane, r2.Scale(s.Set.Radius*math.Sqrt((i+0.5)/samples), heading(i*goldenAngle)))) {
+			count++
 		}
 	}
-	return hidden / samples
+	return count / samples
 }
 
-// Covered returns the squares that occluders hide by half or more, in order.
+// Covered returns the squares that are hidden by half or more, in order.
 func (s *Scene) Covered() []xiangqi.Square {
 	var covered []xiangqi.Square
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
@@ -98,12 +107,12 @@ func (s *Scene) Depth(noise, missing float64) *image.Gray16 {
 	c.compose(s, c.bounds)
 	img := image.NewGray16(c.bounds)
 	for i, height := range c.heights {
-		if s.dice.chance(missing) {
+		if s.rng.chance(missing) {
 			continue
 		}
 		// Depth falls in proportion along a ray, to nothing at the eye.
 		depth := c.view.depth(c.plane[i].vec(), 0) * c.view.shrink(float64(height))
-		mm := uint16(max(0, min(math.MaxUint16, depth*s.Board.Millimetres+s.dice.normal(noise)+0.5)))
+		mm := uint16(max(0, min(math.MaxUint16, depth*s.Board.Millimetres+s.rng.normal(noise)+0.5)))
 		img.Pix[2*i], img.Pix[2*i+1] = uint8(mm>>8), uint8(mm)
 	}
 	return img

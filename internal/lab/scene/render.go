@@ -81,8 +81,17 @@ func (s *Scene) Render() *image.RGBA {
 	c.shown = s.Clone()
 
 	img := &image.RGBA{Pix: slices.Clone(c.picture.Pix), Stride: c.picture.Stride, Rect: c.bounds}
+	if s.Sensor.Metering > 0 {
+		meter(img, s.Sensor.Metering)
+	}
 	if s.Sensor.Noise > 0 {
-		addNoise(img, s.Sensor.Noise, &s.dice)
+		addNoise(img, s.Sensor.Noise, &s.rng)
+	}
+	for _, o := range s.Overlays {
+		o.draw(img)
+	}
+	if s.Sensor.Levels > 1 {
+		dither(img, s.Sensor.Levels)
 	}
 	return img
 }

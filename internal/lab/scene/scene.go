@@ -28,12 +28,13 @@ type Scene struct {
 	Set       Set
 	Pieces    []Piece
 	Occluders []Occluder
+	Overlays  []Overlay
 	Light     Light
 	Camera    Camera
 	Sensor    Sensor
 	Habits    Habits
 
-	dice  dice
+	rng   random
 	cache *cache
 }
 
@@ -72,6 +73,7 @@ func (s *Scene) Clone() *Scene {
 	c := *s
 	c.Pieces = slices.Clone(s.Pieces)
 	c.Occluders = slices.Clone(s.Occluders)
+	c.Overlays = slices.Clone(s.Overlays)
 	c.Light.Patches = slices.Clone(s.Light.Patches)
 	c.cache = nil
 	return &c
@@ -102,8 +104,8 @@ func (s *Scene) SetUp(placement xiangqi.Placement) {
 func (s *Scene) Scatter(share float64) {
 	s.Pieces = nil
 	for point := range s.Board.points() {
-		if s.dice.chance(share) {
-			s.Put(point, xiangqi.NewPiece(xiangqi.Side(s.dice.intN(2)), xiangqi.General+xiangqi.Kind(s.dice.intN(7))))
+		if s.rng.chance(share) {
+			s.Put(point, xiangqi.NewPiece(xiangqi.Side(s.rng.intN(2)), xiangqi.General+xiangqi.Kind(s.rng.intN(7))))
 		}
 	}
 }
@@ -111,7 +113,7 @@ func (s *Scene) Scatter(share float64) {
 // Put adds a piece at a column and row, as the players' habits have it.
 // The result, like that of [Scene.At], is valid until pieces are added or removed.
 func (s *Scene) Put(point image.Point, piece xiangqi.Piece) *Piece {
-	s.Pieces = append(s.Pieces, Piece{Piece: piece, Point: point, Grain: s.dice.vec(textureSize)})
+	s.Pieces = append(s.Pieces, Piece{Piece: piece, Point: point, Grain: s.rng.vec(textureSize)})
 	p := &s.Pieces[len(s.Pieces)-1]
 	s.Replace(p)
 	return p
@@ -120,12 +122,12 @@ func (s *Scene) Put(point image.Point, piece xiangqi.Piece) *Piece {
 // Replace picks a piece up and puts it down again on its point, with a new offset and spin.
 func (s *Scene) Replace(p *Piece) {
 	p.Lift = 0
-	p.Spin = s.dice.within(s.Habits.Spin)
+	p.Spin = s.rng.within(s.Habits.Spin)
 	if p.Piece.Side() == xiangqi.Black {
 		p.Spin += math.Pi
 	}
 	for spread := s.Habits.Offset; spread > 1e-3; spread *= 0.8 {
-		p.Offset = r2.Vec{X: s.dice.normal(spread), Y: s.dice.normal(spread)}
+		p.Offset = r2.Vec{X: s.rng.normal(spread), Y: s.rng.normal(spread)}
 		if !s.collides(p) {
 			return
 		}
@@ -205,11 +207,11 @@ func (s *Scene) Play(moves ...string) {
 // Bump knocks the camera, so that the board shifts by the given number of cells in a random direction and turns a little.
 func (s *Scene) Bump(cells float64) {
 	c := &s.Camera
-	c.Target = r2.Add(c.Target, r2.Scale(cells, s.dice.direction()))
-	c.Roll += s.dice.within(0.06 * cells)
-	c.Tilt += s.dice.within(0.04 * cells)
-	c.Distance *= 1 + s.dice.within(0.02*cells)
+	c.Target = r2.Add(c.Target, r2.Scale(cells, s.rng.direction()))
+	c.Roll += s.rng.within(0.06 * cells)
+	c.Tilt += s.rng.within(0.04 * cells)
+	c.Distance *= 1 + s.rng.within(0.02*cells)
 }
 
 // Relight replaces the light: its exposure, colour, direction and patches.
-func (s *Scene) Relight() { s.Light = randomLight(&s.dice, s.Board.Middle(), 0.7) }
+func (s *Scene) Relight() { s.Light = randomLight(&s.rng, s.Board.Middle(), 0.7) }

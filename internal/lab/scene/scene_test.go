@@ -33,7 +33,7 @@ func TestRedrawingChangesEqualsDrawingAll(t *testing.T) {
 		for i, change := range []func(){
 			func() {},
 			func() { s.Play("h2h9") },
-			func() { s.Reach(Shape(seed%3), e4) },
+			func() { s.Reach(Shape(seed%5), e4).Blur = 0.1 * float64(seed%2) },
 			func() { s.Occluders[0].Tip.X++; s.Pieces[0].Lift = 0.7 },
 			func() { s.Occluders = nil },
 			s.Relight,
@@ -93,11 +93,11 @@ func TestLabelsMatchPixels(t *testing.T) {
 }
 
 func TestCoveredMatchesPixels(t *testing.T) {
-	for shape := range Robot + 1 {
+	for shape := range Thing + 1 {
 		s, target := bare(uint64(shape)), xiangqi.SquareAt(2, 6)
 		o := s.Reach(shape, target)
 		o.Colour, o.Cloth = Grey(1), Grey(1)
-		if !slices.Contains(s.Covered(), target) {
+		if !slices.Contains(s.Covered(), target) && (shape != JointedHand || !s.Hidden()(o.Tip)) { // a fingertip is smaller than a piece
 			t.Errorf("shape %d covers %v, not %v", shape, s.Covered(), target)
 		}
 		img := s.Render()
@@ -107,6 +107,36 @@ func TestCoveredMatchesPixels(t *testing.T) {
 				t.Errorf("shape %d: %v has cover %v, white %t", shape, sq, cover, white)
 			}
 		}
+	}
+}
+
+func TestOverlaysHideWhatTheySay(t *testing.T) {
+	for kind := range Markers + 1 {
+		s := Random(uint64(kind), &Options{Cell: 20})
+		s.Sensor.Noise = 0
+		before := s.Render()
+		s.Superimpose(kind, s.Board.Middle())
+		after := s.Render()
+		if bytes.Equal(before.Pix, after.Pix) || s.Hidden()(s.Board.Middle()) != (kind <= PlayButton) {
+			t.Errorf("kind %d is not drawn, or hides %v", kind, s.Covered())
+		}
+		for _, sq := range s.Covered() {
+			if p := s.Pixel(sq); before.At(int(p.X), int(p.Y)) == after.At(int(p.X), int(p.Y)) && s.Cover(s.Board.At(Point(sq))) == 1 {
+				t.Errorf("kind %d leaves %v as it was", kind, sq)
+			}
+		}
+	}
+}
+
+func TestMeteringLightensTheBoardBesideADarkSleeve(t *testing.T) {
+	s := Random(1, &Options{Cell: 16, Upright: true})
+	s.Sensor = Sensor{Metering: 1}
+	p := s.Pixel(xiangqi.SquareAt(0, 8))
+	before := s.Render().RGBAAt(int(p.X)+4, int(p.Y))
+	o := s.Reach(Sleeve, xiangqi.SquareAt(6, 4))
+	o.Cloth, o.Size = RGB{}, 2
+	if after := s.Render().RGBAAt(int(p.X)+4, int(p.Y)); after.G <= before.G {
+		t.Errorf("the board went from %v to %v", before, after)
 	}
 }
 

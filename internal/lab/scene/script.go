@@ -24,8 +24,8 @@ type Script struct {
 
 // outline returns a character scaled to touch the unit circle.
 func (s Script) outline(r rune) glyph.Outline {
-	dice := newDice(s.Seed + uint64(r))
-	noise, origin := sharedTexture(), vec32(dice.vec(textureSize))
+	rng := newRandom(s.Seed + uint64(r))
+	noise, origin := sharedTexture(), vec32(rng.vec(textureSize))
 	wave := func(p r2.Vec, frequency, layer float32) float64 {
 		return float64(noise.at(origin.x+frequency*float32(p.X), origin.y+frequency*float32(p.Y)+layer))
 	}
@@ -52,7 +52,7 @@ func (s Script) outline(r rune) glyph.Outline {
 	if s.Caption {
 		bottom := outline.Bounds().Max.Y
 		for x := -0.45; x < 0.5; x += 0.16 {
-			outline = append(outline, glyph.Kai()[pick(&dice, []rune(glyph.Latin)...)].Place(r2.Vec{X: x, Y: bottom + 0.2}, 0.33, 0)...)
+			outline = append(outline, glyph.Kai()[pick(&rng, []rune(glyph.Latin)...)].Place(r2.Vec{X: x, Y: bottom + 0.2}, 0.33, 0)...)
 		}
 	}
 

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/jpeg"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -15,6 +16,8 @@ type Sensor struct {
 	Sharpen    float64 // strength of the halo that a phone leaves around edges
 	Saturation float32 // added to 1
 	Contrast   float32 // strength of an S-shaped tone curve, from -1 to 1
+	Metering   float64 // from 0 to 1, how far the exposure follows the mean brightness, so that a dark sleeve lightens the board
+	Levels     int     // if above 1, each channel is dithered to so many levels, as in a GIF
 	Noise      float64 // standard deviation, in levels of 255
 	JPEG       int     // quality of the compression that Photo applies; 0 for none
 }
@@ -95,22 +98,48 @@ func filter(dst []RGB, taps []float32, line func(offset int) []RGB) {
 	}
 }
 
+// meter brings the mean level of img towards mid-grey, all the way if strength is 1.
+func meter(img *image.RGBA, strength float64) {
+	sum := 1
+	for i := 1; i < len(img.Pix); i += 4 {
+		sum += int(img.Pix[i])
+	}
+	gain := math.Pow(128*float64(len(img.Pix)/4)/float64(sum), strength)
+	var levels [256]uint8
+	for v := range levels {
+		levels[v] = uint8(min(255, gain*float64(v)+0.5))
+	}
+	for pixel := range slices.Chunk(img.Pix, 4) {
+		pixel[0], pixel[1], pixel[2] = levels[pixel[0]], levels[pixel[1]], levels[pixel[2]]
+	}
+}
+
+// dither rounds each channel of img to a few levels, against Bayer's ordered thresholds.
+func dither(img *image.RGBA, levels int) {
+	bayer := [4][4]float64{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}
+	step := 255 / float64(levels-1)
+	for i, v := range img.Pix {
+		threshold := (bayer[i/img.Stride%4][i%img.Stride/4%4] + 0.5) / 16
+		img.Pix[i] = uint8(min(255, step*math.Floor(float64(v)/step+threshold)+0.5))
+	}
+}
+
 const grainSize = 1 << 14
 
 // sensorGrain is unit noise in 64ths, most of it shared by the three channels.
 var sensorGrain = sync.OnceValue(func() *[grainSize][3]int16 {
-	d, grain := newDice(1), new([grainSize][3]int16)
+	rng, grain := newRandom(1), new([grainSize][3]int16)
 	for i := range grain {
-		shared := d.normal(0.85)
+		shared := rng.normal(0.85)
 		for j := range grain[i] {
-			grain[i][j] = int16(math.Round(64 * (shared + d.normal(0.53))))
+			grain[i][j] = int16(math.Round(64 * (shared + rng.normal(0.53))))
 		}
 	}
 	return grain
 })
 
 // addNoise adds noise of the given standard deviation to img.
-func addNoise(img *image.RGBA, sigma float64, d *dice) {
+func addNoise(img *image.RGBA, sigma float64, rng *random) {
 	grain, gain := sensorGrain(), int32(sigma*64)
 	noisy := func(v uint8, n int16) uint8 {
 		sum := int32(v) + (int32(n)*gain+1<<11)>>12
@@ -121,7 +150,7 @@ func addNoise(img *image.RGBA, sigma float64, d *dice) {
 	}
 	const run = 4 * 251 // bytes that take consecutive entries of the table
 	for start := 0; start < len(img.Pix); start += run {
-		i := d.intN(grainSize)
+		i := rng.intN(grainSize)
 		for pix := img.Pix[start:min(start+run, len(img.Pix))]; len(pix) >= 4; pix = pix[4:] {
 			n := &grain[i&(grainSize-1)]
 			pix[0], pix[1], pix[2] = noisy(pix[0], n[0]), noisy(pix[1], n[1]), noisy(pix[2], n[2])

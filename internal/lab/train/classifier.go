@@ -7,59 +7,63 @@ import (
 	"github.com/crescent/crescent/internal/sight"
 )
 
-// A classifierCourse teaches what a patch says, which way up, and in what colour.
-type classifierCourse struct {
-	cards []card
-	asked [8]question
+// A classifierTask teaches what a patch says, which way up, in what colour, and whether in a mirror.
+type classifierTask struct {
+	patches []labelledPatch
+	batch   [8]augmentedPatch
 }
 
-// A question is a card as it was shown.
-type question struct {
-	card
+// An augmentedPatch is a patch as the network was shown it.
+type augmentedPatch struct {
+	labelledPatch
 	recoloured bool // so that Red no longer holds
+	mirrored   bool
 }
 
-func (*classifierCourse) network() *nn.Net { return sight.NewClassifier() }
+func (*classifierTask) network() *nn.Net { return sight.NewClassifier() }
 
-func (c *classifierCourse) add(e *example) { c.cards = append(c.cards, e.Cards...) }
+func (c *classifierTask) add(e *example) { c.patches = append(c.patches, e.Patches...) }
 
-func (c *classifierCourse) pose(d dice, input *nn.Tensor) {
-	input.Resize(len(c.asked), sight.Spokes, sight.Rings, sight.PolarChannels)
-	for i := range c.asked {
-		q, polar := question{card: pick(d, c.cards...)}, input.Picture(i)
-		turn := d.between(0, 2*math.Pi)
+func (c *classifierTask) sample(rng random, input *nn.Tensor) {
+	input.Resize(len(c.batch), sight.Spokes, sight.Rings, sight.PolarChannels)
+	for i := range c.batch {
+		q, polar := augmentedPatch{labelledPatch: pick(rng, c.patches...), mirrored: rng.chance(sight.MirroredShare)}, input.Picture(i)
+		turn := rng.between(0, 2*math.Pi)
 		q.Spin -= turn
-		warp := sight.Similarity(turn, math.Exp(0.02+d.normal(0.11)), d.scatter(pick(d, 0.04, 0.06, 0.11)))
+		warp := sight.Similarity(turn, math.Exp(0.02+rng.normal(0.11)), rng.scatter(pick(rng, 0.04, 0.06, 0.11)))
 		for axis := range warp {
 			for term := 1; term < len(warp[axis]); term++ {
-				warp[axis][term] += float32(d.normal(0.045))
+				warp[axis][term] += float32(rng.normal(0.045))
 			}
+		}
+		if q.mirrored {
+			warp[0][1], warp[1][1] = -warp[0][1], -warp[1][1]
 		}
 		(*sight.Patch)(q.Patch).Unroll(polar, &warp)
 		sight.Normalize(polar)
-		q.recoloured = spoil(d, polar)
-		c.asked[i] = q
+		q.recoloured = distort(rng, polar) || q.Colourless
+		c.batch[i] = q
 	}
 }
 
-// spoil alters the contrast and colours of a polar picture, and may hide a part of it,
+// distort alters the contrast and colours of a polar picture, and may hide a part of it,
 // so that no one stroke decides. It reports whether the colours have lost their meaning.
-func spoil(d dice, polar []float32) (recoloured bool) {
-	gain := math.Exp(d.normal(0.12))
-	gains := [sight.PolarChannels]float32{float32(gain), float32(gain * d.between(0.5, 1.3)), float32(gain * d.between(0.4, 1.4))}
-	if recoloured = d.chance(0.15); recoloured {
+func distort(rng random, polar []float32) (recoloured bool) {
+	gain := math.Exp(rng.normal(0.12))
+	gains := [sight.PolarChannels]float32{float32(gain), float32(gain * rng.between(0.5, 1.3)), float32(gain * rng.between(0.4, 1.4))}
+	if recoloured = rng.chance(0.15); recoloured {
 		for i := range gains {
-			gains[i] *= pick[float32](d, -1, 1)
+			gains[i] *= pick[float32](rng, -1, 1)
 		}
 	}
 	for i := 0; i < len(polar); i += sight.PolarChannels {
 		polar[i], polar[i+1], polar[i+2] = polar[i]*gains[0], polar[i+1]*gains[1], polar[i+2]*gains[2]
 	}
-	if d.chance(0.3) {
-		spoke, ring := d.IntN(sight.Spokes), d.IntN(sight.Rings-4)
-		keep, level := float32(d.between(0, 0.4)), float32(d.normal(0.8))
-		rings := min(4+d.IntN(8), sight.Rings-ring)
-		for i := range 5 + d.IntN(12) {
+	if rng.chance(0.2) {
+		spoke, ring := rng.IntN(sight.Spokes), rng.IntN(sight.Rings-4)
+		keep, level := float32(rng.between(0, 0.4)), float32(rng.normal(0.8))
+		rings := min(4+rng.IntN(8), sight.Rings-ring)
+		for i := range 5 + rng.IntN(12) {
 			part := polar[((spoke+i)%sight.Spokes*sight.Rings+ring)*sight.PolarChannels:][:rings*sight.PolarChannels]
 			for j := 0; j < len(part); j += sight.PolarChannels {
 				part[j], part[j+1], part[j+2] = keep*part[j]+level, keep*part[j+1], keep*part[j+2]
@@ -69,34 +73,50 @@ func spoil(d dice, polar []float32) (recoloured bool) {
 	return recoloured
 }
 
-func (c *classifierCourse) mark(answers, slope *nn.Tensor, t tally) {
-	const doubt = 0.01 // the share of the target that is spread over all answers
-	for i, q := range c.asked {
-		chances, turns := sight.Softmax(answers, i), turnShares(&q.card)
-		right, redness := 0.0, float32(0)
-		for turn, share := range turns {
-			right += chances[turn][q.Class]
-			redness += answers.At(i, 0, turn)[sight.ClassRed] / sight.Turns
-			for class, chance := range chances[turn] {
-				want := (1-doubt)*share*oneIf(class == q.Class) + doubt/float64(sight.Turns*sight.Classes)
-				slope.At(i, 0, turn)[class] = float32(chance - want)
+func (c *classifierTask) loss(outputs, slope *nn.Tensor, t metrics) {
+	for i, q := range c.batch {
+		// binary takes the loss of an output whose mean over the turns is a log-odds.
+		binary := func(name string, channel int, want bool, weight float32) {
+			var mean float32
+			for turn := range sight.Turns {
+				mean += outputs.At(i, 0, turn)[channel] / sight.Turns
+			}
+			loss, by := crossEntropy(mean, oneIf(want))
+			t.add(name, loss)
+			for turn := range sight.Turns {
+				slope.At(i, 0, turn)[channel] = weight * by / sight.Turns
 			}
 		}
-		t.add("loss", -math.Log(right))
-		t.add("unsure", oneIf(right < 0.5))
-		if q.Class == sight.ClassBlank || q.recoloured {
-			continue
+		if q.Class != sight.ClassBlank {
+			binary("mirror", sight.ClassMirrored, q.mirrored, 0.4)
+			if !q.recoloured {
+				binary("colour", sight.ClassRed, q.Red, 0.5)
+			}
 		}
-		loss, byRedness := crossEntropy(redness, oneIf(q.Red))
-		t.add("colour", loss)
-		for turn := range turns {
-			slope.At(i, 0, turn)[sight.ClassRed] = 0.5 * byRedness / sight.Turns
+		// Mirrored characters are only noticed. To read them too would double what there is to learn.
+		if !q.mirrored || q.Class == sight.ClassBlank {
+			q.classLoss(outputs, slope, i, t)
 		}
 	}
 }
 
-// turnShares divides a card's rotation between the two nearest turns. A blank has all equally.
-func turnShares(c *card) (shares [sight.Turns]float64) {
+// classLoss judges what picture i of the outputs says of the character and its rotation.
+func (p *labelledPatch) classLoss(outputs, slope *nn.Tensor, i int, t metrics) {
+	const smoothing = 0.01 // the share of the target that is spread over all outputs
+	chances, right := sight.Softmax(outputs, i), 0.0
+	for turn, share := range turnShares(p) {
+		right += chances[turn][p.Class]
+		for class, chance := range chances[turn] {
+			want := (1-smoothing)*share*oneIf(class == p.Class) + smoothing/float64(sight.Turns*sight.Classes)
+			slope.At(i, 0, turn)[class] = float32(chance - want)
+		}
+	}
+	t.add("loss", -math.Log(right))
+	t.add("unsure", oneIf(right < 0.5))
+}
+
+// turnShares divides a patch's rotation between the two nearest turns. A blank has all equally.
+func turnShares(c *labelledPatch) (shares [sight.Turns]float64) {
 	for turn := range shares {
 		away := math.Remainder(c.Spin/(2*math.Pi)*sight.Turns-float64(turn), sight.Turns)
 		shares[turn] = max(0, 1-math.Abs(away))

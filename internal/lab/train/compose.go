@@ -1,6 +1,7 @@
 package main
 
 import (
+	"image"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -10,118 +11,248 @@ import (
 	"github.com/crescent/crescent/xiangqi"
 )
 
-// deck holds each character about as often as it is worth learning.
-var deck = []rune("帥帥帥帅將將将将仕仕士士相相相象象象象傌傌馬馬馬馬马俥俥車車車車车炮炮炮砲砲包包兵兵兵卒卒卒")
+// characterMix holds each character about as often as it is worth learning.
+var characterMix = []rune("帥帥帥帅將將将将仕仕士士相相相象象象象傌傌馬馬馬馬马俥俥車車車車车炮炮炮砲砲包包兵兵兵卒卒卒")
 
 // compose returns a scene that teaches as much as one can: it is crowded, each piece
 // is in a script of its own, and a character's colour says nothing of what it is.
-func compose(d dice, faces []glyph.Face, rare bool) *scene.Scene {
-	options := &scene.Options{Wild: true, Faces: faces, Cell: d.between(28, pick(d, 42.0, 64)), MaxTilt: pick(d, 20.0, 35, 48)}
-	s := scene.Random(d.Uint64(), options)
-	harden(d, s)
-	if rare {
-		rareBoard(d, s)
+func compose(rng random, faces []glyph.Face) *scene.Scene {
+	cells := pick(rng, [][2]float64{{6, coarseCell}, {coarseCell, 28}, {22, 34}, {28, 42}, {28, 42}, {28, 42}, {28, 42}, {36, 56}}...)
+	options := &scene.Options{Wild: true, Faces: faces, Cell: rng.between(cells[0], cells[1]), MaxTilt: pick(rng, 20.0, 35, 55)}
+	flat := rng.chance(0.14)
+	if flat {
+		options.MaxTilt = -1
 	}
-	s.Habits = scene.Habits{Offset: d.between(0.03, 0.16), Spin: math.Pi}
-	s.Scatter(d.between(0.25, 0.8))
+	s := scene.Random(rng.Uint64(), options)
+	harden(rng, s)
+	age(rng, &s.Board)
+	rare := rng.chance(0.5)
+	if rare {
+		rareBoard(rng, s)
+	}
+	if options.Cell < coarseCell {
+		coarsen(rng, s)
+	}
+	s.Habits = scene.Habits{Offset: rng.between(0.03, 0.18), Spin: math.Pi}
+	s.Scatter(rng.between(0.15, 0.75))
+	strew(rng, s)
 
 	var hands [6]glyph.Face
 	for i := range hands {
-		hands[i] = scene.Brush(d.Uint64())
+		hands[i] = scene.Brush(rng.Uint64())
 	}
-	mixed := d.chance(0.5)
+	mixed := rng.chance(0.5)
 	for i := range s.Pieces {
 		p := &s.Pieces[i]
-		other := scene.Random(d.Uint64(), options).Set.Looks[p.Piece.Side()]
+		other := scene.Random(rng.Uint64(), options).Set.Looks[p.Piece.Side()]
 		look := s.Set.Looks[p.Piece.Side()]
 		if mixed {
 			look = other
 		}
 		look.Script = other.Script
-		if d.chance(0.4) {
-			look.Script.Face, look.Script.Weight = &hands[d.IntN(len(hands))], r2.Scale(0.3, look.Script.Weight)
+		if rng.chance(0.4) {
+			look.Script.Face, look.Script.Weight = &hands[rng.IntN(len(hands))], r2.Scale(0.3, look.Script.Weight)
 		}
-		character := pick(d, deck...)
+		character := pick(rng, characterMix...)
 		for (*look.Script.Face)[character] == nil {
-			character = pick(d, deck...)
+			character = pick(rng, characterMix...)
 		}
 		look.Characters[p.Piece.Kind()-xiangqi.General] = character
-		varyPrint(d, &look)
+		varyPrint(rng, &look)
 		if rare {
-			rareLook(d, &look, p.Piece.Side())
+			rareLook(rng, &look, p.Piece.Side())
+		}
+		if rng.chance(0.025) {
+			look = blankCap(rng, look)
 		}
 		p.Look = &look
 	}
-	for d.chance(0.25) {
-		o := s.Reach(pick(d, scene.Hand, scene.Hand, scene.Sleeve, scene.Robot), xiangqi.Square(d.IntN(xiangqi.NumSquares)))
-		o.Size *= d.between(0.8, 1.6)
+	if flat {
+		flatten(rng, s)
 	}
 	return s
 }
 
+// strew puts captured pieces around the edges of the board, and now and then lifts a piece.
+func strew(rng random, s *scene.Scene) {
+	for range rng.IntN(8) {
+		point := image.Pt(pick(rng, -1, xiangqi.NumFiles), rng.IntN(xiangqi.NumRanks))
+		if rng.chance(0.5) {
+			point = image.Pt(rng.IntN(xiangqi.NumFiles), pick(rng, -1, xiangqi.NumRanks))
+		}
+		s.Remove(point)
+		s.Put(point, xiangqi.NewPiece(pick(rng, xiangqi.Red, xiangqi.Black), xiangqi.Soldier))
+	}
+	if len(s.Pieces) > 0 && rng.chance(0.3) {
+		s.Pieces[rng.IntN(len(s.Pieces))].Lift = rng.between(0.2, 1)
+	}
+}
+
+// blankCap returns a look with no character: a piece face down, a coin or the cap of a bottle.
+func blankCap(rng random, look scene.Look) scene.Look {
+	look.Characters = [7]rune{}
+	if rng.chance(0.6) {
+		look.Body = scene.RGB{R: rng.Float32(), G: rng.Float32(), B: rng.Float32()}.Mix(scene.Grey(rng.Float32()), rng.Float32())
+		look.RingInk, look.InlaySize = look.Body.Scale(0.8), 0
+	}
+	return look
+}
+
+// age rubs, stains or crumples some boards.
+func age(rng random, b *scene.Board) {
+	if rng.chance(0.25) {
+		b.Worn = float32(rng.between(0.3, 0.9))
+	}
+	if rng.chance(0.3) {
+		b.Stains, b.Surface.Grain = float32(rng.between(0.03, 0.2)), b.Surface.Grain*float32(rng.between(1, 2.5))
+	}
+	if rng.chance(0.1) {
+		b.Wrinkles = float32(rng.between(0.2, 0.8))
+	}
+	if rng.chance(0.06) {
+		b.RiverPaint = float32(rng.between(0.2, 1))
+	}
+}
+
+// coarseCell is the size of a cell, in pixels, under which a scene stands for a bad video.
+const coarseCell = 17
+
+// coarsen makes a small picture look like a frame of a bad video.
+func coarsen(rng random, s *scene.Scene) {
+	s.Sensor.Blur, s.Sensor.Sharpen, s.Sensor.JPEG = rng.between(0.3, 0.7), pick(rng, 0, rng.between(0.3, 1.5)), pick(rng, 0, 60+rng.IntN(35))
+	s.Board.Emblems /= 4
+	s.Board.Worn = pick(rng, s.Board.Worn, float32(rng.between(0.5, 1)))
+	if rng.chance(0.4) {
+		s.Sensor.Levels = 6 + rng.IntN(12)
+	}
+}
+
+// flatten turns a scene into an app's screen, or into a diagram in black and white.
+func flatten(rng random, s *scene.Scene) {
+	s.Light = scene.Light{Gain: scene.Grey(1), Cast: s.Light.Cast, Shadow: pick(rng, 0, s.Light.Shadow), Softness: 0.1}
+	s.Sensor = scene.Sensor{Blur: rng.between(0, 0.6), JPEG: pick(rng, 0, s.Sensor.JPEG)}
+	b := &s.Board
+	b.Worn, b.Stains, b.Wrinkles, b.Scratches, b.Fold, b.Emblems = 0, 0, 0, 0, 0, b.Emblems/4
+	s.Set.Sparkle, s.Set.Clear = 0, 0
+	diagram := rng.chance(0.45)
+	if diagram || rng.chance(0.5) {
+		s.Set = scene.Set{Radius: s.Set.Radius, Height: 0.001, Looks: s.Set.Looks}
+		b.Surface.Grain, b.Surface.Mottle = 0, 0
+	}
+	if !diagram {
+		return
+	}
+	paper, ink := scene.Grey(float32(rng.between(0.9, 1.05))), scene.Grey(float32(rng.between(0, 0.25)))
+	b.Surface, b.Ink, b.Rim, b.RiverPaint, s.Table = scene.Surface{Colour: paper}, ink, 0, 0, scene.Table{Surface: scene.Surface{Colour: paper}}
+	s.Sensor.Saturation, s.Light.Shadow = -1, 0
+	for _, p := range s.Pieces {
+		l := p.Look
+		l.Body, l.Ink, l.RingInk, l.InlaySize, l.Faded, l.Beads, l.OuterRing = paper, ink, ink, 0, 0, 0, 0
+		l.Ring, l.RingWidth, l.Print = 0.96, float32(rng.between(0.04, 0.1)), rng.between(0.62, 0.85)
+		switch rng.IntN(4) {
+		case 0:
+			l.Body, l.Ink = ink, paper
+		case 1:
+			l.OuterRing = l.RingWidth + float32(rng.between(0.05, 0.1))
+			l.Ring -= l.OuterRing
+			l.Print = min(l.Print, float64(l.Ring))
+		}
+	}
+}
+
+// obstruct puts hands, things and overlays over a scene.
+func obstruct(rng random, s *scene.Scene) {
+	anywhere := func() xiangqi.Square { return xiangqi.Square(rng.IntN(xiangqi.NumSquares)) }
+	for range 1 + rng.IntN(3) {
+		if rng.chance(0.3) {
+			kind := pick(rng, scene.Dialog, scene.Dialog, scene.Menu, scene.Menu, scene.PlayButton, scene.Watermark, scene.Watermark, scene.Watermark, scene.Markers)
+			s.Superimpose(kind, r2.Add(s.Board.At(scene.Point(anywhere())), rng.scatter(0.3)))
+			continue
+		}
+		shape := scene.JointedHand
+		if rng.chance(0.3) {
+			shape = pick(rng, scene.Hand, scene.Sleeve, scene.Sleeve, scene.Robot, scene.Thing)
+		}
+		o := s.Reach(shape, anywhere())
+		o.Tip, o.From, o.Size = r2.Add(o.Tip, rng.scatter(0.3)), o.From+rng.normal(pick(rng, 0.5, 3)), o.Size*rng.between(0.75, pick(rng, 1.2, 1.7))
+		o.Height = rng.between(0.4, pick(rng, 1.5, 4))
+		o.Blur = pick(rng, 0, 0, 0, rng.between(0, 0.15), rng.between(0.05, 0.5))
+		o.Seed = pick(rng, o.Seed, rng.Uint64(), rng.Uint64())
+		if rng.chance(0.12) { // hardest to see where it has the board's own colour
+			o.Colour = s.Board.Surface.Colour.Scale(float32(rng.between(0.7, 1.1)))
+		}
+	}
+}
+
 // harden adds what misleads a reader: decoys on the board, reflections in the strokes, and bad exposure.
-func harden(d dice, s *scene.Scene) {
-	s.Board.Emblems = d.IntN(22)
-	if d.chance(0.1) {
-		s.Board.Studs = d.between(0.04, 0.17)
+func harden(rng random, s *scene.Scene) {
+	s.Board.Emblems = rng.IntN(22)
+	if rng.chance(0.1) {
+		s.Board.Studs = rng.between(0.04, 0.17)
 	}
-	if d.chance(0.25) {
-		s.Set.Sparkle = float32(d.between(0.15, 0.8))
+	if rng.chance(0.25) {
+		s.Set.Sparkle = float32(rng.between(0.15, 0.8))
 	}
-	if d.chance(0.2) {
-		s.Set.Radius *= d.between(0.85, 1)
+	if rng.chance(0.2) {
+		s.Set.Radius *= rng.between(0.85, 1)
 	}
-	s.Light.Gain = s.Light.Gain.Scale(float32(pick(d, 1, 1, 1, 1, 1, d.between(1.1, 1.5), d.between(0.35, 0.8))))
-	if d.chance(0.15) {
-		s.Sensor.Sharpen, s.Sensor.Saturation = d.between(0.6, 1.6), float32(d.between(0, 0.8))
+	s.Light.Gain = s.Light.Gain.Scale(float32(pick(rng, 1, 1, 1, 1, 1, rng.between(1.1, 1.5), rng.between(0.35, 0.8))))
+	if rng.chance(0.3) { // sunshine, or one bare lamp
+		s.Light.Shadow, s.Light.Softness = float32(rng.between(0.4, 0.85)), rng.between(0.01, 0.2)
+	}
+	if rng.chance(0.2) {
+		s.Sensor.Metering = rng.between(0.3, 1)
+	}
+	if rng.chance(0.15) {
+		s.Sensor.Sharpen, s.Sensor.Saturation = rng.between(0.6, 1.6), float32(rng.between(0, 0.8))
 	}
 }
 
 // varyPrint now and then gives a piece a wide rim, a second ring, a character that meets the ring, or a caption.
-func varyPrint(d dice, look *scene.Look) {
-	if d.chance(0.25) {
-		shrink := d.between(0.76, 1)
+func varyPrint(rng random, look *scene.Look) {
+	if rng.chance(0.25) {
+		shrink := rng.between(0.76, 1)
 		look.Print *= shrink
 		look.Ring *= float32(shrink)
 		look.InlaySize *= float32(shrink)
 	}
 	switch {
 	case look.Ring == 0:
-		look.Print = min(0.92, look.Print*d.between(0.9, 1.2))
-	case d.chance(0.08):
-		look.OuterRing = look.RingWidth + float32(d.between(0.03, 0.08))
-	case d.chance(0.2):
-		look.Print = float64(look.Ring) * d.between(0.92, 1.05)
+		look.Print = min(0.92, look.Print*rng.between(0.9, 1.2))
+	case rng.chance(0.08):
+		look.OuterRing = look.RingWidth + float32(rng.between(0.03, 0.08))
+	case rng.chance(0.2):
+		look.Print = float64(look.Ring) * rng.between(0.92, 1.05)
 	}
-	look.Script.Caption = d.chance(0.025)
+	look.Script.Caption = rng.chance(0.025)
 }
 
-// rareBoard varies the marks and lines, and now and then takes a cheap webcam to the scene.
-func rareBoard(d dice, s *scene.Scene) {
-	s.Board.Marks, s.Board.MarkGrowth = true, d.between(0, 1.8)
-	if d.chance(0.25) {
-		s.Board.MarkStyle = pick(d, scene.CrossMarks, scene.DotMarks, scene.RingMarks)
+// rareBoard varies the losses and lines, and now and then takes a cheap webcam to the scene.
+func rareBoard(rng random, s *scene.Scene) {
+	s.Board.Marks, s.Board.MarkGrowth = true, rng.between(0, 1.8)
+	if rng.chance(0.25) {
+		s.Board.MarkStyle = pick(rng, scene.CrossMarks, scene.DotMarks, scene.RingMarks)
 	}
-	if d.chance(0.1) {
-		s.Board.LineWidth, s.Board.MarkGrowth = d.between(0.05, 0.09), d.between(0, 0.5)
+	if rng.chance(0.1) {
+		s.Board.LineWidth, s.Board.MarkGrowth = rng.between(0.05, 0.09), rng.between(0, 0.5)
 	}
-	if d.chance(0.15) {
-		s.Set.Radius *= d.between(0.8, 0.95)
+	if rng.chance(0.15) {
+		s.Set.Radius *= rng.between(0.8, 0.95)
 		s.Sensor = scene.Sensor{
-			Blur: d.between(0.4, 0.8), Sharpen: d.between(0.5, 2), Saturation: float32(d.between(0, 0.9)),
-			Noise: d.between(1, 4), JPEG: 60 + d.IntN(30),
+			Blur: rng.between(0.4, 0.8), Sharpen: rng.between(0.5, 2), Saturation: float32(rng.between(0, 0.9)),
+			Noise: rng.between(1, 4), JPEG: 60 + rng.IntN(30),
 		}
-		s.Light.Gain = s.Light.Gain.Scale(float32(d.between(1, 1.25)))
+		s.Light.Gain = s.Light.Gain.Scale(float32(rng.between(1, 1.25)))
 	}
 }
 
 // rareLook now and then gives a piece unusual colours, or fills its face with heavy strokes.
-func rareLook(d dice, look *scene.Look, side xiangqi.Side) {
+func rareLook(rng random, look *scene.Look, side xiangqi.Side) {
 	colour := func(choices ...uint32) scene.RGB {
-		return scene.Hex(pick(d, choices...)).Scale(float32(d.between(0.85, 1.1)))
+		return scene.Hex(pick(rng, choices...)).Scale(float32(rng.between(0.85, 1.1)))
 	}
 	recolour := func(body, ink scene.RGB) { look.Body, look.Ink, look.RingInk, look.InlaySize = body, ink, ink, 0 }
-	switch red := side == xiangqi.Red; d.IntN(25) {
+	switch red := side == xiangqi.Red; rng.IntN(25) {
 	case 0: // bright paint on dark timber
 		recolour(colour(0x4a281c, 0x2c2220, 0x603820), colour(0x40a868, 0x60a0d8, 0xd8d8d0))
 		if red {
@@ -132,13 +263,18 @@ func rareLook(d dice, look *scene.Look, side xiangqi.Side) {
 		if red {
 			recolour(colour(0xd84030, 0xe06048), look.Ink)
 		}
+	case 4: // stained timber, on which the strokes hardly show
+		recolour(colour(0x40241c, 0x301018, 0x28201c), colour(0xf0e8d8, 0xd8b060, 0x30b078))
+		if red {
+			recolour(colour(0xb83820, 0xa02818, 0x702018), colour(0x380808, 0xe08040, 0xf0e8e0))
+		}
 	case 2, 3: // red that cool light has turned purple, and green that it has turned blue
 		recolour(colour(0xe0ecfa, 0xc0d8f0), colour(0x2080c0, 0x204880))
 		if red {
 			recolour(look.Body, colour(0xb03090, 0x904078))
 		}
 	}
-	if d.chance(0.15) {
-		look.Script.Weight = r2.Add(look.Script.Weight, r2.Vec{X: d.between(0, 0.016), Y: d.between(0, 0.012)})
+	if rng.chance(0.15) {
+		look.Script.Weight = r2.Add(look.Script.Weight, r2.Vec{X: rng.between(0, 0.016), Y: rng.between(0, 0.012)})
 	}
 }

@@ -16,10 +16,10 @@ const (
 	windowPixels = windowNodes * sight.PixelsPerNode
 )
 
-// A detectorCourse teaches where the faces are, and what hides them.
-type detectorCourse struct {
+// A detectorTask teaches where the faces are, and what hides them.
+type detectorTask struct {
 	examples []*example
-	asked    [2]window
+	batch    [2]window
 }
 
 // A window is a part of an example, perhaps mirrored.
@@ -52,39 +52,39 @@ func (w *window) shown(v r2.Vec) r2.Vec {
 	return v
 }
 
-func (*detectorCourse) network() *nn.Net { return sight.NewDetector() }
+func (*detectorTask) network() *nn.Net { return sight.NewDetector() }
 
-func (c *detectorCourse) add(e *example) {
-	e.Cards = nil
+func (c *detectorTask) add(e *example) {
+	e.Patches = nil
 	c.examples = append(c.examples, e)
 }
 
-func (c *detectorCourse) pose(d dice, input *nn.Tensor) {
-	input.Resize(len(c.asked), windowPixels, windowPixels, sight.OverheadChannels)
+func (c *detectorTask) sample(rng random, input *nn.Tensor) {
+	input.Resize(len(c.batch), windowPixels, windowPixels, sight.OverheadChannels)
 	var pix [4 * windowPixels * windowPixels]uint8
-	for i := range c.asked {
-		w := window{example: pick(d, c.examples...), flip: d.chance(0.5), diagonal: d.chance(0.5), recoloured: d.chance(0.25)}
+	for i := range c.batch {
+		w := window{example: pick(rng, c.examples...), flip: rng.chance(0.5), diagonal: rng.chance(0.5), recoloured: rng.chance(0.25)}
 		room := w.Overhead.Rect.Size().Div(sight.PixelsPerNode).Sub(image.Pt(windowNodes, windowNodes))
-		w.corner = image.Pt(d.IntN(room.X+1), d.IntN(room.Y+1))
+		w.corner = image.Pt(rng.IntN(room.X+1), rng.IntN(room.Y+1))
 		for j := range windowPixels * windowPixels {
 			p := w.source(j%windowPixels, j/windowPixels, sight.PixelsPerNode)
 			*(*[4]uint8)(pix[4*j:]) = [4]uint8(w.Overhead.Pix[w.Overhead.PixOffset(p.X, p.Y):])
 		}
 		sight.EncodeOverhead(input.Picture(i), pix[:])
-		relight(d, input.Picture(i), w.recoloured)
-		c.asked[i] = w
+		relight(rng, input.Picture(i), w.recoloured)
+		c.batch[i] = w
 	}
 }
 
-// relight changes the exposure, contrast and colour of the detector's input, and if asked the hues too.
-func relight(d dice, input []float32, hues bool) {
-	contrast, turn := math.Exp(d.normal(0.25)), d.normal(0.15)
+// relight changes the exposure, contrast and colour of the detector's input, and if batch the hues too.
+func relight(rng random, input []float32, hues bool) {
+	contrast, turn := math.Exp(rng.normal(0.25)), rng.normal(0.15)
 	if hues {
-		turn = d.between(0, 2*math.Pi)
+		turn = rng.between(0, 2*math.Pi)
 	}
-	saturation := contrast * math.Exp(d.normal(0.3))
+	saturation := contrast * math.Exp(rng.normal(0.3))
 	gain, sin, cos := float32(contrast), float32(saturation*math.Sin(turn)), float32(saturation*math.Cos(turn))
-	level, castA, castB := float32(d.normal(0.5)-0.2), float32(d.normal(0.25)), float32(d.normal(0.25))
+	level, castA, castB := float32(rng.normal(0.5)-0.2), float32(rng.normal(0.25)), float32(rng.normal(0.25))
 	for i := 0; i < len(input); i += sight.OverheadChannels {
 		if v := input[i:][:sight.OverheadChannels]; v[3] != 0 {
 			v[0], v[1], v[2] = gain*v[0]+level, cos*v[1]-sin*v[2]+castA, sin*v[1]+cos*v[2]+castB
@@ -92,15 +92,15 @@ func relight(d dice, input []float32, hues bool) {
 	}
 }
 
-func (c *detectorCourse) mark(answers, slope *nn.Tensor, t tally) {
-	for i := range c.asked {
-		w := &c.asked[i]
+func (c *detectorTask) loss(outputs, slope *nn.Tensor, t metrics) {
+	for i := range c.batch {
+		w := &c.batch[i]
 		var faces, cover float64
 		for y := range windowNodes {
 			for x := range windowNodes {
-				node, got, by := w.source(x, y, 1), answers.At(i, x, y), slope.At(i, x, y)
-				cover += w.markCover(node, got, by)
-				faces += w.markFace(sight.Node(node.X, node.Y), got, by, t)
+				node, got, by := w.source(x, y, 1), outputs.At(i, x, y), slope.At(i, x, y)
+				cover += w.coverLoss(node, got, by)
+				faces += w.faceLoss(sight.Node(node.X, node.Y), got, by, t)
 			}
 		}
 		t.add("faces", faces)
@@ -108,19 +108,19 @@ func (c *detectorCourse) mark(answers, slope *nn.Tensor, t tally) {
 	}
 }
 
-func (w *window) markCover(node image.Point, got, slope []float32) float64 {
-	want := 0.0
-	if w.Covered != nil {
-		want = float64(w.Covered[node.Y*w.Overhead.Rect.Dx()/sight.PixelsPerNode+node.X])
+func (w *window) coverLoss(node image.Point, got, slope []float32) float64 {
+	want := w.Covered[node.Y*w.Overhead.Rect.Dx()/sight.PixelsPerNode+node.X]
+	if want == unlabelled {
+		return 0
 	}
-	loss, by := crossEntropy(got[sight.OutCovered], want)
-	slope[sight.OutCovered] = 0.4 * by
+	loss, by := crossEntropy(got[sight.OutCovered], float64(want))
+	slope[sight.OutCovered] = 0.8 * by
 	return loss
 }
 
-// markFace judges what a node says of the nearest face. Either answer will do where
-// that is only just too far, or partly hidden.
-func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss float64) {
+// faceLoss judges what a node says of the nearest face. Either answer will do where
+// that is only just too far, or mostly hidden.
+func (w *window) faceLoss(node r2.Vec, got, slope []float32, t metrics) (loss float64) {
 	const reach = 1.5 * sight.NearFace
 	var face sight.Face
 	for _, f := range w.Faces {
@@ -129,8 +129,8 @@ func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss floa
 		}
 	}
 	offset := w.shown(r2.Sub(face.Centre, node))
-	plain := face.Score > 0.7
-	if near := plain && r2.Norm(offset) < sight.NearFace; near || face.Score < 0.3 {
+	plain := face.Score > 0.5
+	if near := plain && r2.Norm(offset) < sight.NearFace; near || face.Score < 0.2 {
 		loss, slope[sight.OutFace] = crossEntropy(got[sight.OutFace], oneIf(near))
 		slope[sight.OutFace] *= 2.5
 	}
@@ -146,7 +146,7 @@ func (w *window) markFace(node r2.Vec, got, slope []float32, t tally) (loss floa
 	t.add("centre", math.Hypot(measure(sight.OutX, offset.X, 0.02, 6), measure(sight.OutY, offset.Y, 0.02, 6)))
 	t.add("radius", measure(sight.OutRadius, math.Log(face.Radius/sight.UsualRadius), 0.05, 1.5))
 	t.add("print", measure(sight.OutPrint, math.Log(face.Print/sight.UsualPrint), 0.05, 3))
-	if !w.recoloured {
+	if !w.recoloured && !w.Colourless {
 		colour, by := crossEntropy(got[sight.OutRed], face.Red)
 		slope[sight.OutRed] = 0.2 * by
 		t.add("colour", colour)

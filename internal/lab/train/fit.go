@@ -14,28 +14,28 @@ import (
 	"github.com/crescent/crescent/internal/sight"
 )
 
-// A course is what one network is taught.
-type course interface {
+// A task is what one network is taught.
+type task interface {
 	network() *nn.Net
-	// add keeps what the course needs of a scene.
+	// add keeps what the task needs of a scene.
 	add(*example)
-	// pose fills input with a few questions, no more than fit in the cache.
-	pose(d dice, input *nn.Tensor)
-	// mark judges the answers to the latest questions, and fills in the slope of the loss by each.
-	mark(answers, slope *nn.Tensor, t tally)
+	// sample fills input with a few augmented examples, no more than fit in the cache.
+	sample(rng random, input *nn.Tensor)
+	// loss judges the outputs for the latest sample, and fills in the slope of the loss by each.
+	loss(outputs, slope *nn.Tensor, t metrics)
 }
 
-// lessonsPerStep is how many calls of pose make a batch.
-const lessonsPerStep = 8
+// samplesPerStep is how many calls of sample make a batch.
+const samplesPerStep = 8
 
-// A tally holds running means by name, for the log.
-type tally map[string][2]float64
+// metrics are running means by name, for the log.
+type metrics map[string][2]float64
 
-func (t tally) add(name string, v float64) { t[name] = [2]float64{t[name][0] + v, t[name][1] + 1} }
+func (t metrics) add(name string, v float64) { t[name] = [2]float64{t[name][0] + v, t[name][1] + 1} }
 
-func (t tally) mean(name string) float64 { return t[name][0] / t[name][1] }
+func (t metrics) mean(name string) float64 { return t[name][0] / t[name][1] }
 
-func (t tally) String() string {
+func (t metrics) String() string {
 	var means []string
 	for _, name := range slices.Sorted(maps.Keys(t)) {
 		means = append(means, fmt.Sprintf("%s %.4f", name, t.mean(name)))
@@ -44,7 +44,7 @@ func (t tally) String() string {
 }
 
 // fit trains a network on the shards, and saves its weights twenty times on the way.
-func (s *stage) fit(c course, shards []string) error {
+func (s *stage) fit(c task, shards []string) error {
 	if len(shards) == 0 {
 		return errors.New("name at least one shard to learn from")
 	}
@@ -53,18 +53,18 @@ func (s *stage) fit(c course, shards []string) error {
 			return err
 		}
 	}
-	d, net := newDice(s.seed), c.network()
-	net.Randomize(d.Rand)
+	rng, net := newRandom(s.seed), c.network()
+	net.Randomize(rng.Rand)
 	if s.from != "" {
 		if err := load(net, s.from); err != nil {
 			return err
 		}
 	}
 
-	l, optimizer, gradient, t := lesson{course: c, net: net}, nn.NewOptimizer(net), make([]float32, len(net.Params)), tally{}
+	l, optimizer, gradient, t := trainer{task: c, net: net}, nn.NewOptimizer(net), make([]float32, len(net.Params)), metrics{}
 	for step := 1; step <= s.steps; step++ {
-		for range lessonsPerStep {
-			l.ask(d, t)
+		for range samplesPerStep {
+			l.forward(rng, t)
 			l.pass.Backward(net, l.slope.Data, gradient)
 		}
 		optimizer.Step(gradient, s.rate*schedule(step, s.steps))
@@ -79,21 +79,21 @@ func (s *stage) fit(c course, shards []string) error {
 	return save(net, s.out)
 }
 
-// A lesson is the storage for putting questions to a network.
-type lesson struct {
-	course
+// A trainer is the storage for running a network on samples.
+type trainer struct {
+	task
 	net          *nn.Net
 	pass         nn.Pass
 	input, slope nn.Tensor
 }
 
-// ask poses new questions and marks the answers.
-func (l *lesson) ask(d dice, t tally) {
-	l.pose(d, &l.input)
-	answers := l.pass.Forward(l.net, &l.input)
-	l.slope.Resize(answers.Count, answers.Height, answers.Width, answers.Channels)
+// forward runs the network on a new sample and takes the loss.
+func (l *trainer) forward(rng random, t metrics) {
+	l.sample(rng, &l.input)
+	outputs := l.pass.Forward(l.net, &l.input)
+	l.slope.Resize(outputs.Count, outputs.Height, outputs.Width, outputs.Channels)
 	clear(l.slope.Data)
-	l.mark(answers, &l.slope, t)
+	l.loss(outputs, &l.slope, t)
 }
 
 func load(net *nn.Net, path string) error {

@@ -3,7 +3,7 @@
 //
 // Usage:
 //
-//	train render -fonts DIR -seed N -scenes N [-rare] -o SHARD
+//	train render -fonts DIR -seed N -scenes N -o SHARD
 //	train detector   [-from WEIGHTS] -seed N -steps N -rate R -o WEIGHTS SHARD...
 //	train classifier [-from WEIGHTS] -seed N -steps N -rate R -o WEIGHTS SHARD...
 package main
@@ -28,7 +28,6 @@ type stage struct {
 	fonts, from, out string
 	seed             uint64
 	scenes, steps    int
-	rare             bool
 	rate             float64
 	log              io.Writer
 }
@@ -44,7 +43,6 @@ func run(args []string, log io.Writer) error {
 	flags.Uint64Var(&s.seed, "seed", 1, "seeds every random choice")
 	flags.StringVar(&s.fonts, "fonts", "", "render: the `folder` that fonts.sh filled (default: the embedded faces)")
 	flags.IntVar(&s.scenes, "scenes", 500, "render: how many scenes")
-	flags.BoolVar(&s.rare, "rare", false, "render: add the rarer kinds of board and piece")
 	flags.StringVar(&s.from, "from", "", "go on from the weights in this `file`")
 	flags.IntVar(&s.steps, "steps", 1000, "how many batches to learn from")
 	flags.Float64Var(&s.rate, "rate", 0.004, "the highest learning rate")
@@ -58,9 +56,9 @@ func run(args []string, log io.Writer) error {
 	case "render":
 		return s.render()
 	case "detector":
-		return s.fit(new(detectorCourse), flags.Args())
+		return s.fit(new(detectorTask), flags.Args())
 	case "classifier":
-		return s.fit(new(classifierCourse), flags.Args())
+		return s.fit(new(classifierTask), flags.Args())
 	}
 	return fmt.Errorf("unknown stage %q: want render, detector or classifier", args[0])
 }

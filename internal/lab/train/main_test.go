@@ -41,33 +41,33 @@ func TestStagesAreReproducible(t *testing.T) {
 }
 
 // The labels, their mirrorings and turns, must agree with the networks as they are embedded.
-func TestEmbeddedWeightsPassTheirCourses(t *testing.T) {
-	d := newDice(1 << 40)
+func TestEmbeddedWeightsFitTheLabels(t *testing.T) {
+	rng := newRandom(1 << 40)
 	var examples []*example
 	for range 6 {
-		examples = append(examples, observe(d, compose(d, []glyph.Face{glyph.Kai()}, true)))
+		examples = append(examples, photograph(rng, compose(rng, []glyph.Face{glyph.Kai()}))...)
 	}
 	for _, c := range []struct {
-		course
+		task
 		file, measure string
 		most          float64
 	}{
-		{new(classifierCourse), "classifier.bin", "unsure", 0.2},
-		{new(detectorCourse), "detector.bin", "centre", 0.05},
+		{new(classifierTask), "classifier.bin", "unsure", 0.2},
+		{new(detectorTask), "detector.bin", "centre", 0.05},
 	} {
 		net := c.network()
-		if err := load(net, filepath.Join("..", "sight", c.file)); err != nil {
+		if err := load(net, filepath.Join("..", "..", "sight", c.file)); err != nil {
 			t.Fatal(err)
 		}
 		for _, e := range examples {
 			c.add(e)
 		}
-		l, marks := lesson{course: c.course, net: net}, tally{}
+		l, losses := trainer{task: c.task, net: net}, metrics{}
 		for range 10 {
-			l.ask(d, marks)
+			l.forward(rng, losses)
 		}
-		if mean := marks.mean(c.measure); !(mean <= c.most) {
-			t.Errorf("%s: %v", c.file, marks)
+		if mean := losses.mean(c.measure); !(mean <= c.most) {
+			t.Errorf("%s: %v", c.file, losses)
 		}
 	}
 }

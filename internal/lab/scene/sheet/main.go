@@ -34,8 +34,10 @@ func main() {
 	for i := range cols * rows {
 		s := scene.Random(*seed+uint64(i), &opts)
 		s.Play("h2h9")
-		if i%cols == cols-1 {
-			s.Reach(scene.Shape(i/cols), xiangqi.SquareAt(4, 4))
+		if middle := xiangqi.SquareAt(4, 4); i%cols == cols-1 {
+			s.Superimpose(scene.OverlayKind(*seed+uint64(i/cols))%(scene.Markers+1), s.Board.Middle())
+		} else if i%cols > 0 {
+			s.Reach(scene.JointedHand, middle)
 		}
 		at := image.Pt(i%cols*opts.Size.X, i/cols*opts.Size.Y)
 		draw.Draw(sheet, image.Rectangle{Max: opts.Size}.Add(at), s.Photo(), image.Point{}, draw.Src)
