@@ -15,28 +15,53 @@ type EventKind uint8
 const (
 	// EventReply asks for the event's Steps to be carried out.
 	EventReply EventKind = iota + 1
-	// EventWaiting says that a reply is held back until the event's Points are uncovered.
+	// EventWaiting says that a reply is held back until the event's Points are
+	// uncovered, or hold what the reply needs.
 	EventWaiting
 	// EventVerified says that the board shows the reply.
 	EventVerified
 	// EventMisplaced says that the board shows something else than the reply.
 	EventMisplaced
+	// EventCancelled withdraws a reply that has not been played. The arm should stop.
+	EventCancelled
 )
 
 // String returns the kind's name in lower case, such as "reply".
 func (k EventKind) String() string {
-	if k < EventReply || k > EventMisplaced {
+	if k < EventReply || k > EventCancelled {
 		return fmt.Sprintf("EventKind(%d)", uint8(k))
 	}
-	return [...]string{"reply", "waiting", "verified", "misplaced"}[k-EventReply]
+	return [...]string{"reply", "waiting", "verified", "misplaced", "cancelled"}[k-EventReply]
 }
 
 // MarshalText returns the kind's name.
 func (k EventKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
+// A Code gives the cause of an event or a [Fault] to a program. Unlike a Reason, it never changes.
+type Code string
+
+// The codes.
+const (
+	CodeMissingPiece Code = "missing_piece" // a point lacks its piece
+	CodeStrayPiece   Code = "stray_piece"   // a piece stands where it should not
+	CodeOffPoint     Code = "off_point"     // a piece is further from its point than the tolerance
+
+	CodeCovered Code = "covered" // something is over the board
+
+	CodeWrongMove   Code = "wrong_move"  // another move was made in place of the reply
+	CodeRearranged  Code = "rearranged"  // the game goes on from another position
+	CodeUnexplained Code = "unexplained" // the board changed in a way that no move explains
+
+	CodeTakenBack Code = "taken_back" // the move that was answered is no longer in the game
+	CodePlayedOn  Code = "played_on"  // the person has moved again
+	CodeGameEnded Code = "game_ended" // the game has a result, or another has begun
+	CodeWithdrawn Code = "withdrawn"  // by [Player.SetReply] or [Player.Cancel]
+)
+
 // An Event is news of one reply. Fields that do not apply to its kind are zero.
 type Event struct {
 	Kind EventKind
+	Code Code // why a reply is waiting, misplaced or cancelled
 
 	// Move is the reply, Before the position that it is made in, and Ply its number in the game.
 	Move   xiangqi.Move
@@ -50,7 +75,7 @@ type Event struct {
 	Steps []Step
 	Drift vision.Drift
 
-	// Offset is how many millimetres from its point a verified piece stands, if Measured is set.
+	// Offset is how many millimetres from its point the piece that replied stands, if Measured is set.
 	Offset   float64
 	Measured bool
 
@@ -58,5 +83,10 @@ type Event struct {
 	Seen xiangqi.Move
 	// Points are those that are covered, or that are not as the reply would leave them.
 	Points []xiangqi.Square
+	// Faults are the pieces that are missing, stray or badly placed. Repair puts right
+	// those that an arm can reach; whether to carry it out is the driver's choice.
+	Faults []Fault
+	Repair []Step
+
 	Reason string // for people to read
 }

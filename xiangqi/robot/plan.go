@@ -1,15 +1,18 @@
 package robot
 
 import (
+	"errors"
 	"fmt"
 	"image"
-	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
+
+// ErrNoPiece reports that the camera sees no piece where one is to be picked.
+var ErrNoPiece = errors.New("no piece is seen")
 
 // An Action is what an arm does in one step.
 type Action uint8
@@ -51,7 +54,7 @@ type Step struct {
 // PlanOptions are the options of [Plan]. Nil means the defaults.
 type PlanOptions struct {
 	// Picture shows the position, so that each piece is picked at its centre. A piece
-	// that it does not show, and any piece without it, is picked at its point.
+	// that is hidden in it, and any piece without it, is picked at its point.
 	Picture image.Image
 	// Board is where the board lies in the Picture. By default [vision.Rig.Locate] finds it.
 	Board vision.Board
@@ -59,7 +62,8 @@ type PlanOptions struct {
 
 // Plan returns the steps that make a move: a captured piece is picked and
 // discarded, and then the mover is picked and placed on its new point. A move
-// that is not legal in pos gives an [*xiangqi.IllegalMoveError].
+// that is not legal in pos gives an [*xiangqi.IllegalMoveError], and a picture in
+// which a point to pick from is empty gives [ErrNoPiece].
 //
 // With a nil rig the steps name only pieces and squares. If the picture shows that
 // Red and Black have changed ends since calibration, the arm's coordinates allow for it.
@@ -83,83 +87,10 @@ func Plan(rig *vision.Rig, pos xiangqi.Position, m xiangqi.Move, opts *PlanOptio
 			return nil, err
 		}
 	}
-	return v.steps(pos, m)
-}
-
-// A view is a rig, and what one picture adds to it.
-type view struct {
-	rig     *vision.Rig
-	board   vision.Board
-	picture image.Image
-	reading vision.Reading
-	drift   vision.Drift
-}
-
-func look(rig *vision.Rig, board vision.Board, picture image.Image) (*view, error) {
-	reading, err := vision.Read(board, picture, &vision.ReadOptions{Set: rig.Set})
-	return &view{rig, board, picture, reading, rig.Drift(board, picture.Bounds())}, err
-}
-
-func (v *view) size() vision.Size { return v.rig.Size.Complete(v.board) }
-
-func (v *view) steps(pos xiangqi.Position, m xiangqi.Move) ([]Step, error) {
-	var steps []Step
-	for _, sq := range []xiangqi.Square{m.To, m.From} {
-		piece := pos.At(sq)
-		if piece == xiangqi.NoPiece {
-			continue
-		}
-		centre, measured, err := v.centre(sq)
-		if err != nil {
-			return nil, err
-		}
-		pick := v.step(Pick, piece, sq, centre)
-		pick.Measured = measured
-		release := Step{Action: Discard, Piece: piece, Height: pick.Height}
-		if sq == m.From {
-			release = v.step(Place, piece, m.To, v.size().Point(m.To))
-		}
-		steps = append(steps, pick, release)
-	}
-	return steps, nil
-}
-
-func (v *view) step(action Action, piece xiangqi.Piece, sq xiangqi.Square, mm r2.Vec) Step {
-	s := Step{Action: action, Piece: piece, Square: sq, MM: mm, Arm: mm, Height: v.rig.Size.PieceHeight}
-	if !v.rig.Arm.IsZero() {
-		if v.drift.Turned {
-			mm = r2.Sub(v.size().Point(xiangqi.NumSquares-1), mm)
-		}
-		s.Arm = v.rig.Arm.Apply(mm)
-	}
-	return s
-}
-
-// centre returns where the piece on sq stands, or else the point.
-func (v *view) centre(sq xiangqi.Square) (mm r2.Vec, measured bool, err error) {
-	i := slices.IndexFunc(v.reading.Pieces, func(s vision.Seen) bool { return s.Square == sq })
-	if i < 0 || v.rig.Size.IsZero() {
-		return v.size().Point(sq), false, nil
-	}
-	pieces, err := v.rig.Measure(v.board, v.picture, v.reading, nil)
-	if err != nil {
-		return r2.Vec{}, false, err
-	}
-	return pieces[i].Center, true, nil
-}
-
-// inTheWay returns the points within the picture that something covers, unless
-// that is a single point which the move does not need, as a reflection may be.
-func (v *view) inTheWay(m xiangqi.Move) []xiangqi.Square {
-	var covered []xiangqi.Square
-	margin := int(v.board.Lattice().CellSize() / 2)
-	for _, sq := range v.reading.Covered {
-		if p := v.board.Pixel(sq); image.Pt(int(p.X), int(p.Y)).In(v.picture.Bounds().Inset(margin)) {
-			covered = append(covered, sq)
+	for _, sq := range []xiangqi.Square{m.From, m.To} {
+		if pos.At(sq) != xiangqi.NoPiece && v.empty(sq) {
+			return nil, fmt.Errorf("%w at %v", ErrNoPiece, sq)
 		}
 	}
-	if len(covered) == 1 && covered[0] != m.From && covered[0] != m.To {
-		return nil
-	}
-	return covered
+	return v.steps(pos, m), nil
 }

@@ -7,10 +7,9 @@ import (
 	"image"
 	"slices"
 
-	"gonum.org/v1/gonum/spatial/r2"
-
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
+	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -22,73 +21,110 @@ type Options struct {
 	Rig *vision.Rig
 	// Search limits the engine.
 	Search *engine.SearchOptions
+	// Tolerance is how many millimetres from its point a reply may leave a piece and still
+	// be verified. The default is [MaxMiss] of the file pitch. It needs a rig with a size.
+	Tolerance float64
 }
 
 // A Player answers the moves that a tracker sees.
 //
 // It replies to a move once that is committed, nothing else is happening on the
-// board and no hand is over it. It then watches for the reply. If something else
-// is played, it says so and asks for nothing more until a person has dealt with it:
-//   - if the piece is moved on to the right point, the reply is verified;
-//   - if it is put back, the reply is asked for again;
+// board and no hand is over it. It never asks for a piece to be picked from a point
+// that it sees empty, or placed on one that it sees taken.
+//
+// It then watches for the reply, and verifies it when the whole board is clear, no piece
+// is missing or stray, and none that has moved is off its point. Otherwise it says what
+// is wrong and asks for nothing more until that has been dealt with:
+//   - if the board is put right, the reply is verified;
+//   - if a piece that went to the wrong point is put back, the reply is asked for again;
 //   - if the person plays on, the game goes on from what is on the board.
 //
-// When a reply that was verified is taken back, the Player waits, so that the
+// When a reply that was played is taken back, the Player waits, so that the
 // person can take back their own move too.
 type Player struct {
 	tracker *vision.Tracker
 	engine  engine.Engine
 	opts    Options
 
-	shown xiangqi.Placement // with the moves that are not committed yet
-	plies int               // committed
-	due   bool              // something has happened that may call for a reply
-	reply *reply            // chosen, and not yet seen on the board
+	shown    xiangqi.Placement // with the moves that are not committed yet
+	plies    int               // committed
+	due      bool              // something has happened that may call for a reply
+	reply    *reply            // chosen, and not yet verified
+	unclear  []xiangqi.Square  // the last points that the tracker could not explain
+	faults   []Fault           // reported, and still there at the last look
+	throttle throttle
 }
 
 // A reply is the engine's move and how far it has got.
 type reply struct {
-	Event              // what all its events share
-	last     EventKind // the latest of them, or 0
-	mistaken xiangqi.Placement
+	Event       // what all its events share
+	last  Event // the latest of them
+
+	begun    bool              // an arm may have carried out some of its steps
+	before   *view             // the board when it was first asked for
+	mistaken xiangqi.Placement // after the move that was made in its place
+
+	played    bool    // the tracker has committed it
+	inspected bool    // the board has been looked at since
+	suspected []Fault // at that look
 }
 
-func (r *reply) event(kind EventKind) Event {
+func (r *reply) after() xiangqi.Placement { return r.Before.Force(r.Move).Placement() }
+
+func (r *reply) event(kind EventKind, code Code, reason string) Event {
 	e := r.Event
-	e.Kind, r.last = kind, kind
+	e.Kind, e.Code, e.Reason = kind, code, reason
 	return e
 }
 
-func (r *reply) asked() bool { return r.last == EventReply || r.last == EventMisplaced }
+// tell returns e, and remembers it as the latest news of the reply.
+func (r *reply) tell(e Event) []Event {
+	r.last = e
+	return []Event{e}
+}
 
 // NewPlayer returns a player of the game that tracker follows. It reads the tracker and never changes it.
 func NewPlayer(tracker *vision.Tracker, e engine.Engine, opts *Options) *Player {
-	p := &Player{tracker: tracker, engine: e}
+	p := &Player{tracker: tracker, engine: e, shown: tracker.Position().Placement(), plies: len(currentGame(tracker).Moves())}
 	if opts != nil {
 		p.opts = *opts
 	}
 	if p.opts.Rig == nil {
 		p.opts.Rig = new(vision.Rig)
 	}
+	if !(p.opts.Tolerance > 0) {
+		p.opts.Tolerance = MaxMiss * p.opts.Rig.Size.File
+	}
 	return p
+}
+
+func currentGame(tracker *vision.Tracker) *record.Game {
+	games := tracker.Records()
+	return games[len(games)-1]
 }
 
 // Observe takes each frame with the events that the tracker gave for it, even if
 // there are none, and returns what the player has to tell. It returns at once
 // unless the engine has to think. With a nil img, as for the events of
-// [vision.Tracker.Flush], it checks a reply but asks for no new one.
+// [vision.Tracker.Flush], it checks a reply by the events alone and asks for no new one.
 //
 // An error is that of the engine, of measuring or of ctx. The events before it
 // are returned with it, and the next call tries again.
 func (p *Player) Observe(ctx context.Context, img image.Image, events []vision.Event) ([]Event, error) {
 	var told []Event
 	for _, e := range events {
-		if p.reply != nil && p.reply.asked() {
+		if p.throttle = (throttle{}); p.reply != nil && !p.reply.played {
 			told = append(told, p.check(e, img)...)
 		}
-		p.follow(e)
+		told = append(told, p.follow(e, img)...)
 	}
-	if !p.due || img == nil || p.shown != p.tracker.Position().Placement() {
+	switch {
+	case p.shown != p.tracker.Position().Placement():
+		return told, nil
+	case p.reply != nil && p.reply.played:
+		unclear := slices.ContainsFunc(events, func(e vision.Event) bool { return e.Kind == vision.EventUnclear })
+		return append(told, p.verify(img, unclear)...), nil
+	case !p.due || img == nil || p.tracker.Board().IsZero():
 		return told, nil
 	}
 	if err := p.think(ctx); err != nil || !p.due {
@@ -98,108 +134,73 @@ func (p *Player) Observe(ctx context.Context, img image.Image, events []vision.E
 	return append(told, asked...), err
 }
 
-// follow keeps up with the game.
-func (p *Player) follow(e vision.Event) {
+// follow keeps up with the game, and gives up a reply that it has left behind.
+func (p *Player) follow(e vision.Event, img image.Image) []Event {
+	r := p.reply
 	switch e.Kind {
 	case vision.EventStart, vision.EventSetUp:
-		p.shown, p.plies, p.due, p.reply = e.Position.Placement(), e.Ply, true, nil
+		p.shown, p.plies, p.unclear = e.Position.Placement(), e.Ply, nil
+		if r != nil && (r.played && p.shown == r.after() || !r.played && e.Position.Hash() == r.Before.Hash()) {
+			p.due = r.last.Kind != EventReply
+			return nil
+		}
+		if p.due, p.faults = true, nil; e.Kind == vision.EventStart {
+			return p.drop(CodeGameEnded, "a new game has begun")
+		}
+		return p.drop(CodeRearranged, "the game goes on from another position")
 	case vision.EventIllegal:
 		p.shown = e.Position.Placement()
+	case vision.EventUnclear:
+		p.unclear = e.Points
 	case vision.EventMove:
 		if e.Status != vision.Committed {
 			p.shown = e.Position.Placement()
-			return
-		}
-		p.plies = e.Ply
-		if e.Before.At(e.Move.From).Side() == p.opts.Person {
-			p.due, p.reply = true, nil
+		} else if p.plies = e.Ply; e.Before.At(e.Move.From).Side() == p.opts.Person {
+			p.due = true
+			return append(p.conclude(img), p.drop(CodePlayedOn, "the person has played on")...)
 		}
 	case vision.EventTakeback:
-		p.shown, p.due = e.Position.Placement(), true
-		if e.Move == (xiangqi.Move{}) || e.Ply > p.plies {
-			return // a set-up, or an illegal move that was never in the game
-		}
-		if p.plies = e.Ply - 1; p.reply != nil && p.reply.Ply > e.Ply {
-			p.reply = nil
-		}
-		p.due = p.reply != nil || e.Before.At(e.Move.From).Side() == p.opts.Person
+		return p.takeBack(e)
 	case vision.EventGameOver:
-		p.due = false
+		if p.due = false; r != nil && !r.played {
+			return p.drop(CodeGameEnded, "the game is over")
+		}
 	default:
 	}
+	return nil
 }
 
-// check holds an event against the reply that was asked for.
-func (p *Player) check(e vision.Event, img image.Image) []Event {
+func (p *Player) takeBack(e vision.Event) (told []Event) {
+	p.shown, p.due = e.Position.Placement(), true
+	if e.Move == (xiangqi.Move{}) || e.Ply > p.plies {
+		return nil // a set-up, or an illegal move that was never in the game
+	}
+	p.plies = e.Ply - 1
+	if r := p.reply; r != nil && (r.Ply > e.Ply || r.played && r.Ply == e.Ply) {
+		told, p.faults = p.drop(CodeTakenBack, "the move that it answers was taken back"), nil
+	}
+	p.due = p.reply != nil || e.Before.At(e.Move.From).Side() == p.opts.Person
+	return told
+}
+
+// drop forgets the reply, and cancels it if it was announced and has not been played.
+func (p *Player) drop(code Code, reason string) []Event {
 	r := p.reply
-	after := r.Before.Force(r.Move).Placement()
-	switch seen := e.Position.Placement(); {
-	case e.Kind == vision.EventUnclear:
-		// The arm may leave the board for a while to discard a captured piece.
-		discarding := r.Before.At(r.Move.To) != xiangqi.NoPiece && slices.Equal(e.Points, []xiangqi.Square{r.Move.To})
-		if r.last == EventMisplaced || discarding {
-			return nil
-		}
-		miss := r.event(EventMisplaced)
-		miss.Points, miss.Reason = e.Points, fmt.Sprintf("the reply is %v, but the board changed in a way that no move explains", r.Move)
-		return []Event{miss}
-
-	case e.Kind == vision.EventTakeback && seen == after && p.tracker.Position().Placement() == after:
-		p.reply = nil
-		return []Event{p.verified(r, img)}
-
-	case e.Status != vision.Committed && e.Kind != vision.EventIllegal && e.Kind != vision.EventSetUp:
+	if p.reply = nil; r == nil || r.played || r.last.Kind == 0 {
 		return nil
-
-	case seen == after && r.last == EventMisplaced && p.shown == r.mistaken:
-		return nil // the piece only passed through the right point
-
-	case seen == after:
-		p.due, p.reply = false, nil
-		return []Event{p.verified(r, img)}
-
-	case r.last == EventMisplaced && (seen == r.mistaken || e.Before.At(e.Move.From).Side() == p.opts.Person):
-		return nil // it has been said, or the person plays on
-
-	default:
-		miss := r.event(EventMisplaced)
-		miss.Seen, r.mistaken = e.Move, seen
-		for sq := range xiangqi.Square(xiangqi.NumSquares) {
-			if seen[sq] != after[sq] {
-				miss.Points = append(miss.Points, sq)
-			}
-		}
-		miss.Reason = fmt.Sprintf("the reply is %v, but %v was played", r.Move, e.Move)
-		if e.Kind == vision.EventSetUp {
-			miss.Reason = fmt.Sprintf("the reply is %v, but the pieces were rearranged", r.Move)
-		}
-		return []Event{miss}
 	}
-}
-
-func (p *Player) verified(r *reply, img image.Image) Event {
-	e := r.event(EventVerified)
-	if img == nil || p.opts.Rig.Size.IsZero() {
-		return e
-	}
-	// The offset is a courtesy: the reply stands even if it cannot be measured.
-	if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
-		if centre, measured, _ := v.centre(r.Move.To); measured {
-			e.Offset, e.Measured = r2.Norm(r2.Sub(centre, v.size().Point(r.Move.To))), true
-		}
-	}
-	return e
+	return []Event{r.event(EventCancelled, code, reason)}
 }
 
 // think makes sure of a reply to the position, or finds that none is due.
 func (p *Player) think(ctx context.Context) error {
 	game := p.tracker.Game()
 	pos := game.Position()
-	if pos.Turn() == p.opts.Person {
-		p.due = false
+	if p.reply != nil && p.reply.Before.Hash() == pos.Hash() {
 		return nil
 	}
-	if p.reply != nil && p.reply.Before.Placement() == pos.Placement() {
+	if p.engineToMove() != nil {
+		p.due = false
 		return nil
 	}
 	result, err := p.engine.Search(ctx, game, p.opts.Search)
@@ -219,26 +220,49 @@ func (p *Player) think(ctx context.Context) error {
 	return nil
 }
 
-// ask gives the reply's steps, unless something is over the board.
+// ask gives the reply's steps, unless the board is not fit for them.
 func (p *Player) ask(img image.Image) ([]Event, error) {
-	r := p.reply
+	if !p.throttle.admits(p.tracker.Board(), img) {
+		return nil, nil
+	}
 	v, err := look(p.opts.Rig, p.tracker.Board(), img)
 	if err != nil {
 		return nil, err
 	}
-	if covered := v.inTheWay(r.Move); covered != nil {
-		if r.last == EventWaiting {
-			return nil, nil
+	r := p.reply
+	e := r.event(EventWaiting, CodeCovered, "the reply waits until the board is clear")
+	if e.Points = v.inTheWay(r.Move); e.Points == nil {
+		faults := v.faults(p.shown, p.shown)
+		if blocking := slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return !p.blocks(f) }); len(blocking) > 0 {
+			e.blame(v, blocking)
+			e.Reason, p.faults = "the reply waits: "+e.Reason, blocking
+		} else {
+			// What neither the tracker nor an earlier look bears out is taken for a misreading.
+			p.faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == r.Move.To || !p.borneOut(f) })
+			e = r.event(EventReply, "", "")
+			e.Steps, e.Drift, e.Faults = v.steps(r.Before, r.Move), v.drift, p.faults
+			if p.due, r.begun = false, true; r.before == nil {
+				r.before = v
+			}
+			return r.tell(e), nil
 		}
-		e := r.event(EventWaiting)
-		e.Points, e.Reason = covered, "the reply waits until the board is clear"
-		return []Event{e}, nil
 	}
-	steps, err := v.steps(r.Before, r.Move)
-	if err != nil {
-		return nil, err
+	if r.last.Kind == EventWaiting && r.last.Code == e.Code {
+		return nil, nil
 	}
-	e := r.event(EventReply)
-	e.Steps, e.Drift, p.due = steps, v.drift, false
-	return []Event{e}, nil
+	return r.tell(e), nil
+}
+
+// blocks reports whether a fault keeps the reply from being made. A captured piece may be gone
+// already, but only the picture's word for that is not enough to put another in its place.
+func (p *Player) blocks(f Fault) bool {
+	r := p.reply
+	if f.Square == r.Move.To && f.Code == CodeMissingPiece {
+		return !r.begun && !slices.Contains(p.unclear, f.Square)
+	}
+	return f.Square == r.Move.From || f.Square == r.Move.To
+}
+
+func (p *Player) borneOut(f Fault) bool {
+	return slices.Contains(p.unclear, f.Square) || slices.ContainsFunc(p.faults, f.same)
 }

@@ -138,11 +138,11 @@ func TestPlayer(t *testing.T) {
 	for name, story := range map[string]string{
 		"wrong point, then moved on": "h2e2: reply h9g7; h9i7: misplaced h9g7; i7g7: verified h9g7; h0g2: reply b7b0",
 		"illegal point, put back":    "h2e2: reply h9g7; h9h8: misplaced h9g7; h8h9: reply h9g7; h9g7: verified h9g7",
-		"wrong piece, play goes on":  "h2e2: reply h9g7; a6a5: misplaced h9g7; h0g2: reply h9g7; h9g7: verified h9g7",
+		"wrong piece, play goes on":  "h2e2: reply h9g7; a6a5: misplaced h9g7; h0g2: cancelled h9g7, reply h9g7; h9g7: verified h9g7",
 		"dropped":                    "h2e2: reply h9g7; lift h9: misplaced h9g7",
 		"capture in two trips":       "h2e2: reply h9g7; h9g7: verified h9g7; h0g2: reply b7b0; lift b0:; b7b0: verified b7b0",
 		"two plies taken back":       "h2e2: reply h9g7; h9g7: verified h9g7; g7h9:; e2h2:; b2e2: reply h9g7",
-		"taken back before the arm":  "h2e2: reply h9g7; e2h2:; b2e2: reply h9g7",
+		"taken back before the arm":  "h2e2: reply h9g7; e2h2: cancelled h9g7; b2e2: reply h9g7",
 		"illegal move":               "h2g1:; g1h2:; h2e2: reply h9g7",
 		"hand stays":                 "h2e2: reply h9g7; h9g7: verified h9g7; hand:; h0g2: waiting b7b0; clear: reply b7b0",
 	} {

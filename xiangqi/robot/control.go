@@ -1,0 +1,78 @@
+package robot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/record"
+)
+
+// ErrNotDue reports that the engine's side is not to move.
+var ErrNotDue = errors.New("no reply is due")
+
+// Pending returns the latest event of the reply that has been chosen and not yet
+// played, if there is one. Its Kind is 0 until the reply has been announced.
+// Keep its Move, and give it to [Player.SetReply] after a restart.
+func (p *Player) Pending() (Event, bool) {
+	switch r := p.reply; {
+	case r == nil || r.played:
+		return Event{}, false
+	case r.last.Kind == 0:
+		return r.Event, true
+	default:
+		return r.last, true
+	}
+}
+
+// Faults returns the faults that have been reported and were still there at the last look.
+func (p *Player) Faults() []Fault { return slices.Clone(p.faults) }
+
+// Retry asks for the pending reply again, or for a new one if there is none, with the
+// next frame. Steps that the picture shows to be done are left out. Its error wraps [ErrNotDue].
+func (p *Player) Retry() error {
+	if err := p.engineToMove(); err != nil {
+		return err
+	}
+	if p.due, p.throttle = true, (throttle{}); p.reply != nil {
+		p.reply.last.Code = "" // so that a reply which still has to wait says so again
+	}
+	return nil
+}
+
+// SetReply makes m the reply, to be asked for with the next frame, and cancels any other.
+// Its error is an [*xiangqi.IllegalMoveError], or wraps [ErrNotDue].
+func (p *Player) SetReply(m xiangqi.Move) ([]Event, error) {
+	pos := p.tracker.Position()
+	if err := p.engineToMove(); err != nil {
+		return nil, err
+	}
+	if err := pos.Check(m); err != nil {
+		return nil, err
+	}
+	var told []Event
+	if p.reply == nil || p.reply.Move != m {
+		told = p.drop(CodeWithdrawn, fmt.Sprintf("the reply is now %v", m))
+		p.reply = &reply{Event: Event{Move: m, Before: pos, Ply: p.plies + 1}, begun: true}
+	}
+	return told, p.Retry()
+}
+
+// Cancel withdraws the pending reply, if there is one. The player then waits for the person's next move, or for [Player.Retry].
+func (p *Player) Cancel() []Event {
+	p.due, p.faults = false, nil
+	return p.drop(CodeWithdrawn, "the reply was withdrawn")
+}
+
+func (p *Player) engineToMove() error {
+	switch pos := p.tracker.Position(); {
+	case currentGame(p.tracker).Result != record.Unknown:
+		return fmt.Errorf("%w: the game is over", ErrNotDue)
+	case pos.Turn() == p.opts.Person:
+		return fmt.Errorf("%w: it is the turn of %v", ErrNotDue, pos.Turn())
+	case pos.Placement() != p.shown:
+		return fmt.Errorf("%w: the board shows a move that is not in the game yet", ErrNotDue)
+	}
+	return nil
+}

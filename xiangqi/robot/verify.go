@@ -1,0 +1,167 @@
+package robot
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision"
+)
+
+// check holds one of the tracker's events against a reply that has yet to be played.
+func (p *Player) check(e vision.Event, img image.Image) []Event {
+	r := p.reply
+	after, seen, told := r.after(), e.Position.Placement(), r.last.Kind == EventMisplaced
+	switch {
+	case e.Kind == vision.EventUnclear:
+		// The arm may leave the board for a while to discard a captured piece, and what is known is no news.
+		news := slices.ContainsFunc(e.Points, func(sq xiangqi.Square) bool {
+			discarded := sq == r.Move.To && r.Before.At(sq) != xiangqi.NoPiece
+			return !discarded && !slices.ContainsFunc(p.faults, func(f Fault) bool { return f.Square == sq })
+		})
+		if r.last.Kind != EventReply || len(e.Points) > 0 && !news {
+			return nil
+		}
+		miss := r.event(EventMisplaced, CodeUnexplained, fmt.Sprintf("the reply is %v, but the board changed in a way that no move explains", r.Move))
+		miss.Points = e.Points
+		return p.tellMiss(miss, p.shown, img)
+
+	case e.Kind == vision.EventTakeback && seen == after && p.tracker.Position().Placement() == after:
+		r.played = true
+	case e.Status != vision.Committed && e.Kind != vision.EventIllegal && e.Kind != vision.EventSetUp:
+	case seen == after:
+		// Unless the piece only passed through the right point.
+		r.played = !told || p.shown != r.mistaken
+	case r.last.Kind == 0, e.Kind == vision.EventSetUp && img == nil:
+		// Nothing was asked for, or the caller has set the position.
+	case told && (seen == r.mistaken || e.Before.At(e.Move.From).Side() == p.opts.Person):
+		// It has been said, or the person plays on.
+
+	default:
+		miss := r.event(EventMisplaced, CodeWrongMove, fmt.Sprintf("the reply is %v, but %v was played", r.Move, e.Move))
+		if e.Kind == vision.EventSetUp {
+			miss = r.event(EventMisplaced, CodeRearranged, fmt.Sprintf("the reply is %v, but the pieces were rearranged", r.Move))
+		}
+		miss.Seen, r.mistaken = e.Move, seen
+		for sq := range xiangqi.Square(xiangqi.NumSquares) {
+			if seen[sq] != after[sq] {
+				miss.Points = append(miss.Points, sq)
+			}
+		}
+		return p.tellMiss(miss, seen, img)
+	}
+	return nil
+}
+
+// tellMiss adds to an event what the picture shows wrong, and the steps from there to the reply.
+func (p *Player) tellMiss(miss Event, tracked xiangqi.Placement, img image.Image) []Event {
+	if img != nil {
+		// The miss stands even if it cannot be measured.
+		if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
+			p.faults = p.newFaults(v, tracked, p.reply.after())
+			if miss.Faults = p.faults; v.inTheWay(miss.Move) == nil {
+				miss.Repair = v.repair(p.faults)
+			}
+		}
+	}
+	return p.reply.tell(miss)
+}
+
+// newFaults returns the faults in v, less what was misread before the reply as well.
+func (p *Player) newFaults(v *view, tracked, wanted xiangqi.Placement) []Fault {
+	r := p.reply
+	var old []Fault
+	if r.before != nil {
+		old = r.before.faults(r.Before.Placement(), r.Before.Placement())
+	}
+	return slices.DeleteFunc(v.faults(tracked, wanted), func(f Fault) bool {
+		return f.Square != r.Move.To && slices.ContainsFunc(old, f.same) && !p.borneOut(f)
+	})
+}
+
+// inspect returns what is wrong with a board on which the reply has been played.
+// The person may place their pieces as they like, so only those that have moved since are held to the tolerance.
+func (p *Player) inspect(v *view) []Fault {
+	r := p.reply
+	faults, after := p.newFaults(v, p.shown, p.shown), r.after()
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		offset, measured := v.offset(sq)
+		if !measured || offset <= p.opts.Tolerance || after[sq] == xiangqi.NoPiece || p.shown[sq] != after[sq] {
+			continue
+		}
+		moved := sq == r.Move.To
+		if r.before != nil && r.before.holds(sq) {
+			moved = moved || r2.Norm(r2.Sub(v.centres[sq], r.before.centres[sq])) > p.opts.Tolerance
+		}
+		if moved {
+			faults = append(faults, v.fault(CodeOffPoint, after[sq], sq))
+		}
+	}
+	return faults
+}
+
+// verify looks at the board once the reply has been played, and again until all is well.
+// Later looks may catch the person in the middle of a move, so their faults count only
+// when two looks agree, or when the tracker too finds the board unclear.
+func (p *Player) verify(img image.Image, unclear bool) []Event {
+	r := p.reply
+	if img == nil {
+		return p.conclude(nil)
+	}
+	if !p.throttle.admits(p.tracker.Board(), img) {
+		return nil
+	}
+	first := !r.inspected
+	r.inspected = true
+	v, err := look(p.opts.Rig, p.tracker.Board(), img)
+	if err != nil || v.inTheWay(r.Move) != nil {
+		r.suspected = nil
+		return nil
+	}
+	faults := p.inspect(v)
+	sure := first || unclear || slices.EqualFunc(faults, r.suspected, Fault.same)
+	if r.suspected = faults; len(faults) > 0 && !sure {
+		return nil
+	}
+	return p.report(v, faults)
+}
+
+// conclude gives the last word on a reply that was played, when no clear picture of it is to come.
+func (p *Player) conclude(img image.Image) []Event {
+	r := p.reply
+	if r == nil || !r.played {
+		return nil
+	}
+	if img != nil {
+		if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
+			return p.report(v, p.inspect(v))
+		}
+	}
+	if r.inspected {
+		return nil
+	}
+	p.reply, p.faults = nil, nil
+	return []Event{r.event(EventVerified, "", "")}
+}
+
+// report verifies the reply, or tells its faults unless they have been told.
+func (p *Player) report(v *view, faults []Fault) []Event {
+	r := p.reply
+	e := r.event(EventVerified, "", "")
+	if p.shown[r.Move.To] == r.Before.At(r.Move.From) {
+		e.Offset, e.Measured = v.offset(r.Move.To)
+	}
+	switch p.faults = faults; {
+	case len(faults) == 0:
+		p.reply = nil
+	case r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same):
+		return nil
+	default:
+		e.Kind = EventMisplaced
+		e.blame(v, faults)
+	}
+	return r.tell(e)
+}
