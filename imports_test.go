@@ -83,8 +83,8 @@ func TestImportsKeepToTheFloors(t *testing.T) {
 				t.Errorf("%s imports %s, which is on no lower floor", dir, own)
 			case slices.Contains(imagePackages, dir) && strings.HasPrefix(own, "xiangqi"):
 				t.Errorf("%s knows of xiangqi through %s", dir, own)
-			case own == "frame" && p.Name != "main":
-				t.Errorf("%s imports frame, which only programs do", dir)
+			case own == "frame" && p.Name != "main" && floorOf(t, dir) < floorOf(t, "xiangqi/table"):
+				t.Errorf("%s imports frame, which only the table and what stands on it do", dir)
 			case strings.HasPrefix(dir, "examples/") && strings.HasPrefix(own, "internal/"):
 				t.Errorf("%s imports %s, which its readers cannot", dir, own)
 			}

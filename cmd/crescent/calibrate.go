@@ -15,6 +15,7 @@ import (
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -37,7 +38,7 @@ func calibrateCommand() *cobra.Command {
 		Short: "Save the board, the pieces and an arm's coordinates as a rig",
 		Long: `Calibrate takes a photo of the start position and saves where the board lies and
 what its pieces look like. Every command that looks at a board loads that with
---rig.
+--rig. START_IMAGE may also be a camera, a URL, or "-" for standard input.
 
 With --pitch the rig knows millimetres; stand the pieces squarely on their points,
 or give --intrinsics. For a robot arm, move its tip to three or more points that
@@ -65,7 +66,9 @@ pieces or a camera that was moved.`,
 			if err != nil {
 				return err
 			}
-			warnOfArm(cmd.ErrOrStderr(), rig)
+			if err := robot.CheckArm(rig); err != nil {
+				fmt.Fprintln(cmd.ErrOrStderr(), "crescent: warning:", err)
+			}
 			if c.asJSON {
 				return printJSON(cmd.OutOrStdout(), rig)
 			}
@@ -113,10 +116,11 @@ func (c *calibrator) run(path string) (*vision.Rig, error) {
 		return nil, err
 	}
 
-	img, err := frame.Load(path)
+	img, err := loadStill(c.board.cmd, path)
 	if err != nil {
 		return nil, err
 	}
+	path = frame.SourceName(path)
 	rig, err := c.calibrate(img, size)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -169,20 +173,6 @@ func printRig(w io.Writer, rig *vision.Rig, path string) error {
 	fmt.Fprintf(&b, "saved    %s\n", path)
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-// warnOfArm points out touches that cannot all be right.
-func warnOfArm(w io.Writer, rig *vision.Rig) {
-	arm := rig.Arm
-	if arm.IsZero() {
-		return
-	}
-	cell := r2.Norm(r2.Sub(arm.Apply(r2.Vec{X: rig.Size.File}), arm.Apply(r2.Vec{})))
-	if arm.Residual > cell/20 {
-		fmt.Fprintf(w, "crescent: warning: the touches disagree by %.2f cells: touch the points again\n", arm.Residual/cell)
-	} else if arm.Distortion() > 0.03 {
-		fmt.Fprintf(w, "crescent: warning: the touches stretch the board by %.0f%%: check them and --pitch\n", 100*arm.Distortion())
-	}
 }
 
 // A touchesFlag collects the values of --touch.

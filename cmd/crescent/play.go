@@ -5,19 +5,23 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
+	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/ucci"
+	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 func playCommand() *cobra.Command {
 	var (
-		r     recorder
-		sizes sizeFlags
-		o     opponent
+		r         = recorder{heartbeat: 5 * time.Second}
+		tolerance float64
+		sizes     sizeFlags
+		o         opponent
 	)
 	cmd := &cobra.Command{
 		Use:   "play [SOURCE]",
@@ -43,8 +47,13 @@ Without a SOURCE it is a game in the terminal. Type moves in any notation, such 
 			} else {
 				r.board.rig.Size, err = playSize(r.board.rig, &sizes)
 			}
-			if err != nil {
+			switch given := cmd.Flags().Changed("tolerance"); {
+			case err != nil:
 				return err
+			case given && !(tolerance > 0):
+				return usagef("--tolerance must be above 0")
+			case given && r.board.rig.Size.IsZero():
+				return usagef("--tolerance needs --pitch, or a rig that has one")
 			}
 			if err := o.start(cmd); err != nil {
 				return err
@@ -53,18 +62,36 @@ Without a SOURCE it is a game in the terminal. Type moves in any notation, such 
 			if len(args) == 0 {
 				return playInTerminal(&r, &o)
 			}
-			return playOnBoard(&r, &o, args[0])
+			opts, err := r.options()
+			if err != nil {
+				return err
+			}
+			opts.Engine, opts.Play = o.Engine, true
+			opts.Robot = robot.Options{Person: o.person, Search: &o.limits, Tolerance: tolerance}
+			return r.run(args[0], opts)
 		},
 	}
 	r.register(cmd)
 	sizes.register(cmd)
 	o.register(cmd)
+	cmd.Flags().Float64Var(&tolerance, "tolerance", 0, fmt.Sprintf("how many `millimetres` off its point a reply may leave a piece (default: %g of the pitch)", robot.MaxMiss))
 	return cmd
+}
+
+// playSize returns the rig's size with what the flags override.
+func playSize(rig *vision.Rig, flags *sizeFlags) (vision.Size, error) {
+	if flags.pitch.values != nil && !rig.Arm.IsZero() {
+		return vision.Size{}, usagef("--pitch would not fit the rig's arm: calibrate again")
+	}
+	return flags.size(rig.Size)
 }
 
 // checkTerminalFlags refuses the flags that mean nothing without a board to watch.
 func checkTerminalFlags(cmd *cobra.Command, fen fenFlag) error {
-	names := []string{"corners", "near", "rig", "debug", "casual", "live", "fps", "hold", "ffmpeg", "ffmpeg-input", "pitch", "piece-height"}
+	names := []string{
+		"corners", "near", "rig", "debug", "casual", "live", "fps", "hold", "ffmpeg", "ffmpeg-input", "pitch", "piece-height",
+		"tolerance", "turn", "heartbeat",
+	}
 	if i := slices.IndexFunc(names, cmd.Flags().Changed); i >= 0 {
 		return usagef("--%s needs a SOURCE to watch", names[i])
 	}

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/robot"
+	"github.com/crescent/crescent/xiangqi/table"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -58,7 +58,11 @@ func playInTerminal(r *recorder, o *opponent) error {
 		err = saveErr
 	}
 	if t.out.asJSON {
-		t.check(t.out.end(t.record, 1, frame.Frame{}))
+		g := t.record
+		t.emit(table.Event{Kind: table.EventEnd, State: &table.State{
+			Started: true, Games: 1, Record: g, Start: g.Start, Moves: g.Moves(), Ply: len(g.Moves()), Position: g.Final(), Result: g.Result,
+			Output: t.file.path, Saved: t.file.path != "" && err == nil,
+		}})
 	}
 	if err == nil {
 		err = t.err
@@ -67,7 +71,7 @@ func playInTerminal(r *recorder, o *opponent) error {
 }
 
 func (t *terminalGame) run(in io.Reader) error {
-	t.tell(vision.Event{Kind: vision.EventStart}, fmt.Sprintf(`You play %v. Type a move, or "help".`, t.opponent.person))
+	t.tell(table.Event{Kind: table.EventStart}, fmt.Sprintf(`You play %v. Type a move, or "help".`, t.opponent.person))
 	if err := t.advance(); err != nil {
 		return err
 	}
@@ -177,7 +181,7 @@ func (t *terminalGame) advance() error {
 		if err != nil {
 			return err
 		}
-		t.suggest(robot.EventReply.String(), pos, m, "")
+		t.suggest(table.EventReply, pos, m, "")
 		t.play(pos, m)
 		game.Force(m)
 	}
@@ -204,7 +208,7 @@ func (t *terminalGame) search(game *xiangqi.Game) (xiangqi.Move, error) {
 func (t *terminalGame) play(pos xiangqi.Position, m xiangqi.Move) {
 	t.record.Add(m, "")
 	t.keep()
-	t.tell(vision.Event{Kind: vision.EventMove, Status: vision.Committed, Move: m, Before: pos},
+	t.tell(table.Event{Kind: table.EventMove, Status: vision.Committed, Move: m, Before: pos},
 		fmt.Sprintf("%d. %-5v %s", pos.MoveNumber(), pos.Turn(), spellMove(pos, m, t.out.style)))
 }
 
@@ -213,7 +217,7 @@ func (t *terminalGame) finish(outcome xiangqi.Outcome, reason string) {
 		xiangqi.RedWins: record.RedWins, xiangqi.BlackWins: record.BlackWins, xiangqi.Draw: record.Draw,
 	}[outcome.Result]
 	t.keep()
-	t.tell(vision.Event{Kind: vision.EventGameOver, Outcome: outcome, Reason: reason}, "Game over: "+reason+".")
+	t.tell(table.Event{Kind: table.EventGameOver, Result: t.record.Result, Reason: reason}, "Game over: "+reason+".")
 }
 
 // undo goes back to before the person's last move.
@@ -231,7 +235,7 @@ func (t *terminalGame) undo() {
 		m, _ := game.Undo()
 		ply := len(t.record.Moves())
 		t.record.Plies = t.record.Plies[:len(t.record.Plies)-1]
-		t.tell(vision.Event{Kind: vision.EventTakeback, Ply: ply, Move: m, Before: game.Position()},
+		t.tell(table.Event{Kind: table.EventTakeback, Ply: ply, Move: m, Before: game.Position()},
 			"Taken back: "+spellMove(game.Position(), m, t.out.style))
 	}
 	t.record.Result = record.Unknown
@@ -286,26 +290,38 @@ func (t *terminalGame) diagram() string {
 }
 
 // tell prints text, or with --json the event as record would.
-func (t *terminalGame) tell(e vision.Event, text string) {
+func (t *terminalGame) tell(e table.Event, text string) {
 	if e.Position = t.record.Final(); e.Ply == 0 {
 		e.Ply = len(t.record.Moves())
 	}
 	if t.say(text); t.out.asJSON {
-		t.check(t.out.event(e, frame.Frame{}))
+		t.emit(e)
 	}
 }
 
+func (t *terminalGame) emit(e table.Event) {
+	if e.Move != (xiangqi.Move{}) {
+		e.Written = notation.Format(e.Before, e.Move, t.out.style)
+	}
+	t.check(printJSON(t.out.stdout, e))
+}
+
+// spellMove writes a move in coordinates and, where that is something else, in the given style.
+func spellMove(pos xiangqi.Position, m xiangqi.Move, style notation.Style) string {
+	if style == notation.ICCS {
+		return m.String()
+	}
+	return m.String() + " " + notation.Format(pos, m, style)
+}
+
 // suggest prints text, or with --json an event that holds the engine's move.
-func (t *terminalGame) suggest(event string, pos xiangqi.Position, m xiangqi.Move, text string) {
+func (t *terminalGame) suggest(kind table.Kind, pos xiangqi.Position, m xiangqi.Move, text string) {
 	if t.say(text); !t.out.asJSON {
 		return
 	}
 	steps, err := robot.Plan(nil, pos, m, nil)
 	t.check(err)
-	printer := replyPrinter{eventPrinter: t.out, rig: new(vision.Rig)}
-	out := printer.toJSON(robot.Event{Move: m, Before: pos, Ply: len(t.record.Moves()) + 1, Steps: steps}, frame.Frame{})
-	out.Event = event
-	t.check(printJSON(t.out.stdout, out))
+	t.emit(table.Event{Kind: kind, Move: m, Before: pos, Ply: len(t.record.Moves()) + 1, Steps: steps})
 }
 
 // say prints text for people, and nothing with --json.
@@ -327,10 +343,7 @@ func (t *terminalGame) answer(text string) {
 func (t *terminalGame) complain(err error) {
 	fmt.Fprintln(t.out.stderr, "crescent:", err)
 	if t.out.asJSON {
-		t.check(printJSON(t.out.stdout, struct {
-			eventHead
-			Reason string `json:"reason"`
-		}{newEventHead("refused", len(t.record.Moves()), frame.Frame{}), err.Error()}))
+		t.emit(table.Event{Kind: table.EventRefused, Code: table.CodeBadCommand, Ply: len(t.record.Moves()), Reason: err.Error()})
 	}
 }
 

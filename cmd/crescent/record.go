@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/frame"
-	"github.com/crescent/crescent/xiangqi/notation"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/table"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -32,36 +34,35 @@ nothing. Ctrl-C is the ordinary way to end a live recording.`,
   crescent record camera:0 -o game.pgn --tag Red=Lin --tag Black=Chen
   crescent record http://192.168.1.20:8080/video -o game.pgn --resume`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return r.run(args[0]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			opts, err := r.options()
+			if err != nil {
+				return err
+			}
+			return r.run(args[0], opts)
+		},
 	}
 	r.register(cmd)
 	return cmd
 }
 
-// A recorder follows a game for the commands that watch a board.
+// A recorder holds the flags of the commands that watch a board, and runs a table by them.
 type recorder struct {
-	cmd    *cobra.Command
-	board  boardFlags
-	fen    fenFlag
-	casual bool
-	photos bool
-	hold   time.Duration
-	source frame.OpenOptions
-	input  string // ffmpeg's
-	file   gameFile
-	out    eventPrinter
-
-	tracker *vision.Tracker // nil until the first frame
-	frame   frame.Frame     // the latest; its picture is valid only during react
-	trouble string          // why no game has started
-	started bool
-
-	// react, if set, is called with each frame's events once they are printed and
-	// saved, even if there are none, and at the end with no picture. An error ends
-	// the recording.
-	react func(events []vision.Event) error
+	cmd       *cobra.Command
+	board     boardFlags
+	fen       fenFlag
+	turn      xiangqi.Side
+	casual    bool
+	photos    bool
+	hold      time.Duration
+	heartbeat time.Duration
+	source    frame.OpenOptions
+	input     string // ffmpeg's
+	file      gameFile
+	out       eventPrinter
 }
 
+// register adds the flags to cmd. The recorder's heartbeat is the default of that flag.
 func (r *recorder) register(cmd *cobra.Command) {
 	r.cmd = cmd
 	r.board.register(cmd)
@@ -69,146 +70,101 @@ func (r *recorder) register(cmd *cobra.Command) {
 	r.file.register(cmd)
 	flags := cmd.Flags()
 	flags.Lookup("debug").Usage = "write the annotated frame of each event into `DIR`"
+	flags.Lookup("fen").Usage = `the position in the first frame, or "auto" to read it there (default: as it stands)`
+	flags.TextVar(&r.turn, "turn", xiangqi.Red, "the side to move in the first frame, `red|black` (default: the one that moves first)")
+	flags.Lookup("turn").DefValue = ""
 	flags.BoolVar(&r.casual, "casual", false, "accept moves out of turn and ignored checks")
 	flags.BoolVar(&r.source.Live, "live", false, "treat a pipe as a camera: drop stale frames instead of falling behind")
 	flags.Float64Var(&r.source.FrameRate, "fps", 5, "frames a second of an MJPEG file or pipe")
 	flags.DurationVar(&r.hold, "hold", 600*time.Millisecond, "how long a piece must rest before its move is committed")
+	flags.DurationVar(&r.heartbeat, "heartbeat", r.heartbeat, "give a heartbeat event this often; 0 gives none")
 	flags.BoolVar(&r.photos, "photos", false, "take each frame of a stream as a photo of the board at rest, as in a time-lapse")
 	flags.StringVar(&r.source.FFmpeg, "ffmpeg", "ffmpeg", "the `program` that decodes videos and opens cameras")
 	flags.StringVar(&r.input, "ffmpeg-input", "", "`options` for ffmpeg's input, such as \"-video_size 1280x720\"")
 	flags.BoolVar(&r.out.asJSON, "json", false, "print one JSON object an event")
-	flags.TextVar(&r.file.write.Notation, "notation", notation.Chinese, "the `style` of the moves: chinese, traditional, wxf or iccs")
 }
 
-// run records source to its end, or until the command is interrupted. Whatever
-// goes wrong on the way, the moves so far are saved and summed up.
-func (r *recorder) run(source string) error {
-	if !(r.source.FrameRate > 0) {
-		return usagef("--fps must be above 0")
-	}
-	if r.hold <= 0 {
-		return usagef("--hold must be above 0")
-	}
-	if err := r.file.open(); err != nil {
-		return err
+// options returns the table that the flags describe. It prints its events.
+func (r *recorder) options() (*table.Options, error) {
+	switch {
+	case !(r.source.FrameRate > 0):
+		return nil, usagef("--fps must be above 0")
+	case r.hold <= 0:
+		return nil, usagef("--hold must be above 0")
+	case r.heartbeat != 0 && r.heartbeat < minHeartbeat:
+		return nil, usagef("--heartbeat must be 0, or %v or more", minHeartbeat)
 	}
 	r.out.open(r.cmd, r.file.write.Notation)
-	defer r.out.clearBar()
+	o := &table.Options{
+		Tracker: vision.TrackerOptions{
+			Start: r.fen.given, ReadStart: r.fen.auto, Near: r.board.near.point, Casual: r.casual, Hold: r.hold, Debug: r.board.debug(),
+		},
+		Rig: r.board.rig, Heartbeat: r.heartbeat, OnEvent: r.out.print,
+	}
+	if r.cmd.Flags().Changed("turn") {
+		o.Tracker.Turn = &r.turn
+	}
+	if r.board.corners.points != nil || !r.board.rig.Board.IsZero() {
+		o.Locate = func(img image.Image) (vision.Board, error) { return r.board.board(img, nil) }
+	}
+	return o, r.file.configure(o)
+}
+
+// minHeartbeat keeps heartbeats from drowning the other events.
+const minHeartbeat = 10 * time.Millisecond
+
+// A watcher is one table, or all the tables in view.
+type watcher interface {
+	Feed(context.Context, frame.Frame) error
+	DoLine(context.Context, string) (table.Event, error)
+	Close() error
+}
+
+// run records source to its end, or until the command is interrupted or told to quit.
+// Whatever goes wrong on the way, the moves so far are saved and summed up.
+func (r *recorder) run(source string, opts *table.Options) error {
+	t, err := table.Open(opts)
+	if err != nil {
+		return explainOpen(err, opts.Output)
+	}
+	return r.watch(source, t)
+}
+
+// watch gives w the frames of source and the commands on standard input, and closes it.
+func (r *recorder) watch(source string, w watcher) error {
+	ctx, stop := context.WithCancel(r.cmd.Context())
+	defer stop()
+	r.out.stop = stop
+	defer r.out.progress(1)
+
+	catchUp := func() {}
+	if in := r.cmd.InOrStdin(); !isStdin(source, in) {
+		// The answer to a command is an event, and is printed as one.
+		catchUp = readCommands(r.cmd.Context(), in, func(line string) { _, _ = w.DoLine(ctx, line) }).catchUp
+	}
+	catchUp()
+	err := r.feed(ctx, source, w)
+	catchUp()
+	closeErr := w.Close()
+	if errors.Is(closeErr, table.ErrNoGame) {
+		closeErr = fmt.Errorf("%s: %w", frame.SourceName(source), closeErr)
+	}
+	return cmp.Or(err, r.out.failure(), closeErr)
+}
+
+// feed gives w the frames of source, until that or ctx ends.
+func (r *recorder) feed(ctx context.Context, source string, w watcher) error {
 	r.source.Stdin, r.source.Warn, r.source.FFmpegInput = r.cmd.InOrStdin(), r.out.warn, strings.Fields(r.input)
-
-	err := r.watch(source)
-	if errors.Is(err, context.Canceled) {
-		err = nil
-	}
-	if r.tracker == nil && r.trouble == "" {
-		return err
-	}
-	if flushErr := r.flush(); err == nil {
-		err = flushErr
-	}
-	if !r.started {
-		if err == nil {
-			err = fmt.Errorf("%s: no game was seen: %s", source, r.trouble)
+	for f, err := range frame.Open(ctx, source, &r.source) {
+		if f.Still = f.Still || r.photos; err == nil {
+			err = w.Feed(ctx, f)
 		}
-		return err
-	}
-	games := r.file.games(r.tracker)
-	if saveErr := r.file.save(games); err == nil {
-		err = saveErr
-	}
-	if printErr := r.out.end(games[len(games)-1], len(games), r.frame); err == nil {
-		err = printErr
-	}
-	return err
-}
-
-// flush reports what the last frames had not yet settled.
-func (r *recorder) flush() error {
-	if r.tracker == nil {
-		return nil
-	}
-	events := r.tracker.Flush()
-	if err := r.report(events); err != nil || r.react == nil {
-		return err
-	}
-	r.frame.Image = nil
-	return r.react(events)
-}
-
-func (r *recorder) watch(source string) error {
-	for f, err := range frame.Open(r.cmd.Context(), source, &r.source) {
-		if err != nil {
-			return err
-		}
-		if r.frame = f; r.tracker == nil {
-			if err := r.start(f.Image); errors.Is(err, vision.ErrNoBoard) {
-				r.awaitBoard()
-				continue
-			} else if err != nil {
-				return err
-			}
-		}
-		feed := r.tracker.Feed
-		if f.Still || r.photos {
-			feed = r.tracker.FeedPhoto
-		}
-		events := feed(f.Image, f.Time)
-		if err := r.report(events); err != nil {
+		if errors.Is(err, context.Canceled) {
+			break
+		} else if err != nil {
 			return err
 		}
 		r.out.progress(f.Progress)
-		if r.react != nil {
-			if err := r.react(events); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// awaitBoard says, once, that the rig's board has yet to come into view.
-func (r *recorder) awaitBoard() {
-	if r.trouble == "" {
-		r.trouble = "the rig's board is not in view"
-		r.out.warn(errors.New(r.trouble))
-	}
-}
-
-// start makes the tracker, given the first frame.
-func (r *recorder) start(first image.Image) error {
-	opts := vision.TrackerOptions{
-		Start: r.fen.given, ReadStart: r.fen.auto, Resume: r.file.resumed, Set: r.board.rig.Set,
-		Near: r.board.near.point, Casual: r.casual, Hold: r.hold, Debug: r.board.debug(),
-	}
-	if r.board.corners.points != nil || !r.board.rig.Board.IsZero() {
-		var err error
-		if opts.Board, err = r.board.board(first, nil); err != nil {
-			return err
-		}
-	}
-	r.tracker, r.trouble = vision.NewTracker(&opts), "no board was found in the starting position"
-	return nil
-}
-
-// report saves the record if the events changed it, and then prints them.
-func (r *recorder) report(events []vision.Event) error {
-	changed := false
-	for _, e := range events {
-		changed = changed || e.Status == vision.Committed || e.Kind == vision.EventTakeback
-		if r.started = r.started || e.Kind == vision.EventStart; e.Reason != "" {
-			r.trouble = e.Reason
-		}
-	}
-	if changed {
-		// The disk may have room again by the next move, so the game goes on.
-		if err := r.file.save(r.file.games(r.tracker)); err != nil {
-			r.out.warn(err)
-		}
-	}
-	for _, e := range events {
-		if err := r.out.event(e, r.frame); err != nil {
-			return err
-		}
 	}
 	return nil
 }

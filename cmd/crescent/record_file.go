@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
-	"github.com/crescent/crescent/xiangqi/vision"
+	"github.com/crescent/crescent/xiangqi/table"
 )
 
 // A gameFile is the PGN file that a recording keeps up to date, if there is one.
@@ -22,9 +23,10 @@ type gameFile struct {
 	tagFlags      []string
 	write         record.WriteOptions
 
-	tags    record.Tags
-	earlier []*record.Game // in the file, before the one resumed
-	resumed *record.Game
+	tags     record.Tags
+	gameTags map[int]record.Tags
+	earlier  []*record.Game // in the file, before the one resumed
+	resumed  *record.Game
 }
 
 func (f *gameFile) register(cmd *cobra.Command) {
@@ -32,31 +34,57 @@ func (f *gameFile) register(cmd *cobra.Command) {
 	flags.StringVarP(&f.path, "output", "o", "", "keep the game in this PGN `file`")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the last game of the output file, if the file exists")
 	flags.BoolVar(&f.force, "force", false, "overwrite the output file")
-	flags.StringArrayVar(&f.tagFlags, "tag", nil, "a PGN tag as `NAME=VALUE`; may be repeated")
+	flags.StringArrayVar(&f.tagFlags, "tag", nil, "a PGN tag as `NAME=VALUE`, or GAME:NAME=VALUE for the game of that number; may be repeated")
+	flags.TextVar(&f.write.Notation, "notation", notation.Chinese, "the `style` of the moves: chinese, traditional, wxf or iccs")
+	flags.TextVar(&f.write.Encoding, "encoding", record.UTF8, "the `encoding` of the output: utf-8, gbk, big5 or windows-1252")
 	cmd.MarkFlagsMutuallyExclusive("resume", "force")
 }
 
-// open finds, before the game, whatever would keep it from being saved.
-func (f *gameFile) open() error {
+// configure gives a table its output and tags.
+func (f *gameFile) configure(o *table.Options) error {
+	err := f.parse()
+	o.Output, o.Tags, o.GameTags = f.path, f.tags, f.gameTags
+	o.File = table.FileOptions{Resume: f.resume, Overwrite: f.force, Notation: &f.write.Notation, Encoding: f.write.Encoding}
+	return err
+}
+
+// explainOpen names the flags that would let the output be opened.
+func explainOpen(err error, path string) error {
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists: add --resume to go on with it, or --force to overwrite it", path)
+	}
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return errors.New(first)
+}
+
+// parse reads the tags, and refuses flags that do not go together.
+func (f *gameFile) parse() error {
+	f.gameTags = map[int]record.Tags{}
 	for _, text := range f.tagFlags {
-		name, value, ok := strings.Cut(text, "=")
-		if !ok {
-			return usagef("--tag %q is not NAME=VALUE", text)
-		}
-		if err := (record.Tag{Name: name, Value: value}).Check(); err != nil {
+		game, tag, err := table.ParseTag(text)
+		if err != nil {
 			return usagef("--tag: %w", err)
 		}
-		f.tags.Set(name, value)
+		tags := f.gameTags[game]
+		tags.Set(tag.Name, tag.Value)
+		f.gameTags[game] = tags
 	}
+	f.tags = f.gameTags[0]
+	delete(f.gameTags, 0)
 	switch {
 	case f.path == "" && f.resume:
 		return usagef("--resume needs the record to go on with: add -o FILE")
 	case f.path == "-":
 		return usagef("-o needs a file, since the record is rewritten after each move")
-	case f.path == "":
-		return nil
 	}
+	return nil
+}
 
+// open finds, before the game, whatever would keep it from being saved.
+func (f *gameFile) open() error {
+	if err := f.parse(); err != nil || f.path == "" {
+		return err
+	}
 	switch info, err := os.Stat(f.path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
@@ -78,20 +106,6 @@ func (f *gameFile) open() error {
 		return fmt.Errorf("cannot write %s: %w", f.path, errors.Unwrap(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
-}
-
-// games returns the tracker's games with the tags, less a last one that was only set up.
-func (f *gameFile) games(t *vision.Tracker) []*record.Game {
-	games := t.Records()
-	if n := len(games); n > 1 && len(games[n-1].Plies) == 0 {
-		games = games[:n-1]
-	}
-	for _, g := range games {
-		for _, tag := range f.tags {
-			g.Tags.Set(tag.Name, tag.Value)
-		}
-	}
-	return games
 }
 
 func (f *gameFile) save(games []*record.Game) error {
