@@ -81,6 +81,9 @@ func load(path string, limits *Limits) (image.Image, error) {
 func Decode(r io.Reader, limits *Limits) (image.Image, error) {
 	lim := limits.orDefaults()
 	size := fileSize(r)
+	if inMemory, ok := r.(interface{ Len() int }); ok {
+		size = int64(inMemory.Len())
+	}
 	br := bufio.NewReader(r)
 	head, err := br.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -130,6 +133,11 @@ func decodeBytes(data []byte, lim Limits) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	return f.picture(data, lim)
+}
+
+// picture decodes a file of this format, and turns it upright.
+func (f *format) picture(data []byte, lim Limits) (image.Image, error) {
 	config, err := f.config(data)
 	if err != nil {
 		return nil, f.explain(err)

@@ -123,7 +123,7 @@ func TestRefusals(t *testing.T) {
 
 	progressive := picturetest.File("progressive.jpg")
 	coded := func(marker, bits byte) []byte {
-		return bytes.Replace(picturetest.File("420.jpg"), []byte{0xff, markerSOF0, 0, 17, 8}, []byte{0xff, marker, 0, 17, bits}, 1)
+		return bytes.Replace(picturetest.File("420.jpg"), []byte{0xff, 0xc0, 0, 17, 8}, []byte{0xff, marker, 0, 17, bits}, 1)
 	}
 	dir := t.TempDir()
 	for name, c := range map[string]struct {
@@ -135,12 +135,12 @@ func TestRefusals(t *testing.T) {
 		"text":              {[]byte("BMW parts list"), ErrFormat, "not a JPEG"},
 		"HEIC":              {[]byte("\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic"), ErrFormat, "magick photo.heic"},
 		"AVIF":              {[]byte("\x00\x00\x00\x18ftypmif1\x00\x00\x00\x00mif1avif"), ErrFormat, "AVIF"},
-		"arithmetic":        {coded(markerSOF9, 8), ErrFormat, "arithmetic"},
-		"lossless":          {coded(markerSOF3, 8), ErrFormat, "lossless"},
-		"deep":              {coded(markerSOF1, 12), ErrFormat, "12-bit"},
+		"arithmetic":        {coded(0xc9, 8), ErrFormat, "arithmetic"},
+		"lossless":          {coded(0xc3, 8), ErrFormat, "lossless"},
+		"deep":              {coded(0xc1, 12), ErrFormat, "12-bit"},
 		"no height":         {picturetest.Claims(0)["huge.jpg"], ErrCorrupt, "0×0"},
 		"index":             {onePalette, ErrCorrupt, "palette"},
-		"last scan missing": {progressive[:bytes.LastIndex(progressive, []byte{0xff, markerSOS})], ErrCorrupt, "cut off"},
+		"last scan missing": {progressive[:bytes.LastIndex(progressive, []byte{0xff, 0xda})], ErrCorrupt, "cut off"},
 	} {
 		path := writeFile(t, dir, name+".jpg", c.data)
 		_, err := Load(path)

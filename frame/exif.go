@@ -49,18 +49,6 @@ func noEXIF([]byte) []byte { return nil }
 
 func tiffEXIF(data []byte) []byte { return data }
 
-func jpegEXIF(data []byte) []byte {
-	for s := range jpegSegments(data) {
-		if s.marker == markerAPP1 && hasMagic(s.body, exifHeader) {
-			return s.body
-		}
-		if s.marker == markerSOS {
-			break
-		}
-	}
-	return nil
-}
-
 func pngEXIF(data []byte) []byte {
 	for data = data[8:]; len(data) >= 12; { // length, name, body, checksum
 		n := int64(binary.BigEndian.Uint32(data))

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // A packet is a frame on its way from the source's goroutine to the caller's.
@@ -149,25 +151,30 @@ func (f *feed) nextTime(perSecond float64) time.Duration {
 	return time.Duration(float64(f.sent) * float64(time.Second) / perSecond)
 }
 
-// A bufferPool recycles the few buffers that a feed has in flight.
-type bufferPool chan []byte
+// packetsInFlight is the most packets that a feed holds at once.
+const packetsInFlight = 4
 
-func newBufferPool() bufferPool { return make(bufferPool, 4) }
+// A pool recycles the storage of packets.
+type pool[T any] chan T
 
-func (p bufferPool) get(size int) []byte {
+// take returns the zero value if nothing is spare.
+func (p pool[T]) take() (spare T) {
 	select {
-	case b := <-p:
-		if cap(b) >= size {
-			return b[:size]
-		}
+	case spare = <-p:
 	default:
 	}
-	return make([]byte, size)
+	return spare
 }
 
-func (p bufferPool) put(b []byte) {
+func (p pool[T]) put(spare T) {
 	select {
-	case p <- b:
+	case p <- spare:
 	default:
 	}
 }
+
+type bufferPool struct{ pool[[]byte] }
+
+func newBufferPool() bufferPool { return bufferPool{make(pool[[]byte], packetsInFlight)} }
+
+func (p bufferPool) get(size int) []byte { return kernel.Resize(p.take(), size) }

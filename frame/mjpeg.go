@@ -8,15 +8,23 @@ import (
 	"image"
 	"io"
 	"slices"
+
+	"github.com/crescent/crescent/internal/jpeg"
 )
 
 func (f *feed) mjpeg(ctx context.Context, in *input) error {
 	return f.splitJPEGs(ctx, in, func() {})
 }
 
+// jpegBuffers hold one frame, encoded and decoded, and then serve for a later one.
+type jpegBuffers struct {
+	data    []byte
+	decoder jpeg.Decoder
+}
+
 // splitJPEGs sends each JPEG in a stream, and calls arrived for it.
 func (f *feed) splitJPEGs(ctx context.Context, in *input, arrived func()) error {
-	s, pool := jpegSplitter{r: in, limits: f.opts.Limits}, newBufferPool()
+	s, spare := jpegSplitter{r: in, limits: f.opts.Limits}, make(pool[*jpegBuffers], packetsInFlight)
 	for {
 		view, err := s.next()
 		switch {
@@ -26,11 +34,15 @@ func (f *feed) splitJPEGs(ctx context.Context, in *input, arrived func()) error 
 			err = f.skip(ctx, err)
 		case err == nil:
 			arrived()
-			data := append(pool.get(0), view...)
+			b := spare.take()
+			if b == nil {
+				b = new(jpegBuffers)
+			}
+			b.data = append(b.data[:0], view...)
 			err = f.send(ctx, &packet{
 				Frame:   Frame{Time: f.nextTime(f.opts.FrameRate), Progress: in.progress()},
-				decode:  func() (image.Image, error) { return decodeBytes(data, f.opts.Limits) },
-				release: func() { pool.put(data) },
+				decode:  func() (image.Image, error) { return jpegWith(&b.decoder, 0).picture(b.data, f.opts.Limits) },
+				release: func() { spare.put(b) },
 			})
 		}
 		if err != nil {
@@ -102,11 +114,11 @@ func (s *jpegSplitter) next() ([]byte, error) {
 			} else {
 				at = len(s.buf)
 			}
-		case marker == markerEOI:
+		case marker == jpeg.MarkerEOI:
 			return s.take(at + 2), nil
-		case marker == markerSOI:
+		case marker == jpeg.MarkerSOI:
 			return s.take(at), nil
-		case markerAPP0 <= marker && marker <= markerCOM, marker == markerDQT:
+		case jpeg.MarkerAPP0 <= marker && marker <= jpeg.MarkerCOM, marker == jpeg.MarkerDQT:
 			at += s.opaqueLength(at)
 		default:
 			at++
@@ -120,7 +132,7 @@ func (s *jpegSplitter) next() ([]byte, error) {
 func (s *jpegSplitter) opaqueLength(at int) int {
 	if s.fill(at + 4) {
 		n := 2 + int(binary.BigEndian.Uint16(s.buf[at+2:]))
-		if s.fill(at+n+2) && s.buf[at+n] == 0xff && s.buf[at+n+1] >= markerSOF0 {
+		if s.fill(at+n+2) && s.buf[at+n] == 0xff && s.buf[at+n+1] >= jpeg.MarkerSOF0 {
 			return n
 		}
 	}

@@ -1,0 +1,265 @@
+package jpeg
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"io"
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/crescent/crescent/internal/lab/picturetest"
+)
+
+// tolerance is how many levels a sample may be from that of package image/jpeg.
+const tolerance = 2
+
+var (
+	ordinary = []string{"410.jpg", "411.jpg", "420.jpg", "422.jpg", "440.jpg", "444.jpg"}
+	// Package image/jpeg refuses or misreads these.
+	uncommon = []string{"luma-3x1.jpg", "rgb-subsampled.jpg", "cmyk-422.jpg", "chroma-2x1-progressive.jpg", "luma-1x4-progressive.jpg", "progressive-restarts.jpg"}
+)
+
+// samples returns a pixel as the file has it.
+func samples(img image.Image, x, y int) [4]uint8 {
+	switch c := img.At(x, y).(type) {
+	case color.YCbCr:
+		return [4]uint8{c.Y, c.Cb, c.Cr}
+	case color.CMYK:
+		return [4]uint8{c.C, c.M, c.Y, c.K}
+	default:
+		rgb := color.RGBAModel.Convert(c).(color.RGBA)
+		return [4]uint8{rgb.R, rgb.G, rgb.B}
+	}
+}
+
+// furthest returns the largest difference between samples within r.
+func furthest(a, b image.Image, r image.Rectangle) (levels int) {
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			p, q := samples(a, x, y), samples(b, x, y)
+			for i := range p {
+				levels = max(levels, int(max(p[i], q[i])-min(p[i], q[i])))
+			}
+		}
+	}
+	return levels
+}
+
+func agreesWithStandard(d *Decoder, file []byte, tolerance int) error {
+	want, err := jpeg.Decode(bytes.NewReader(file))
+	if err != nil {
+		return err
+	}
+	got, err := d.decode(file, 0)
+	if err != nil {
+		return err
+	}
+	if got.Bounds() != want.Bounds() || reflect.TypeOf(got) != reflect.TypeOf(want) {
+		return fmt.Errorf("got %T of %v, want %T of %v", got, got.Bounds(), want, want.Bounds())
+	}
+	if levels := furthest(got, want, want.Bounds()); levels > tolerance {
+		return fmt.Errorf("off by %d levels", levels)
+	}
+	return nil
+}
+
+// drawFile returns a small file of any size, quality and roughness, grey or in colour.
+func drawFile(t *rapid.T) []byte {
+	side := rapid.IntRange(1, 70)
+	bounds := image.Rect(0, 0, side.Draw(t, "width"), side.Draw(t, "height"))
+	pattern := rapid.SliceOfN(rapid.Byte(), 1, 99).Draw(t, "pattern")
+	pix := bytes.Repeat(pattern, 4*bounds.Dx()*bounds.Dy()/len(pattern)+1)
+	var img image.Image = &image.RGBA{Pix: pix, Stride: 4 * bounds.Dx(), Rect: bounds}
+	if rapid.Bool().Draw(t, "grey") {
+		img = &image.Gray{Pix: pix, Stride: bounds.Dx(), Rect: bounds}
+	}
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, img, &jpeg.Options{Quality: 101 - rapid.IntRange(1, 100).Draw(t, "loss")}); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+// One decoder takes all the files, so nothing of a picture may leak into the next.
+func TestAgreesWithTheStandardLibrary(t *testing.T) {
+	var d Decoder
+	for _, name := range append(slices.Clone(ordinary), "progressive.jpg") {
+		if err := agreesWithStandard(&d, picturetest.File(name), tolerance); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	// Each ink is a sum of samples.
+	if err := agreesWithStandard(&d, picturetest.File("cmyk.jpg"), 3*tolerance); err != nil {
+		t.Errorf("cmyk.jpg: %v", err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		if err := agreesWithStandard(&d, drawFile(t), tolerance); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestOnlyCommonProgressiveAndCMYKFilesAreLeftToTheStandardLibrary(t *testing.T) {
+	for _, name := range slices.Concat(ordinary, uncommon, []string{"progressive.jpg", "cmyk.jpg"}) {
+		if got, want := leftToStandard(picturetest.File(name)), name == "progressive.jpg" || name == "cmyk.jpg"; got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestReducedPixelsAreMeansOfSquares(t *testing.T) {
+	for _, name := range slices.Concat(ordinary, []string{"luma-3x1.jpg", "chroma-2x1-progressive.jpg", "luma-1x4-progressive.jpg"}) {
+		full := mustDecode(t, picturetest.File(name), 0)
+		for halvings := 1; halvings <= MaxHalvings; halvings++ {
+			got, n := mustDecode(t, picturetest.File(name), halvings), 1<<halvings
+			if want := ceilDiv(full.Bounds().Max, image.Pt(n, n)); got.Bounds() != (image.Rectangle{Max: want}) {
+				t.Fatalf("%s by %d: bounds %v, want %v", name, n, got.Bounds(), want)
+			}
+			whole := full.Bounds().Max.Div(n)
+			var off [4]float64
+			for i := range whole.X * whole.Y {
+				x, y := i%whole.X, i/whole.X
+				var mean [4]float64
+				for j := range n * n {
+					for c, v := range samples(full, n*x+j%n, n*y+j/n) {
+						mean[c] += float64(v) / float64(n*n)
+					}
+				}
+				for c, v := range samples(got, x, y) {
+					off[c] += math.Abs(float64(v)-mean[c]) / float64(whole.X*whole.Y)
+				}
+			}
+			// Subsampled chroma may stay coarser than the pixels.
+			if off[0] > 0.6 || slices.Max(off[:]) > 4 {
+				t.Errorf("%s by %d: off by %.2f levels on average", name, n, off)
+			}
+		}
+	}
+}
+
+func mustDecode(t testing.TB, file []byte, halvings int) image.Image {
+	t.Helper()
+	img, err := new(Decoder).Decode(file, halvings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return img
+}
+
+func TestWhatCamerasLeaveOutIsSupplied(t *testing.T) {
+	file := picturetest.JPEG(picturetest.After())
+	want, end := mustDecode(t, file, 0), len(file)-2
+	for name, data := range map[string][]byte{"tables": picturetest.WithoutTables(file), "end marker": file[:end]} {
+		if levels := furthest(mustDecode(t, data, 0), want, want.Bounds()); levels != 0 {
+			t.Errorf("without %s: off by %d levels", name, levels)
+		}
+	}
+	allButLastMCUs := image.Rectangle{Max: want.Bounds().Max.Sub(image.Pt(0, 16))}
+	if levels := furthest(mustDecode(t, slices.Concat(file[:end-1], file[end:]), 0), want, allButLastMCUs); levels != 0 {
+		t.Errorf("without the last byte: off by %d levels", levels)
+	}
+}
+
+func TestScanThatLacksItsLastByteLoads(t *testing.T) {
+	file, err := os.ReadFile("testdata/short1.jpg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if size := mustDecode(t, file, 0).Bounds().Size(); size != image.Pt(160, 120) {
+		t.Errorf("size %v", size)
+	}
+}
+
+func TestDamageIsRefused(t *testing.T) {
+	file := picturetest.File("420.jpg")
+	for name, data := range map[string][]byte{
+		"cut off":                    file[:len(file)-10],
+		"cut off, with an end":       slices.Concat(file[:len(file)*9/10], []byte{0xff, MarkerEOI}),
+		"cut off before the samples": file[:bytes.Index(file, []byte{0xff, markerSOS})],
+	} {
+		if _, err := new(Decoder).Decode(data, 0); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	restarting := picturetest.File("luma-3x1.jpg")
+	at := bytes.LastIndex(restarting, []byte{0xff, markerRST0})
+	for name, data := range map[string][]byte{
+		"lost restart marker": slices.Concat(restarting[:at], restarting[at+2:]),
+		"no such code":        slices.Concat(file[:len(file)/2], bytes.Repeat([]byte{0xff, 0}, 8), file[len(file)/2:]),
+	} {
+		if _, err := new(Decoder).Decode(data, 0); !errors.As(err, new(jpeg.FormatError)) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestPlanesAreReused(t *testing.T) {
+	var d Decoder
+	first, _ := d.Decode(picturetest.File("before.jpg"), 0)
+	second, _ := d.Decode(picturetest.File("420.jpg"), 0)
+	if &first.(*image.YCbCr).Y[0] != &second.(*image.YCbCr).Y[0] {
+		t.Error("the second picture has planes of its own")
+	}
+}
+
+// FuzzDecode checks that any bytes give an error or a whole picture, whatever the decoder held before.
+func FuzzDecode(f *testing.F) {
+	small := picturetest.JPEG(picturetest.After().(*image.YCbCr).SubImage(image.Rect(20, 20, 60, 45)))
+	f.Add(small, uint8(0))
+	f.Add(picturetest.WithoutTables(small), uint8(3))
+	for i, name := range uncommon {
+		f.Add(picturetest.File(name), uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, halvings uint8) {
+		size, err := Size(data)
+		if err != nil || int64(size.X)*int64(size.Y) > 1e5 {
+			return
+		}
+		halvings %= MaxHalvings + 1
+		var fresh, used Decoder
+		_, _ = used.decode(small, 0) // only to leave its traces
+		want, err := fresh.decode(data, int(halvings))
+		got, again := used.decode(data, int(halvings))
+		if !errors.Is(again, err) {
+			t.Fatalf("a used decoder says %v, and a fresh one %v", again, err)
+		}
+		if err != nil {
+			return
+		}
+		if bounds := (image.Rectangle{Max: ceilDiv(size, image.Pt(1<<halvings, 1<<halvings))}); got.Bounds() != bounds || furthest(got, want, bounds) != 0 {
+			t.Errorf("a used decoder gives another picture, of %v", got.Bounds())
+		}
+	})
+}
+
+func BenchmarkDecode(b *testing.B) {
+	file, err := os.ReadFile("../../testdata/before.jpg")
+	if err != nil {
+		b.Fatal(err)
+	}
+	run := func(name string, decode func() (image.Image, error)) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			b.SetBytes(int64(len(file)))
+			for b.Loop() {
+				if _, err := decode(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+	var d Decoder
+	for halvings := range MaxHalvings + 1 {
+		run(fmt.Sprintf("by=%d", 1<<halvings), func() (image.Image, error) { return d.Decode(file, halvings) })
+	}
+	run("standard", func() (image.Image, error) { return jpeg.Decode(bytes.NewReader(file)) })
+}
