@@ -1,10 +1,12 @@
 package scene
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -14,10 +16,11 @@ import (
 // An OverlayKind is a kind of thing that a program draws over a picture.
 type OverlayKind uint8
 
-// The kinds. The first three hide what lies under them, and the others leave it to be seen.
+// The kinds. The first four hide what lies under them, and the others leave it to be seen.
 const (
 	Dialog     OverlayKind = iota // a panel with a title, fields and buttons
 	Menu                          // a panel with rows of text
+	Band                          // a plain border, which reaches from the nearest edge of the picture
 	PlayButton                    // a video player's dark disc
 	Watermark                     // translucent lettering
 	Markers                       // an app's arrows, brackets and dots
@@ -49,8 +52,21 @@ func (s *Scene) Superimpose(kind OverlayKind, plane r2.Vec) *Overlay {
 	}
 	centre := s.Camera.View().Pixel(plane, 0)
 	o.Box = grow(r2.Box{Min: centre, Max: centre}, r2.Scale(cell, half))
+	if kind == Band {
+		o.Box = bandTo(centre, s.Camera.Size)
+	}
 	s.Overlays = append(s.Overlays, o)
 	return &s.Overlays[len(s.Overlays)-1]
+}
+
+// bandTo returns the strip of a picture between its nearest edge and just beyond a pixel.
+func bandTo(pixel r2.Vec, size image.Point) r2.Box {
+	w, h := float64(size.X), float64(size.Y)
+	strips := []r2.Box{
+		r2.NewBox(-1, -1, pixel.X+1, h), r2.NewBox(pixel.X-1, -1, w, h),
+		r2.NewBox(-1, -1, w, pixel.Y+1), r2.NewBox(-1, pixel.Y-1, w, h),
+	}
+	return slices.MinFunc(strips, func(a, b r2.Box) int { return cmp.Compare(a.Size().X*a.Size().Y, b.Size().X*b.Size().Y) })
 }
 
 // hides reports whether the overlay hides a pixel.
@@ -74,6 +90,8 @@ func (o Overlay) draw(img *image.RGBA) {
 	switch o.Kind {
 	case Dialog, Menu:
 		p.panel()
+	case Band:
+		p.fill(drawing{o.Box.Vertices()}, pick(&rng, Grey(1), RGB{}, rng.anyColour()), 1)
 	case PlayButton:
 		p.playButton()
 	case Watermark:

@@ -34,6 +34,9 @@ func compose(rng random, faces []glyph.Face) *scene.Scene {
 		coarsen(rng, s)
 	}
 	s.Habits = scene.Habits{Offset: rng.between(0.03, 0.18), Spin: math.Pi}
+	if rng.chance(0.35) { // careless players, whose pieces stand anywhere
+		s.Habits.Offset = rng.between(0.2, 0.45)
+	}
 	s.Scatter(rng.between(0.15, 0.75))
 	strew(rng, s)
 
@@ -164,6 +167,11 @@ func flatten(rng random, s *scene.Scene) {
 func obstruct(rng random, s *scene.Scene) {
 	anywhere := func() xiangqi.Square { return xiangqi.Square(rng.IntN(xiangqi.NumSquares)) }
 	for range 1 + rng.IntN(3) {
+		if rng.chance(0.05) {
+			rim := image.Pt(pick(rng, 0, xiangqi.NumFiles-1), rng.IntN(xiangqi.NumRanks))
+			s.Superimpose(scene.Band, r2.Add(s.Board.At(rim), rng.scatter(0.4)))
+			continue
+		}
 		if rng.chance(0.3) {
 			kind := pick(rng, scene.Dialog, scene.Dialog, scene.Menu, scene.Menu, scene.PlayButton, scene.Watermark, scene.Watermark, scene.Watermark, scene.Markers)
 			s.Superimpose(kind, r2.Add(s.Board.At(scene.Point(anywhere())), rng.scatter(0.3)))
@@ -227,7 +235,7 @@ func varyPrint(rng random, look *scene.Look) {
 	look.Script.Caption = rng.chance(0.025)
 }
 
-// rareBoard varies the losses and lines, and now and then takes a cheap webcam to the scene.
+// rareBoard varies the marks and lines, and now and then takes a cheap webcam to the scene.
 func rareBoard(rng random, s *scene.Scene) {
 	s.Board.Marks, s.Board.MarkGrowth = true, rng.between(0, 1.8)
 	if rng.chance(0.25) {

@@ -76,7 +76,7 @@ func (c *detectorTask) sample(rng random, input *nn.Tensor) {
 	}
 }
 
-// relight changes the exposure, contrast and colour of the detector's input, and if batch the hues too.
+// relight changes the exposure, contrast and colour of the detector's input, and perhaps its hues.
 func relight(rng random, input []float32, hues bool) {
 	contrast, turn := math.Exp(rng.normal(0.25)), rng.normal(0.15)
 	if hues {

@@ -150,7 +150,7 @@ func cropped(rng random, photo image.Image) image.Image {
 		return photo
 	}
 	r := photo.Bounds()
-	strip := func() int { return rng.IntN(r.Dx() / 6) }
+	strip := func() int { return rng.IntN(r.Dx() / 5) }
 	r = image.Rect(strip(), strip(), r.Max.X-strip(), r.Max.Y-strip())
 	return photo.(interface {
 		SubImage(image.Rectangle) image.Image
