@@ -24,10 +24,6 @@ const (
 	ClassBlank = len(Characters) // no piece's character
 	Classes    = ClassBlank + 1
 	ClassRed   = Classes // outside the softmax: its mean over the turns is the log-odds of Red
-	// ClassMirrored is likewise the log-odds that the character is seen in a mirror, as
-	// MirroredShare of those in training are.
-	ClassMirrored = ClassRed + 1
-	MirroredShare = 0.12
 
 	features = 128
 )
@@ -53,7 +49,6 @@ type Description struct {
 	Characters [len(Characters)]float64 // the same for each of [Characters]
 	Blank      float64                  // probability that it bears no piece's character
 	Red        float64                  // log-odds that it is Red's, by its colours
-	Mirrored   float64                  // log-likelihood ratio that it is seen in a mirror; near 0 for a symmetric character
 	Angle      float64                  // how far the character is turned clockwise, in radians
 	Embedding  [features]float32        // of length 1, and the same however the piece is turned
 	Ink, Body  Colour
@@ -108,7 +103,6 @@ func Study(p *Patch, count int) Description {
 			sin, cos := math.Sincos((float64(turn) + look.turn) * 2 * math.Pi / Turns)
 			heading = r2.Add(heading, r2.Vec{X: weight * cos, Y: weight * sin})
 			d.Red += float64(out.At(i, 0, turn)[ClassRed]) / float64(Turns*count)
-			d.Mirrored += float64(out.At(i, 0, turn)[ClassMirrored]) / float64(Turns*count)
 			for j, v := range w.pass.Features().At(i, 0, turn) {
 				d.Embedding[j] += float32(weight) * v
 			}
@@ -118,7 +112,6 @@ func Study(p *Patch, count int) Description {
 		}
 	}
 	d.Angle = math.Atan2(heading.Y, heading.X)
-	d.Mirrored -= math.Log(MirroredShare / (1 - MirroredShare))
 	d.setClasses(&classes)
 	normalize(d.Embedding[:])
 	return d

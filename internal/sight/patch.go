@@ -139,3 +139,13 @@ func Normalize(polar []float32) {
 		polar[i] *= gain
 	}
 }
+
+// Mirror returns the patch with left and right exchanged.
+func (p *Patch) Mirror() *Patch {
+	m := new(Patch)
+	for i := range PatchSize * PatchSize {
+		x := i % PatchSize
+		*(*[3]uint8)(m[3*i:]) = [3]uint8(p[3*(i-x+PatchSize-1-x):])
+	}
+	return m
+}

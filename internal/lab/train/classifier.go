@@ -7,7 +7,7 @@ import (
 	"github.com/crescent/crescent/internal/sight"
 )
 
-// A classifierTask teaches what a patch says, which way up, in what colour, and whether in a mirror.
+// A classifierTask teaches what a patch says, which way up, and in what colour.
 type classifierTask struct {
 	patches []labelledPatch
 	batch   [8]augmentedPatch
@@ -17,7 +17,6 @@ type classifierTask struct {
 type augmentedPatch struct {
 	labelledPatch
 	recoloured bool // so that Red no longer holds
-	mirrored   bool
 }
 
 func (*classifierTask) network() *nn.Net { return sight.NewClassifier() }
@@ -27,7 +26,7 @@ func (c *classifierTask) add(e *example) { c.patches = append(c.patches, e.Patch
 func (c *classifierTask) sample(rng random, input *nn.Tensor) {
 	input.Resize(len(c.batch), sight.Spokes, sight.Rings, sight.PolarChannels)
 	for i := range c.batch {
-		q, polar := augmentedPatch{labelledPatch: pick(rng, c.patches...), mirrored: rng.chance(sight.MirroredShare)}, input.Picture(i)
+		q, polar := augmentedPatch{labelledPatch: pick(rng, c.patches...)}, input.Picture(i)
 		turn := rng.between(0, 2*math.Pi)
 		q.Spin -= turn
 		warp := sight.Similarity(turn, math.Exp(0.02+rng.normal(0.11)), rng.scatter(pick(rng, 0.04, 0.06, 0.11)))
@@ -35,9 +34,6 @@ func (c *classifierTask) sample(rng random, input *nn.Tensor) {
 			for term := 1; term < len(warp[axis]); term++ {
 				warp[axis][term] += float32(rng.normal(0.045))
 			}
-		}
-		if q.mirrored {
-			warp[0][1], warp[1][1] = -warp[0][1], -warp[1][1]
 		}
 		(*sight.Patch)(q.Patch).Unroll(polar, &warp)
 		sight.Normalize(polar)
@@ -75,27 +71,18 @@ func distort(rng random, polar []float32) (recoloured bool) {
 
 func (c *classifierTask) loss(outputs, slope *nn.Tensor, t metrics) {
 	for i, q := range c.batch {
-		// binary takes the loss of an output whose mean over the turns is a log-odds.
-		binary := func(name string, channel int, want bool, weight float32) {
-			var mean float32
-			for turn := range sight.Turns {
-				mean += outputs.At(i, 0, turn)[channel] / sight.Turns
-			}
-			loss, by := crossEntropy(mean, oneIf(want))
-			t.add(name, loss)
-			for turn := range sight.Turns {
-				slope.At(i, 0, turn)[channel] = weight * by / sight.Turns
-			}
+		q.classLoss(outputs, slope, i, t)
+		if q.Class == sight.ClassBlank || q.recoloured {
+			continue
 		}
-		if q.Class != sight.ClassBlank {
-			binary("mirror", sight.ClassMirrored, q.mirrored, 0.4)
-			if !q.recoloured {
-				binary("colour", sight.ClassRed, q.Red, 0.5)
-			}
+		var red float32
+		for turn := range sight.Turns {
+			red += outputs.At(i, 0, turn)[sight.ClassRed] / sight.Turns
 		}
-		// Mirrored characters are only noticed. To read them too would double what there is to learn.
-		if !q.mirrored || q.Class == sight.ClassBlank {
-			q.classLoss(outputs, slope, i, t)
+		loss, by := crossEntropy(red, oneIf(q.Red))
+		t.add("colour", loss)
+		for turn := range sight.Turns {
+			slope.At(i, 0, turn)[sight.ClassRed] = 0.5 * by / sight.Turns
 		}
 	}
 }

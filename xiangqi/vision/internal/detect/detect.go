@@ -46,8 +46,8 @@ const (
 // All finds the faces in img, gives each a point and describes it.
 func All(l grid.Lattice, img image.Image) *Result {
 	outside := Outside(l, img.Bounds())
-	view, margin := sight.View{Image: img, Pixel: l.Pixel}, r2.Vec{X: scanMargin, Y: scanMargin}
-	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(Extent(l).Max, margin)})
+	view := sight.View{Image: img, Pixel: l.Pixel}
+	survey := scan(l, view)
 	c := &Result{Detections: Assign(l, survey.Faces)}
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		c.Hidden[sq] = outside[sq] || survey.Covered(Plane(l, sq)) > 0.5
@@ -70,6 +70,12 @@ func All(l grid.Lattice, img image.Image) *Result {
 		s.Presence = LogOdds(s.Face.Score, 4) + 1.3*LogOdds(1-s.Blank, 4) - 0.7 - min((oddSize*oddSize+oddPlace*oddPlace)/2, 5)
 	}
 	return c
+}
+
+// scan runs the detector over the board and its margin.
+func scan(l grid.Lattice, view sight.View) *sight.Survey {
+	margin := r2.Vec{X: scanMargin, Y: scanMargin}
+	return sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(Extent(l).Max, margin)})
 }
 
 // LogOdds returns the log-odds of a probability, kept within ±limit.
