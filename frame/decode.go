@@ -25,8 +25,12 @@ var (
 // Limits bound one picture. Anything larger is refused with [ErrTooLarge]
 // before its pixels are allocated. Nil and zero mean the defaults.
 type Limits struct {
-	MaxPixels int64 // width times height; 120 million by default
-	MaxBytes  int64 // encoded size; 256 MiB by default
+	// MaxPixels is width times height. The default is 120 million, but 36 million
+	// (8K) for the frames of a video or an animated GIF, of which a few bytes can
+	// make many.
+	MaxPixels int64
+	// MaxBytes is the encoded size. The default is 256 MiB.
+	MaxBytes int64
 }
 
 func (l *Limits) orDefaults() Limits {
@@ -36,6 +40,15 @@ func (l *Limits) orDefaults() Limits {
 	}
 	if l != nil && l.MaxBytes > 0 {
 		out.MaxBytes = min(l.MaxBytes, 1<<62)
+	}
+	return out
+}
+
+// forVideo is like orDefaults, for the frames of a video.
+func (l *Limits) forVideo() Limits {
+	out := l.orDefaults()
+	if l == nil || l.MaxPixels <= 0 {
+		out.MaxPixels = 36_000_000
 	}
 	return out
 }
@@ -77,7 +90,7 @@ func load(path string, limits *Limits) (image.Image, error) {
 }
 
 // Decode reads r to its end and returns the picture in it, turned upright by
-// its EXIF orientation. Of an animated GIF it returns the first frame.
+// its EXIF orientation. Of an animation or of several pages it returns the first.
 func Decode(r io.Reader, limits *Limits) (image.Image, error) {
 	lim := limits.orDefaults()
 	size := fileSize(r)
@@ -140,21 +153,26 @@ func decodeBytes(data []byte, lim Limits) (image.Image, error) {
 func (f *format) picture(data []byte, lim Limits) (image.Image, error) {
 	config, err := f.config(data)
 	if err != nil {
-		return nil, f.explain(err)
+		return nil, explain(f.name, err)
 	}
 	if err := lim.checkSize(config.Width, config.Height); err != nil {
 		return nil, err
 	}
-	if f.densest > 0 && int64(config.Width)*int64(config.Height)/f.densest > int64(len(data)) {
-		return nil, f.explain(io.ErrUnexpectedEOF)
+	if f.densest != nil {
+		if most := f.densest(data); most > 0 && int64(config.Width)*int64(config.Height)/most > int64(len(data)) {
+			return nil, explain(f.name, io.ErrUnexpectedEOF)
+		}
 	}
 	img, err := f.decode(data)
 	if err != nil {
-		return nil, f.explain(err)
+		return nil, explain(f.name, err)
 	}
 	// Such an index makes At panic, in whichever goroutine calls it.
 	if p, ok := img.(*image.Paletted); ok && int(slices.Max(p.Pix)) >= len(p.Palette) {
-		return nil, f.explain(errors.New("a pixel names a colour that the palette lacks"))
+		return nil, explain(f.name, errors.New("a pixel names a colour that the palette lacks"))
+	}
+	if f.exif == nil {
+		return img, nil
 	}
 	return exifOrientation(f.exif(data)).upright(img), nil
 }

@@ -169,13 +169,20 @@ func TestCutOffFilesAreNeverHalfDecoded(t *testing.T) {
 	}
 }
 
+// allocated returns the bytes that f allocates.
+func allocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
 func TestHugeClaimsCostNothing(t *testing.T) {
 	check := func(name string, data []byte, want error) {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := Decode(bytes.NewReader(data), nil)
-		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, want) || used > 1<<20 {
+		var err error
+		used := allocated(func() { _, err = Decode(bytes.NewReader(data), nil) })
+		if !errors.Is(err, want) || used > 1<<20 {
 			t.Errorf("%s: %v, after allocating %d bytes", name, err, used)
 		}
 	}
@@ -208,7 +215,7 @@ func FuzzEXIF(f *testing.F) {
 	f.Add(picturetest.WithEXIF(picturetest.PNG(dot), block))
 	f.Add(append([]byte("RIFF\x00\x00\x00\x00WEBPEXIF\x26\x00\x00\x00"), block...))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if format, err := identify(data); err == nil {
+		if format, err := identify(data); err == nil && format.exif != nil {
 			data = format.exif(data)
 		}
 		if size := exifOrientation(data).upright(dot).Bounds().Size(); size.X*size.Y != 2 {

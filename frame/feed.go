@@ -38,11 +38,12 @@ func (p *packet) discard() {
 // A feed is one run through a source. One goroutine cuts the source into packets,
 // and the caller's takes them.
 type feed struct {
-	opts     OpenOptions
-	packets  chan *packet
-	warnings chan error
-	workers  sync.WaitGroup
-	length   atomic.Int64 // of the video in nanoseconds, once ffmpeg has told it
+	opts        OpenOptions
+	videoLimits Limits
+	packets     chan *packet
+	warnings    chan error
+	workers     sync.WaitGroup
+	length      atomic.Int64 // of the video in nanoseconds, once ffmpeg has told it
 
 	// These belong to the source's goroutine.
 	live  bool
@@ -51,7 +52,9 @@ type feed struct {
 }
 
 func newFeed(opts OpenOptions) *feed {
-	return &feed{opts: opts, packets: make(chan *packet, 1), warnings: make(chan error, 64)}
+	f := &feed{opts: opts, videoLimits: opts.Limits.forVideo(), packets: make(chan *packet, 1), warnings: make(chan error, 64)}
+	f.opts.Limits = opts.Limits.orDefaults()
+	return f
 }
 
 // run passes the frames to yield, and returns nil if that asks for no more.

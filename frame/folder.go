@@ -15,7 +15,8 @@ import (
 // that no photo of a game is passed over in silence.
 func isPhotoName(path string) bool {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif", ".avif", ".jxl":
+	case ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm", ".pnm",
+		".heic", ".heif", ".avif", ".jxl", ".jp2":
 		return true
 	}
 	return false

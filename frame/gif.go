@@ -22,10 +22,29 @@ const (
 	gifTrailer   = 0x3b
 )
 
+func gifConfig(data []byte) (image.Config, error) { return gif.DecodeConfig(bytes.NewReader(data)) }
+
+// decodeGIF returns the first frame at the size of the whole screen, of which
+// it may cover only a part.
+func decodeGIF(data []byte) (image.Image, error) {
+	config, err := gifConfig(data)
+	if err != nil {
+		return nil, err
+	}
+	img, err := gif.Decode(bytes.NewReader(data))
+	screen := image.Rect(0, 0, config.Width, config.Height)
+	if err != nil || img.Bounds() == screen {
+		return img, err
+	}
+	whole := image.NewRGBA(screen)
+	draw.Draw(whole, img.Bounds(), img, img.Bounds().Min, draw.Src)
+	return whole, nil
+}
+
 // gif plays an animation. Package image/gif would hold all its frames at once, so
 // each is cut out and decoded as a file of its own.
 func (f *feed) gif(ctx context.Context, in *input) error {
-	s := gifSplitter{r: in, limits: f.opts.Limits}
+	s := gifSplitter{r: in, limits: f.videoLimits}
 	size, err := s.header()
 	if err != nil {
 		return err

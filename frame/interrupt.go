@@ -47,3 +47,7 @@ func (d *detachedReader) Read(p []byte) (int, error) {
 		return 0, d.ctx.Err()
 	}
 }
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

@@ -43,7 +43,3 @@ func pollingReader(ctx context.Context, r io.Reader) (io.Reader, bool) {
 		return file.Read(p)
 	}), true
 }
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

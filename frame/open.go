@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"io"
 	"iter"
@@ -93,7 +94,6 @@ func Open(ctx context.Context, source string, opts *OpenOptions) iter.Seq2[Frame
 	if opts != nil {
 		o = *opts
 	}
-	o.Limits = o.Limits.orDefaults()
 	o.FFmpeg = cmp.Or(o.FFmpeg, "ffmpeg")
 	if !(o.FrameRate > 0) {
 		o.FrameRate = 5
@@ -153,7 +153,8 @@ func (f *feed) stream(ctx context.Context, r io.Reader, path string) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	_, notPicture := identify(head)
+	picture, notPicture := identify(head)
+	foreign := foreignFormatOf(head)
 	switch {
 	case hasMagic(head, y4mMagic):
 		return f.y4m(ctx, in)
@@ -163,19 +164,36 @@ func (f *feed) stream(ctx context.Context, r io.Reader, path string) error {
 		hasMagic(head, "--", "\r\n--"), // multipart, as saved from a URL
 		strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".mjp"):
 		return f.mjpeg(ctx, in)
-	case notPicture == nil:
-		img, err := Decode(in, &f.opts.Limits)
-		if err != nil {
-			return err
-		}
-		return f.send(ctx, &packet{Frame: Frame{Image: img, Still: true, Name: path, Progress: 1}})
-	case len(head) == 0, foreignFormat(head) != "", isPhotoName(path):
+	case isNetpbm(head) && !isPhotoName(path):
+		return f.netpbm(ctx, in)
+	case picture != nil:
+		return f.photo(ctx, in, picture, path)
+	case len(head) == 0, foreign != nil && !foreign.streams, isPhotoName(path):
 		return notPicture
 	case size > 0 && path != "":
 		// The prefix keeps ffmpeg from taking the name for an option or a URL.
 		return f.ffmpeg(ctx, nil, "-i", "file:"+path)
 	}
 	return f.ffmpeg(ctx, in, "-i", "pipe:0")
+}
+
+// photo sends the one picture of a file or a pipe.
+func (f *feed) photo(ctx context.Context, in *input, kind *format, path string) error {
+	if err := f.opts.Limits.checkBytes(in.size); err != nil {
+		return err
+	}
+	data, err := readAll(in, in.size, f.opts.Limits)
+	if err != nil {
+		return err
+	}
+	img, err := decodeBytes(data, f.opts.Limits)
+	if err != nil {
+		return err
+	}
+	if kind.hasMore != nil && kind.hasMore(data) {
+		f.warn(fmt.Errorf("only the first picture of this %s is read; save the others as files in a folder, or as a video", kind.name))
+	}
+	return f.send(ctx, &packet{Frame: Frame{Image: img, Still: true, Name: path, Progress: 1}})
 }
 
 // An input is a buffered stream that knows how far it has been read.

@@ -127,7 +127,7 @@ func (f *feed) y4m(ctx context.Context, in *input) error {
 	} else if err != nil {
 		return err
 	}
-	h, err := parseY4MHeader(string(line), f.opts.Limits)
+	h, err := parseY4MHeader(string(line), f.videoLimits)
 	if err != nil {
 		return err
 	}
