@@ -27,6 +27,8 @@ type Options struct {
 	// Last is the move that led to the position. Unless it is zero, a line joins
 	// its origin to its destination, and both are marked.
 	Last xiangqi.Move
+	// Arrow is a move to suggest. Unless it is zero, it is drawn over the pieces.
+	Arrow xiangqi.Move
 	// Bottom is the side from which the board is seen.
 	Bottom xiangqi.Side
 	// Simplified selects 帅将马车 in place of 帥將馬車.
@@ -49,7 +51,9 @@ var (
 	lineColour = color.RGBA{0x5c, 0x40, 0x22, 0xff}
 	faceColour = color.RGBA{0xff, 0xf8, 0xe6, 0xff}
 	markColour = color.RGBA{0x12, 0x6b, 0xd0, 0xff}
-	inkColours = [2]color.RGBA{xiangqi.Red: {0xc4, 0x1a, 0x1a, 0xff}, xiangqi.Black: {0x1a, 0x1a, 0x1a, 0xff}}
+	// The arrow lets the pieces under it show through.
+	arrowColour = color.RGBA{0x10, 0x66, 0x48, 0xcc}
+	inkColours  = [2]color.RGBA{xiangqi.Red: {0xc4, 0x1a, 0x1a, 0xff}, xiangqi.Black: {0x1a, 0x1a, 0x1a, 0xff}}
 
 	// The characters by side and kind.
 	traditional = [2][]rune{[]rune("帥仕相馬車炮兵"), []rune("將士象馬車砲卒")}
@@ -69,6 +73,8 @@ func Draw(pos xiangqi.Position, opts *Options) (*image.RGBA, error) {
 		return nil, fmt.Errorf("%w: a cell of %d pixels is not from %d to %d", ErrOptions, o.Cell, minCell, maxCell)
 	case o.Last.From >= xiangqi.NumSquares || o.Last.To >= xiangqi.NumSquares:
 		return nil, fmt.Errorf("%w: the last move is off the board", ErrOptions)
+	case o.Arrow.From >= xiangqi.NumSquares || o.Arrow.To >= xiangqi.NumSquares:
+		return nil, fmt.Errorf("%w: the arrow is off the board", ErrOptions)
 	}
 	c := canvas{image.NewRGBA(image.Rect(0, 0, (xiangqi.NumFiles+1)*o.Cell, (xiangqi.NumRanks+1)*o.Cell)), float64(o.Cell)}
 	draw.Draw(c.img, c.img.Rect, image.NewUniform(woodColour), image.Point{}, draw.Src)
@@ -88,6 +94,9 @@ func Draw(pos xiangqi.Position, opts *Options) (*image.RGBA, error) {
 		for _, d := range diagonals {
 			c.corner(r2.Add(to, r2.Scale(0.47, d)), r2.Scale(-0.2, d), 0.055, markColour)
 		}
+	}
+	if o.Arrow.From != o.Arrow.To {
+		c.arrow(o.point(o.Arrow.From), o.point(o.Arrow.To), arrowColour)
 	}
 	return c.img, nil
 }
@@ -188,6 +197,17 @@ func (c canvas) corner(at, arms r2.Vec, width float64, ink color.RGBA) {
 	at = r2.Vec{X: math.Round(at.X*c.cell) / c.cell, Y: math.Round(at.Y*c.cell) / c.cell}
 	c.line(at, r2.Add(at, r2.Vec{X: arms.X}), width, ink)
 	c.line(at, r2.Add(at, r2.Vec{Y: arms.Y}), width, ink)
+}
+
+// arrow draws a broad arrow from the rim of the piece on one point to another point.
+func (c canvas) arrow(from, to r2.Vec, ink color.RGBA) {
+	const shaft, head, headLength = 0.08, 0.24, 0.42 // half widths, and a length
+	along, length := r2.Unit(r2.Sub(to, from)), r2.Norm(r2.Sub(to, from))
+	at := func(forward, aside float64) r2.Vec {
+		return r2.Add(from, r2.Vec{X: forward*along.X - aside*along.Y, Y: forward*along.Y + aside*along.X})
+	}
+	tail, neck := 0.7*pieceRadius, length-headLength
+	c.fill(glyph.Contour{at(tail, -shaft), at(neck, -shaft), at(neck, -head), to, at(neck, head), at(neck, shaft), at(tail, shaft)}, ink)
 }
 
 func (c canvas) disk(centre r2.Vec, radius float64, ink color.RGBA) {

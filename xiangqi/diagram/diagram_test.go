@@ -90,3 +90,13 @@ func TestBadOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestArrowEndsOnItsPoint(t *testing.T) {
+	arrow := xiangqi.Move{From: xiangqi.SquareAt(7, 2), To: xiangqi.SquareAt(7, 6)}
+	img := mustDraw(t, xiangqi.Start(), &Options{Arrow: arrow})
+	for row, want := range map[float64]bool{2.8: false, 3.3: true, 6: true, 7.2: false} {
+		if p := img.RGBAAt(8*cell, int((row+1)*cell)); (int(p.G) > int(p.R)+30) != want {
+			t.Errorf("row %g is %v", row, p)
+		}
+	}
+}
