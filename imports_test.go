@@ -14,13 +14,13 @@ const module = "github.com/crescent/crescent"
 // floors orders the packages as docs/architecture.md does: each imports only those before its own floor.
 // A folder stands for the packages below it too, unless they are listed themselves.
 var floors = [][]string{
-	{"internal/kernel", "internal/glyph", "internal/atomicfile"},
+	{"internal/kernel", "internal/glyph", "internal/atomicfile", "internal/chinese"},
 	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/glyph/fontfile"},
 	{"internal/lines", "internal/paint"},
 	{"morph", "frame", "xiangqi"},
 	{"blob", "xiangqi/notation"},
 	{"circle", "xiangqi/record", "xiangqi/engine", "xiangqi/diagram"},
-	{"grid", "xiangqi/ucci", "xiangqi/vision/internal/points", "xiangqi/vision/internal/hungarian"},
+	{"grid", "xiangqi/ucci", "xiangqi/analysis", "xiangqi/vision/internal/points", "xiangqi/vision/internal/hungarian"},
 	{"diff", "internal/sight", "xiangqi/vision/internal/decode"},
 	{"xiangqi/vision/internal/motion", "xiangqi/vision/internal/detect"},
 	{"xiangqi/vision/internal/naming"},

@@ -38,6 +38,7 @@ func commands() []*cobra.Command {
 
 		// engines
 		playCommand(),
+		analyzeCommand(),
 		engineCommand(),
 	}
 }

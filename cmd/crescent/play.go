@@ -117,13 +117,20 @@ type opponent struct {
 func (o *opponent) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.TextVar(&o.person, "side", xiangqi.Red, "the side that you play: `red|black`")
+	o.registerSearch(cmd)
+	flags.IntVar(&o.builtin.Level, "level", engine.MaxLevel, fmt.Sprintf("strength of the built-in engine, from 1 to %d", engine.MaxLevel))
+	flags.StringArrayVar(&o.books, "book", nil, "give the built-in engine openings from the games in `FILE`; may be repeated")
+	flags.Uint64Var(&o.builtin.Seed, "seed", 0, "fix the choice of book moves and the errors of low levels")
+}
+
+// registerSearch adds only the flags that choose the engine and limit its search.
+func (o *opponent) registerSearch(cmd *cobra.Command) {
+	o.builtin.Level = engine.MaxLevel
+	flags := cmd.Flags()
 	flags.StringVar(&o.path, "engine", "", "the `PATH` of a UCCI or UCI engine (default: the built-in one)")
 	flags.StringArrayVar(&o.settings, "option", nil, "set an option of --engine, as `NAME=VALUE`; may be repeated")
 	flags.DurationVar(&o.limits.MoveTime, "time", 0, "how long the engine may think about a move (default 1s, without --depth)")
 	flags.IntVar(&o.limits.Depth, "depth", 0, "how many `plies` the engine may look ahead")
-	flags.IntVar(&o.builtin.Level, "level", engine.MaxLevel, fmt.Sprintf("strength of the built-in engine, from 1 to %d", engine.MaxLevel))
-	flags.StringArrayVar(&o.books, "book", nil, "give the built-in engine openings from the games in `FILE`; may be repeated")
-	flags.Uint64Var(&o.builtin.Seed, "seed", 0, "fix the choice of book moves and the errors of low levels")
 }
 
 // start makes the engine ready. If it succeeds, the caller must call stop.

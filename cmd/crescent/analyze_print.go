@@ -1,0 +1,144 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/analysis"
+	"github.com/crescent/crescent/xiangqi/notation"
+	"github.com/crescent/crescent/xiangqi/record"
+)
+
+// evaluationJSON is what analyze prints for a position.
+type evaluationJSON struct {
+	FEN      xiangqi.Position `json:"fen"`
+	Move     *xiangqi.Move    `json:"move"`
+	Score    int              `json:"score"`
+	Mate     int              `json:"mate,omitzero"`
+	Line     []xiangqi.Move   `json:"line"`
+	Written  []string         `json:"written"`
+	Depth    int              `json:"depth"`
+	Doubtful []xiangqi.Square `json:"doubtful,omitempty"`
+}
+
+func (a *analyst) newEvaluationJSON(v analysis.Evaluation) evaluationJSON {
+	out := evaluationJSON{
+		FEN: v.Position, Score: v.Score(v.Position.Turn()), Mate: v.Best.Score.Mate,
+		Line: append([]xiangqi.Move{}, v.Best.Line...), Written: a.written(v), Depth: v.Best.Depth,
+	}
+	if !v.Over() {
+		out.Move = &v.Best.Move
+	}
+	return out
+}
+
+// written returns the expected line in the chosen notation.
+func (a *analyst) written(v analysis.Evaluation) []string {
+	moves, pos := []string{}, v.Position
+	for _, m := range v.Best.Line {
+		moves = append(moves, notation.Format(pos, m, a.style))
+		pos = pos.Force(m)
+	}
+	return moves
+}
+
+func (a *analyst) printPosition(v analysis.Evaluation, doubtful []xiangqi.Square) error {
+	if a.asJSON {
+		out := a.newEvaluationJSON(v)
+		out.Doubtful = doubtful
+		return printJSON(a.cmd.OutOrStdout(), out)
+	}
+	pos := v.Position
+	board := notation.Diagram(pos, &notation.DiagramOptions{Style: a.style, Marked: doubtful})
+	lines := []string{strings.TrimRight(board, "\n"), "", pos.FEN()}
+	if len(doubtful) > 0 {
+		lines = append(lines, fmt.Sprintf("check these points: %s", strings.Trim(fmt.Sprint(doubtful), "[]")))
+	}
+	if v.Over() {
+		return a.print(append(lines, fmt.Sprintf("%v has no legal move, and has lost", pos.Turn())))
+	}
+	written := a.written(v)
+	return a.print(append(lines,
+		fmt.Sprintf("best move for %v: %v %s", pos.Turn(), v.Best.Move, written[0]),
+		fmt.Sprintf("score: %v, at depth %d", v.Best.Score, v.Best.Depth),
+		fmt.Sprintf("line: %s", strings.Join(written, " ")),
+	))
+}
+
+func (a *analyst) print(lines []string) error {
+	_, err := io.WriteString(a.cmd.OutOrStdout(), translator(a.cmd)(strings.Join(lines, "\n"))+"\n")
+	return err
+}
+
+// reviewJSON is what analyze prints for a game.
+type reviewJSON struct {
+	Game     int           `json:"game"`
+	Scores   []*int        `json:"scores"`
+	Mistakes []mistakeJSON `json:"mistakes"`
+}
+
+type mistakeJSON struct {
+	Ply     int            `json:"ply"`
+	Move    xiangqi.Move   `json:"move"`
+	Written string         `json:"written"`
+	Loss    float64        `json:"loss"`
+	Blunder bool           `json:"blunder"`
+	Better  evaluationJSON `json:"better"`
+}
+
+func (a *analyst) newReviewJSON(number int, review *analysis.Review) reviewJSON {
+	out := reviewJSON{Game: number, Scores: make([]*int, len(review.Evaluations)), Mistakes: []mistakeJSON{}}
+	for i, v := range review.Evaluations {
+		if v != nil {
+			out.Scores[i] = new(v.Score(xiangqi.Red))
+		}
+	}
+	for _, m := range review.Mistakes {
+		out.Mistakes = append(out.Mistakes, mistakeJSON{
+			Ply: m.Ply, Move: m.Move, Written: notation.Format(m.Before.Position, m.Move, a.style),
+			Loss: math.Round(m.Loss*100) / 100, Blunder: m.Blunder, Better: a.newEvaluationJSON(m.Before),
+		})
+	}
+	return out
+}
+
+func (a *analyst) printReview(number int, g *record.Game, review *analysis.Review) error {
+	const worst = 5 // mistakes in the text; JSON and PGN have them all
+	if a.asJSON {
+		return printJSON(a.cmd.OutOrStdout(), a.newReviewJSON(number, review))
+	}
+	lines := []string{
+		fmt.Sprintf("game %d: %s against %s, result %v", number, cmp.Or(g.Tags.Get("Red"), "?"), cmp.Or(g.Tags.Get("Black"), "?"), g.Result),
+		fmt.Sprintf("Red's chances: %s", sparkline(review)),
+	}
+	if len(review.Mistakes) == 0 {
+		lines = append(lines, "no mistake was found")
+	}
+	for _, m := range review.Mistakes[:min(worst, len(review.Mistakes))] {
+		pos, mark := m.Before.Position, "?"
+		if m.Blunder {
+			mark = "??"
+		}
+		lines = append(lines, fmt.Sprintf("move %d, %v: %s loses %.0f%% of the chances; better is %s",
+			pos.MoveNumber(), pos.Turn(), notation.Format(pos, m.Move, a.style)+mark, 100*m.Loss, strings.Join(a.written(m.Before), " ")))
+	}
+	return a.print(lines)
+}
+
+// sparkline draws Red's expectation with a bar for each position.
+func sparkline(review *analysis.Review) string {
+	bars := []rune("▁▂▃▄▅▆▇█")
+	var b strings.Builder
+	for _, v := range review.Evaluations {
+		if v == nil {
+			b.WriteByte(' ')
+		} else {
+			b.WriteRune(bars[min(len(bars)-1, int(v.Expectation(xiangqi.Red)*float64(len(bars))))])
+		}
+	}
+	return b.String()
+}
