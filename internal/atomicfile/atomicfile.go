@@ -7,6 +7,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -16,11 +17,13 @@ import (
 )
 
 // WriteFile replaces the file at path with data, as [Write] does.
-func WriteFile(path string, data []byte) error {
-	return Write(path, func(w io.Writer) error {
+func WriteFile(path string, data []byte) error { return Write(path, fillWith(data)) }
+
+func fillWith(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
 }
 
 // Write replaces the file at path with what fill writes: it fills a temporary
@@ -30,6 +33,39 @@ func WriteFile(path string, data []byte) error {
 // An existing file keeps its permissions, and a symbolic link is followed.
 // A device or a pipe cannot be replaced, so it is written in place.
 func Write(path string, fill func(io.Writer) error) error {
+	return writeIf(path, fill, func() error { return nil })
+}
+
+// ErrChanged means that a file no longer holds what the caller expected.
+var ErrChanged = errors.New("changed by another program")
+
+// Swap is like [WriteFile] if the file still holds old, and otherwise returns
+// [ErrChanged]. A missing file holds nothing. The comparison is the last step
+// before the rename, so only a change between those two is missed.
+func Swap(path string, old, data []byte) error {
+	return writeIf(path, fillWith(data), func() error {
+		current, err := os.ReadFile(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if !bytes.Equal(current, old) {
+			return ErrChanged
+		}
+		return nil
+	})
+}
+
+// Probe returns the error that would keep [Write] from replacing or creating
+// the regular file at path, and leaves that file as it is.
+func Probe(path string) error {
+	if err := writeIf(path, fillWith(nil), func() error { return ErrChanged }); !errors.Is(err, ErrChanged) {
+		return err
+	}
+	return nil
+}
+
+// writeIf renames only if ready then returns nil.
+func writeIf(path string, fill func(io.Writer) error, ready func() error) error {
 	target := followLinks(path)
 	old, err := os.Stat(path)
 	switch {
@@ -43,7 +79,7 @@ func Write(path string, fill func(io.Writer) error) error {
 
 	dir, _ := filepath.Split(target)
 	temp := dir + ".crescent-" + rand.Text()[:10] + ".tmp"
-	if err := replace(target, temp, old, fill); err != nil {
+	if err := replace(target, temp, old, fill, ready); err != nil {
 		// The caller has never heard of the temporary file.
 		if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == temp {
 			return &fs.PathError{Op: "write", Path: path, Err: e.Err}
@@ -54,7 +90,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
-func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error) error {
+func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error, ready func() error) error {
 	// Unlike os.CreateTemp, this leaves a new file's permissions to the umask.
 	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -74,6 +110,9 @@ func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error) e
 		return err
 	}
 	if err := f.Close(); err != nil {
+		return err
+	}
+	if err := ready(); err != nil {
 		return err
 	}
 	return os.Rename(temp, target)

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -18,6 +19,7 @@ var encodingSamples = map[Encoding]string{GBK: "1 象棋", Big5: "1 象棋", Win
 type detector struct {
 	forced   Encoding
 	last     Encoding // of the latest text that was not UTF-8
+	shown    Encoding // by the latest text that was not ASCII
 	declared Encoding // by the game in hand
 	pastTags bool     // of the game in hand
 }
@@ -28,6 +30,7 @@ func (d *detector) appendText(dst, raw []byte) []byte {
 		return append(dst, d.forced.decode(raw)...)
 	}
 	if d.last == Auto && utf8.Valid(raw) {
+		d.show(UTF8, raw)
 		return append(dst, raw...)
 	}
 	for len(raw) > 0 {
@@ -36,6 +39,7 @@ func (d *detector) appendText(dst, raw []byte) []byte {
 		if e == Auto {
 			e = d.detect(raw[:n])
 		}
+		d.show(e, raw[:n])
 		dst = append(dst, e.decode(raw[:n])...)
 		if raw = raw[n:]; len(raw) > 0 {
 			d.declared, d.pastTags = Auto, false
@@ -43,6 +47,14 @@ func (d *detector) appendText(dst, raw []byte) []byte {
 	}
 	return dst
 }
+
+func (d *detector) show(e Encoding, raw []byte) {
+	if d.shown != e && slices.ContainsFunc(raw, notASCII) {
+		d.shown = e
+	}
+}
+
+func notASCII(c byte) bool { return c >= utf8.RuneSelf }
 
 // restOfGame returns the offset at which the tags of another game begin.
 func (d *detector) restOfGame(raw []byte) (n int) {
@@ -52,16 +64,24 @@ func (d *detector) restOfGame(raw []byte) (n int) {
 			break
 		}
 		d.pastTags = d.pastTags || !tag && len(bytes.TrimSpace(line)) > 0
-		if value, ok := bytes.CutPrefix(line, []byte("["+encodingTag+` "`)); ok {
-			for e, sample := range encodingSamples {
-				if bytes.HasPrefix(e.decode(value), []byte(sample)) {
-					d.declared, d.last = e, e
-				}
-			}
+		if e := declaredBy(line); e != Auto {
+			d.declared, d.last = e, e
 		}
 		n += len(line)
 	}
 	return n
+}
+
+// declaredBy returns the encoding that a line shows if it is the encodingTag, or else Auto.
+func declaredBy(line []byte) Encoding {
+	if value, ok := bytes.CutPrefix(line, []byte("["+encodingTag+` "`)); ok {
+		for e, sample := range encodingSamples {
+			if bytes.HasPrefix(e.decode(value), []byte(sample)) {
+				return e
+			}
+		}
+	}
+	return Auto
 }
 
 // detect weighs the evidence for each encoding. Validity cannot choose, since

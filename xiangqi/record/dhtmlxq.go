@@ -120,7 +120,7 @@ type dhtmlLine struct {
 }
 
 func dhtmlDraft(fields []dhtmlField) *draft {
-	d := &draft{fromZero: true}
+	d := &draft{fromZero: true, origin: origin{format: formatOther}}
 	lines := map[int]*dhtmlLine{0: {draftLine: &d.main, first: 1}}
 	var variations []int
 	var comments []dhtmlField

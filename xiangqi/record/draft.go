@@ -22,6 +22,15 @@ type draft struct {
 
 	fault    *Error // of the structure; the first one found
 	warnings []*Error
+	origin
+}
+
+// An origin says where and how a game is stored, so that a [File] can replace it.
+type origin struct {
+	format   format
+	encoding Encoding // Auto if the file has been ASCII so far
+	from, to mark
+	size     int64
 }
 
 type draftTag struct {

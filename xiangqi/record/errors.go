@@ -39,6 +39,9 @@ func (e *Error) Error() string {
 	if e.where != "" {
 		s += ", " + e.where
 	}
+	if e.Err == nil {
+		return s
+	}
 	return s + ": " + e.Err.Error()
 }
 
@@ -51,7 +54,10 @@ func corruptf(format string, args ...any) error {
 
 const (
 	defaultMaxBytes = 256 << 20
-	maxDepth        = 1000
+	// maxGameBytes keeps a game within about 1 GB of memory. The largest real one
+	// that we know, a tree of openings, has 0.5 MiB.
+	maxGameBytes = 8 << 20
+	maxDepth     = 1000
 )
 
 var errTooDeep = fmt.Errorf("%w: variations lie deeper than the limit of %d", ErrTooLarge, maxDepth)

@@ -32,14 +32,14 @@ func (e *escaper) appendTagValue(dst []byte, s string) []byte {
 	return dst
 }
 
-func (e *escaper) appendComment(dst []byte, s string) []byte {
+func (e *escaper) appendComment(dst []byte, s string, oneLine bool) []byte {
 	lineStart := false
 	for i, r := range s {
 		// Readers trim a comment, and take a line that starts with '[' for a tag.
 		edge := i == 0 || i+utf8.RuneLen(r) == len(s)
 		dst = e.appendRune(dst, r, r == '{' || r == '}' || r == '[' && lineStart ||
 			edge && unicode.IsSpace(r) ||
-			unicode.IsControl(r) && r != '\n' && r != '\t' ||
+			unicode.IsControl(r) && (r != '\n' || oneLine) && r != '\t' ||
 			e.looksEscaped(s[i:]))
 		lineStart = r == '\n' || lineStart && isSpace(r)
 	}
@@ -57,11 +57,10 @@ func (e *escaper) appendRune(dst []byte, r rune, escape bool) []byte {
 }
 
 func (e *escaper) canEncode(r rune) bool {
-	charset := e.encoding.charset()
-	if charset == nil || r < utf8.RuneSelf {
+	if r < utf8.RuneSelf || e.encoding.charset() == nil {
 		return true
 	}
-	raw, err := charset.NewEncoder().Bytes([]byte(string(r)))
+	raw, err := e.encoding.encode([]byte(string(r)))
 	return err == nil && string(e.encoding.decode(raw)) == string(r)
 }
 

@@ -1,6 +1,7 @@
 package record_test
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 	"os"
@@ -70,4 +71,93 @@ func ExampleSave() {
 	games, err := record.Load(path, nil)
 	fmt.Println(len(games), games[0].Moves(), err)
 	// Output: 1 [h2e2 h0g2 h9g7] <nil>
+}
+
+// Red moves twice in a row, and later the board is set up afresh.
+func ExampleGame_Replay() {
+	game := record.NewGame(xiangqi.Start())
+	for _, text := range []string{"h2e2", "h0g2"} {
+		move, _ := xiangqi.ParseMove(text)
+		game.Add(move, "")
+	}
+	game.SetUp(xiangqi.Start(), "")
+	for step := range game.Replay() {
+		if step.Setup != nil {
+			fmt.Println("set up:", step.After.FEN())
+		} else {
+			fmt.Println(notation.Format(step.Before, step.Move, notation.WXF), step.Before.IsLegal(step.Move))
+		}
+	}
+	// Output:
+	// C2.5 true
+	// H2+3 false
+	// set up: rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1
+}
+
+func ExampleWriteJSON() {
+	start, _ := xiangqi.ParseFEN("3k5/9/9/9/9/9/9/9/R8/4K4 w")
+	game := record.NewGame(start)
+	move, _ := xiangqi.ParseMove("a1d1")
+	game.Add(move, "mate")
+	if err := record.WriteJSON(os.Stdout, []*record.Game{game}, nil); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// {"start_fen":"3k5/9/9/9/9/9/9/9/R8/4K4 w - - 0 1","moves":["a1d1"],"notes":[{"after":1,"comment":"mate"}],"final_fen":"3k5/9/9/9/9/9/9/9/3R5/4K4 b - - 1 1","tags":{"Result":"*"}}
+}
+
+func ExampleWriteXQF() {
+	game := record.NewGame(xiangqi.Start())
+	move, _ := xiangqi.ParseMove("h2e2")
+	game.Add(move, "中炮")
+	var file bytes.Buffer
+	if err := record.WriteXQF(&file, game, nil); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%q\n", file.Bytes()[:3])
+	for again, err := range record.Read(&file, nil) {
+		fmt.Println(again.Moves(), again.Plies[0].Comment, err)
+	}
+	// Output:
+	// "XQ\n"
+	// [h2e2] 中炮 <nil>
+}
+
+// The finished game keeps its bytes, and the next goes on in its notation.
+func ExampleOpenFile() {
+	dir, err := os.MkdirTemp("", "games")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	path := filepath.Join(dir, "club.pgn")
+	if err := os.WriteFile(path, []byte("1. p7+1 p7+1 1-0\n1. C2.5 *\n"), 0o600); err != nil {
+		log.Fatal(err)
+	}
+
+	file, err := record.OpenFile(path, &record.FileOptions{Resume: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	game := file.Unfinished()
+	move, _ := xiangqi.ParseMove("h9g7")
+	game.Add(move, "")
+	if err := file.Save([]*record.Game{game}); err != nil {
+		log.Fatal(err)
+	}
+	text, _ := os.ReadFile(path)
+	fmt.Printf("%s", text)
+	// Output:
+	// 1. p7+1 p7+1 1-0
+	// [Game "Chinese Chess"]
+	// [Result "*"]
+	// [Format "WXF"]
+	//
+	// 1. C2.5 H8+7
+	// *
+}
+
+func ExampleIsFolder() {
+	fmt.Println(record.IsFolder("."), record.IsFolder("new/"), record.IsFolder("new.pgn"))
+	// Output: true true false
 }

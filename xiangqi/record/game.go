@@ -1,6 +1,11 @@
 package record
 
-import "github.com/crescent/crescent/xiangqi"
+import (
+	"iter"
+	"strconv"
+
+	"github.com/crescent/crescent/xiangqi"
+)
 
 // A Game is the record of one game.
 type Game struct {
@@ -38,6 +43,14 @@ type Mark uint8
 
 var markSigns = [...]string{1: "!", "?", "!!", "??", "!?", "?!"}
 
+// text returns the mark's sign, or else its number as in "$14".
+func (m Mark) text() string {
+	if m > 0 && int(m) < len(markSigns) {
+		return markSigns[m]
+	}
+	return "$" + strconv.Itoa(int(m))
+}
+
 // NewGame returns a game without moves that begins at start.
 func NewGame(start xiangqi.Position) *Game { return &Game{Start: start} }
 
@@ -52,6 +65,26 @@ func (g *Game) SetUp(pos xiangqi.Position, comment string) {
 	g.Plies = append(g.Plies, Ply{Setup: &pos, Comment: comment})
 }
 
+// A Step is a ply with the positions around it.
+type Step struct {
+	Ply
+	Before, After xiangqi.Position
+}
+
+// Replay returns the steps of the main line. It suits any game, whereas
+// [xiangqi.Game.Play] over [Line.Moves] fails at a move against the rules, and
+// misses a change of position.
+func (g *Game) Replay() iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		step := Step{After: g.Start}
+		for _, ply := range g.Plies {
+			if step = (Step{ply, step.After, ply.Apply(step.After)}); !yield(step) {
+				return
+			}
+		}
+	}
+}
+
 // Final returns the position at the end of the main line.
 func (g *Game) Final() xiangqi.Position {
 	pos := g.Start
@@ -61,8 +94,8 @@ func (g *Game) Final() xiangqi.Position {
 	return pos
 }
 
-// Moves returns the line's moves, without its changes of position. The result
-// is never nil.
+// Moves returns the line's moves, without its changes of position, for which see
+// [Game.Replay]. The result is never nil.
 func (l Line) Moves() []xiangqi.Move {
 	moves := make([]xiangqi.Move, 0, len(l.Plies))
 	for _, p := range l.Plies {

@@ -128,6 +128,7 @@ func (p *textParser) tagPair() {
 	}
 	if !p.solid { // what came before was text between games
 		p.gameState = gameState{draft: new(draft)}
+		p.from = p.src.mark
 	}
 	line := p.src.line
 	p.src.take(len(s) - len(rest))
@@ -184,7 +185,7 @@ func (p *textParser) wxfStart(line string) bool {
 	rest, ok := strings.CutPrefix(skipSpace(s[len("START"):]), "{")
 	if ok {
 		p.src.take(len(s) - len(rest))
-		p.solid, p.lineStart = true, false
+		p.solid, p.lineStart, p.format = true, false, formatOther
 	}
 	return ok
 }

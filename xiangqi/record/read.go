@@ -12,12 +12,14 @@ import (
 
 // ReadOptions adjust reading. Nil means the defaults.
 type ReadOptions struct {
-	// Encoding is that of the text, for the rare file that is detected wrongly.
+	// Encoding is that of the text, if it is one that is not detected, or is detected wrongly.
 	Encoding Encoding
-	// MaxBytes limits a file, and each game of a stream whose length cannot be
-	// known beforehand. The default is 256 MiB.
+	// MaxBytes limits a file whose length is known beforehand, by default to
+	// 256 MiB. One game, also of a stream, may take that or 8 MiB, whichever is less.
 	MaxBytes int64
 }
+
+func (o ReadOptions) gameLimit() int64 { return min(o.MaxBytes, maxGameBytes) }
 
 // Read returns the games in r, one at a time, whatever their format.
 //
@@ -28,6 +30,17 @@ type ReadOptions struct {
 // Of an ambiguous move, Read takes the reading that lets the game go on. It
 // joins the segments that [Write] makes of a casual game.
 func Read(r io.Reader, opts *ReadOptions) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
+		for s, err := range readGames(r, opts) {
+			if !yield(s.game, err) {
+				return
+			}
+		}
+	}
+}
+
+// readGames is [Read], with each game's origin.
+func readGames(r io.Reader, opts *ReadOptions) iter.Seq2[segment, error] {
 	var o ReadOptions
 	if opts != nil {
 		o = *opts
@@ -35,32 +48,37 @@ func Read(r io.Reader, opts *ReadOptions) iter.Seq2[*Game, error] {
 	if o.MaxBytes <= 0 {
 		o.MaxBytes = defaultMaxBytes
 	}
-	return func(yield func(*Game, error) bool) {
+	return func(yield func(segment, error) bool) {
 		next, err := open(r, o)
 		if err != nil {
-			yield(nil, err)
+			yield(segment{}, err)
 			return
 		}
-		var held joiner
+		var held segment // until it is clear that no more of its game follows
 		for number := 1; ; number++ {
 			var s segment
 			d, err := next()
 			if err == nil {
-				if s, err = d.resolve(number); err == nil && held.join(s) {
-					continue
-				}
+				s, err = d.resolve(number)
 			}
-			if held.game != nil && !yield(held.game, nil) {
+			if err == nil && held.join(s) {
+				if held.size > o.gameLimit() {
+					yield(segment{}, errTooLong("one game", o.gameLimit()))
+					return
+				}
+				continue
+			}
+			if held.game != nil && !yield(held, nil) {
 				return
 			}
-			held = joiner{s.game, s.final}
+			held = s
 			if errors.Is(err, errEnd) {
 				if number == 1 {
-					yield(nil, fmt.Errorf("%w: found no moves, tags or position", ErrFormat))
+					yield(segment{}, fmt.Errorf("%w: found no moves, tags or position", ErrFormat))
 				}
 				return
 			}
-			if err != nil && (!yield(nil, err) || d == nil) {
+			if err != nil && (!yield(segment{}, err) || d == nil) {
 				return
 			}
 		}
@@ -98,8 +116,7 @@ func open(r io.Reader, o ReadOptions) (parser, error) {
 	if knownLength(r) > o.MaxBytes {
 		return nil, errTooLong("the file", o.MaxBytes)
 	}
-	budget := &budget{r: r, limit: o.MaxBytes}
-	in := bufio.NewReader(budget)
+	in := bufio.NewReader(r)
 	head, err := in.Peek(xqfHeaderSize)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
@@ -107,16 +124,30 @@ func open(r io.Reader, o ReadOptions) (parser, error) {
 	case len(head) == 0:
 		return nil, fmt.Errorf("%w: it is empty", ErrFormat)
 	case isXQF(head):
-		return xqfParser(in, o.Encoding), nil
+		return openXQF(in, o)
 	}
-	src, err := newSource(in, head, budget, o.Encoding)
-	if err != nil {
-		return nil, err
+	text, ok := newDecoder(in, head, o.Encoding, o.gameLimit())
+	if !ok {
+		return nil, fmt.Errorf("%w: it is binary, and not XQF", ErrFormat)
 	}
-	if isDhtmlXQ(src.peek(blockSize)) {
+	next, err := openText(newSource(text, o.gameLimit()))
+	return func() (*draft, error) {
+		d, err := next()
+		if err == nil {
+			d.encoding = text.shown
+		}
+		return d, err
+	}, err
+}
+
+func openText(src *source) (parser, error) {
+	switch head := skipSpace(src.peek(blockSize)); {
+	case jsonStart.MatchString(head):
+		return (&jsonParser{src: src}).next, nil
+	case isDhtmlXQ(head):
 		return (&dhtmlParser{src: src}).next, nil
 	}
-	return (&textParser{src: src, lineStart: true}).next, nil
+	return newTextParser(src), nil
 }
 
 // knownLength returns the size of a file or a buffer, and 0 for a stream.
@@ -130,20 +161,4 @@ func knownLength(r io.Reader) int64 {
 		}
 	}
 	return 0
-}
-
-// A budget is a reader that fails once it has given more than its limit. The
-// parsers renew it for each game.
-type budget struct {
-	r           io.Reader
-	limit, used int64
-}
-
-func (b *budget) Read(p []byte) (int, error) {
-	if b.used > b.limit {
-		return 0, errTooLong("one game", b.limit)
-	}
-	n, err := b.r.Read(p)
-	b.used += int64(n)
-	return n, err
 }

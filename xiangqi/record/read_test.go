@@ -199,6 +199,16 @@ func FuzzReadDhtmlXQ(f *testing.F) {
 func FuzzReadXQF(f *testing.F) {
 	f.Add(xqfSample(f, 10))
 	f.Add(xqfSample(f, 18))
+	f.Add([]byte(mustWriteXQF(f, casualGame(), Auto)))
+	f.Fuzz(fuzzRead)
+}
+
+func FuzzReadJSON(f *testing.F) {
+	var text bytes.Buffer
+	if err := WriteJSON(&text, append(mustRead(f, treePGN), casualGame()), nil); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(text.Bytes())
 	f.Fuzz(fuzzRead)
 }
 

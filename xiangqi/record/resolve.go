@@ -38,7 +38,7 @@ func (d *draft) resolve(number int) (segment, error) {
 		w.Game = number
 	}
 	g.Warnings = d.warnings
-	return segment{g, final, link}, nil
+	return segment{g, final, link, d.origin, d.main.moves}, nil
 }
 
 // readTags fills in all of g but its moves.

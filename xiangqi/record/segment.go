@@ -76,8 +76,8 @@ func parseLink(value string) (*link, error) {
 	return l, nil
 }
 
-func errVersion(tag, version string) error {
-	return fmt.Errorf("%w: version %.20q of the %s tag needs a newer crescent", errors.ErrUnsupported, version, tag)
+func errVersion(what, version string) error {
+	return fmt.Errorf("%w: version %.20q of %s needs a newer crescent", errors.ErrUnsupported, version, what)
 }
 
 // A segment is one game of a file, which may go on from the one before.
@@ -85,17 +85,13 @@ type segment struct {
 	game  *Game
 	final xiangqi.Position
 	link  *link // nil if it stands alone
-}
-
-// A joiner holds the latest game until it is clear that no segment follows.
-type joiner struct {
-	game  *Game
-	final xiangqi.Position
+	origin
+	written []draftMove // of the main line, or of its latest segment that has moves
 }
 
 // join appends s to the game if it belongs there. A segment that was moved
 // away from its game does not, and is a game of its own.
-func (j *joiner) join(s segment) bool {
+func (j *segment) join(s segment) bool {
 	if j.game == nil || s.link == nil || s.link.plies != len(j.game.Plies) {
 		return false
 	}
@@ -113,5 +109,9 @@ func (j *joiner) join(s segment) bool {
 	j.game.Plies = append(append(j.game.Plies, ply), s.game.Plies...)
 	j.game.Warnings = append(j.game.Warnings, s.game.Warnings...)
 	j.game.Result, j.final = s.game.Result, s.final
+	j.to, j.size, j.encoding = s.to, j.size+s.size, s.encoding
+	if len(s.written) > 0 {
+		j.written = s.written
+	}
 	return true
 }

@@ -1,15 +1,10 @@
 package record
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 const (
@@ -19,99 +14,51 @@ const (
 	lookahead = 4 << 10
 )
 
-// A source is a window that slides over decoded text, whose lines end in '\n'.
+// A source is a window that slides over text in UTF-8, whose lines end in '\n'.
 type source struct {
 	text string // not yet consumed
-	line int    // of the start of text
+	mark        // of the start of text
 	err  error  // what ended the input: io.EOF, if all went well
 
-	r      io.Reader
-	budget *budget
-	raw    []byte // read, but perhaps part of a character
-	detector
+	r           io.Reader
+	limit, used int64 // bytes for one game, and those consumed for the one in hand
 }
 
-// newSource reads from r, whose first bytes are head.
-func newSource(r io.Reader, head []byte, b *budget, e Encoding) (*source, error) {
-	var zeros [2]int
-	for i, c := range bytes.TrimRight(head, "\x00") {
-		if c == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch {
-	case bytes.HasPrefix(head, []byte{0xff, 0xfe}), zeros[1] > len(head)/32+2*zeros[0]:
-		r, e = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(r), UTF8
-	case bytes.HasPrefix(head, []byte{0xfe, 0xff}), zeros[0] > len(head)/32+2*zeros[1]:
-		r, e = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(r), UTF8
-	case head[0] == 0, zeros[0]+zeros[1] > 2:
-		return nil, fmt.Errorf("%w: it is binary, and not XQF", ErrFormat)
-	}
-	return &source{line: 1, r: r, budget: b, detector: detector{forced: e}}, nil
+// A mark is a place in decoded text.
+type mark struct {
+	line   int // from 1
+	column int // bytes from the line's start
+}
+
+func newSource(r io.Reader, limit int64) *source {
+	return &source{mark: mark{line: 1}, r: r, limit: limit}
 }
 
 // fill makes the window longer, and reports whether it could.
 func (s *source) fill() bool {
-	for s.err == nil {
-		// Doubling keeps the copying linear.
-		have := len(s.raw)
-		want := max(blockSize, len(s.text), have)
-		s.raw = slices.Grow(s.raw, want)[:have+want]
-		for have < len(s.raw) && s.err == nil {
-			var n int
-			n, s.err = s.r.Read(s.raw[have:])
-			have += n
-		}
-		s.raw = s.raw[:have]
-		n := have
-		if s.err == nil {
-			n = safeCut(s.raw)
-		}
-		if n > 0 {
-			s.text += string(s.appendText(make([]byte, 0, n+n/2), unixLines(s.raw[:n])))
-			s.raw = s.raw[:copy(s.raw, s.raw[n:])]
-			return true
-		}
+	// No parser looks further than a block past the end of its game.
+	if s.err == nil && s.used+int64(len(s.text)) > s.limit+2*blockSize {
+		s.err = errTooLong("one game", s.limit)
 	}
-	return false
-}
-
-// safeCut returns a length that splits neither a character, in any encoding,
-// nor a CR from its LF.
-func safeCut(raw []byte) int {
-	if i := bytes.LastIndexByte(raw, '\n'); i >= 0 {
-		return i + 1
+	if s.err != nil {
+		return false
 	}
-	for i := len(raw) - 2; i >= 0; i-- {
-		if raw[i] < '0' {
-			return i + 1
-		}
-	}
-	return 0
-}
-
-// unixLines turns CRLF and CR into LF, in place.
-func unixLines(raw []byte) []byte {
-	if bytes.IndexByte(raw, '\r') < 0 {
-		return raw
-	}
-	out := raw[:0]
-	for i, c := range raw {
-		switch {
-		case c != '\r':
-			out = append(out, c)
-		case i+1 == len(raw) || raw[i+1] != '\n':
-			out = append(out, '\n')
-		}
-	}
-	return out
+	want := max(blockSize, len(s.text)) // doubling keeps the copying linear
+	var window strings.Builder
+	window.Grow(len(s.text) + want)
+	window.WriteString(s.text)
+	var n int64
+	n, s.err = io.CopyN(&window, s.r, int64(want))
+	s.text = window.String()
+	return n > 0
 }
 
 // peek returns the next n bytes, to the end of a character, or all that are left.
 func (s *source) peek(n int) string {
-	for len(s.text) < n {
+	for len(s.text) < n+utf8.UTFMax {
 		if !s.fill() {
-			return s.text
+			n = min(n, len(s.text))
+			break
 		}
 	}
 	for n < len(s.text) && !utf8.RuneStart(s.text[n]) {
@@ -159,8 +106,24 @@ func (s *source) take(n int) string {
 	}
 	taken := s.text[:n]
 	s.text = s.text[n:]
-	s.line += strings.Count(taken, "\n")
+	s.used += int64(n)
+	s.column += n
+	if lines := strings.Count(taken, "\n"); lines > 0 {
+		s.mark = mark{s.line + lines, n - 1 - strings.LastIndexByte(taken, '\n')}
+	}
 	return taken
+}
+
+// skipSpace reports whether there is more to read, and fills the lookahead.
+func (s *source) skipSpace() bool {
+	for {
+		ahead := s.peek(lookahead)
+		n := len(ahead) - len(skipSpace(ahead))
+		if n == 0 {
+			return ahead != ""
+		}
+		s.take(n)
+	}
 }
 
 // takeLine consumes the rest of the line, but not its end.
@@ -169,12 +132,14 @@ func (s *source) takeLine() string { return s.take(s.index(0, "\n")) }
 // finish hands over a game that has been parsed, unless the input failed
 // before the game's end.
 func (s *source) finish(d *draft) (*draft, error) {
-	s.budget.used = 0
-	if s.text == "" && s.err != nil && !errors.Is(s.err, io.EOF) {
+	switch {
+	case s.used > s.limit:
+		return nil, errTooLong("one game", s.limit)
+	case s.text == "" && s.err != nil && !errors.Is(s.err, io.EOF):
 		return nil, s.err
-	}
-	if d == nil {
+	case d == nil:
 		return nil, errEnd
 	}
+	d.to, d.size, s.used = s.mark, s.used, 0
 	return d, nil
 }

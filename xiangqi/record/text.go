@@ -43,9 +43,19 @@ type opened struct {
 	line int
 }
 
+func newTextParser(src *source) parser { return (&textParser{src: src, lineStart: true}).next }
+
+// parseText returns the parser of PGN that another format holds or has become.
+func parseText(text string) parser {
+	return newTextParser(newSource(strings.NewReader(text), defaultMaxBytes))
+}
+
 func (p *textParser) next() (*draft, error) {
 	p.gameState = gameState{draft: new(draft)}
 	for p.skipSpace() {
+		if !p.solid && p.number == 0 && len(p.tags) == 0 && len(p.main.comment) == 0 {
+			p.from = p.src.mark
+		}
 		if !p.lineStart || !p.wholeLine() {
 			p.lineStart = false
 			p.word()
@@ -64,19 +74,13 @@ func (p *textParser) next() (*draft, error) {
 	return p.src.finish(p.draft)
 }
 
-// skipSpace reports whether there is more to read, and fills the lookahead.
+// skipSpace is that of the source, and notes the line ends that pass.
 func (p *textParser) skipSpace() bool {
-	for {
-		s := p.src.peek(lookahead)
-		n := len(s) - len(skipSpace(s))
-		if n == 0 {
-			return s != ""
-		}
-		before := p.src.line
-		p.src.take(n)
-		p.gap = p.gap || p.src.line > before+1
-		p.lineStart = p.lineStart || p.src.line > before
-	}
+	before := p.src.line
+	more := p.src.skipSpace()
+	p.gap = p.gap || p.src.line > before+1
+	p.lineStart = p.lineStart || p.src.line > before
+	return more
 }
 
 // current returns the line of play that the next move belongs to.

@@ -136,7 +136,7 @@ func TestWhereGamesEnd(t *testing.T) {
 func TestNotes(t *testing.T) {
 	g := mustRead(t, "{a}{b} 1. h2e2!? $14 {c} ({d} 1. c3c4 c6c5 (1... g6g5 {e})) (1. g3g4) h9g7 1-0 {f}")[0]
 	_, got, _ := strings.Cut(mustWrite(t, []*Game{g}, &WriteOptions{Notation: notation.ICCS}), "\n\n")
-	want := "{a\nb}\n1. H2-E2!? $14 {c}\n({d}\n1. C3-C4 C6-C5\n(1. ... G6-G5 {e}))\n(1. G3-G4)\n1. ... H9-G7 {f}\n1-0\n\n"
+	want := "{a\nb}\n1. H2-E2!? $14 {c}\n({d} 1. C3-C4 C6-C5 (1. ... G6-G5 {e}))\n(1. G3-G4)\n1. ... H9-G7 {f}\n1-0\n\n"
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

@@ -91,11 +91,12 @@ func TestTreeFormats(t *testing.T) {
 
 func TestXQFCutShort(t *testing.T) {
 	file := xqfSample(t, 18)
+	const afterRoot = xqfHeaderSize + 18
 	for n := 5; n < len(file); n++ {
 		games, errs := readAll(string(file[:n]), nil)
 		switch {
 		case len(errs) == 1 && errors.Is(errs[0], ErrCorrupt):
-		case n == xqfHeaderSize && len(games) == 1: // a position without moves
+		case len(games) == 1 && len(games[0].Plies) == 0 && (n == xqfHeaderSize || n == afterRoot): // a bare position
 		case len(games) == 1 && len(games[0].Plies) == 3 && len(games[0].Warnings) == 1:
 		default:
 			t.Errorf("%d of %d bytes: %d games, %v", n, len(file), len(games), errs)

@@ -17,8 +17,8 @@ import (
 type WriteOptions struct {
 	// Notation is that of the moves. The default is Chinese, as in PGN itself.
 	Notation notation.Style
-	// Encoding is UTF-8 by default; older Windows programs want GBK or Big5. Big5
-	// has no simplified characters, so it turns Chinese into Traditional.
+	// Encoding is by default UTF-8, and GBK in XQF. Older Windows programs want GBK or
+	// Big5. Big5 has no simplified characters, so it turns Chinese into Traditional.
 	Encoding Encoding
 }
 
@@ -34,18 +34,16 @@ type WriteOptions struct {
 // can hold no such ply. That is an error, and so is a tag that fails
 // [Tag.Check]; nothing of that game is then written.
 func Write(w io.Writer, games []*Game, opts *WriteOptions) error {
-	var o WriteOptions
-	if opts != nil {
-		o = *opts
+	o, err := opts.forPGN()
+	if err != nil {
+		return err
 	}
-	switch chinese := o.Notation == notation.Chinese || o.Notation == notation.Traditional; {
-	case chinese && o.Encoding == Big5:
-		o.Notation = notation.Traditional
-	case chinese && o.Encoding == Windows1252:
-		return fmt.Errorf("%v has no Chinese characters: choose WXF or ICCS, or another encoding", o.Encoding)
-	}
+	return writeEach(w, games, func(g *Game) ([]byte, error) { return formatGame(g, o) })
+}
+
+func writeEach(w io.Writer, games []*Game, format func(*Game) ([]byte, error)) error {
 	for i, g := range games {
-		text, err := formatGame(g, o)
+		text, err := format(g)
 		if err != nil {
 			if len(games) > 1 {
 				return fmt.Errorf("game %d: %w", i+1, err)
@@ -59,46 +57,82 @@ func Write(w io.Writer, games []*Game, opts *WriteOptions) error {
 	return nil
 }
 
-// Save is like [Write], and replaces the file at path. Whatever happens, be it
-// a kill or a full disk, the file holds all of the old content or all of the new.
+// forPGN returns the options with a notation that the encoding can hold.
+func (opts *WriteOptions) forPGN() (WriteOptions, error) {
+	var o WriteOptions
+	if opts != nil {
+		o = *opts
+	}
+	switch chinese := o.Notation == notation.Chinese || o.Notation == notation.Traditional; {
+	case chinese && o.Encoding == Big5:
+		o.Notation = notation.Traditional
+	case chinese && o.Encoding == Windows1252:
+		return o, fmt.Errorf("%v has no Chinese characters: choose WXF or ICCS, or another encoding", o.Encoding)
+	}
+	return o, o.Encoding.checkWritable()
+}
+
+// Save replaces the file at path with the games: as by [WriteXQF] if its name
+// ends in .xqf, [WriteJSON] for .json or .jsonl, and otherwise [Write]. Whatever
+// happens, be it a kill or a full disk, the file holds all of the old content
+// or all of the new.
 func Save(path string, games []*Game, opts *WriteOptions) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return Write(w, games, opts) })
+	return atomicfile.Write(path, func(w io.Writer) error {
+		switch formatOf(path) {
+		case formatJSON:
+			return WriteJSON(w, games, nil)
+		case formatXQF:
+			if len(games) != 1 {
+				return fmt.Errorf("%w: an XQF file holds one game, not %d", errors.ErrUnsupported, len(games))
+			}
+			return WriteXQF(w, games[0], opts)
+		}
+		return Write(w, games, opts)
+	})
 }
 
 func formatGame(g *Game, o WriteOptions) ([]byte, error) {
+	tags, parts, err := split(g)
+	if err != nil {
+		return nil, err
+	}
 	p := printer{style: o.Notation, escaper: escaper{encoding: o.Encoding}}
-	err := p.game(g)
+	err = p.segments(tags, parts)
 	if err == nil && p.needed {
 		p.out, p.active = p.out[:0], true
-		err = p.game(g)
+		err = p.segments(tags, parts)
 	}
-	charset := o.Encoding.charset()
-	if err != nil || charset == nil {
-		return p.out, err
-	}
-	text, err := charset.NewEncoder().Bytes(p.out)
 	if err != nil {
-		return nil, fmt.Errorf("a tag's name cannot be written in %v", o.Encoding)
+		return nil, err
+	}
+	text, err := o.Encoding.encode(p.out)
+	if err != nil {
+		return nil, errTagName(o.Encoding)
 	}
 	return text, nil
 }
 
-// A printer builds the PGN of one game.
-type printer struct {
-	out   []byte
-	style notation.Style
-	escaper
+// errTagName names the only text that has no escapes.
+func errTagName(e Encoding) error { return fmt.Errorf("a tag's name cannot be written in %v", e) }
+
+// A part is what one segment of a game holds.
+type part struct {
+	from   *link // nil in the first
+	start  xiangqi.Position
+	line   Line
+	result Result
 }
 
-func (p *printer) game(g *Game) error {
-	result, tags := g.Result, make(Tags, 0, len(g.Tags))
+// split checks the game's tags, and cuts its main line at each ply that PGN cannot hold.
+func split(g *Game) (tags Tags, parts []part, err error) {
+	result := g.Result
 	seen := make(map[string]bool)
 	for _, tag := range g.Tags {
 		if err := tag.Check(); err != nil {
-			return err
+			return nil, nil, err
 		}
 		if seen[tag.Name] {
-			return fmt.Errorf("there are two tags named %s", tag.Name)
+			return nil, nil, fmt.Errorf("there are two tags named %s", tag.Name)
 		}
 		seen[tag.Name] = true
 		if strings.EqualFold(tag.Name, "Result") {
@@ -117,16 +151,14 @@ func (p *printer) game(g *Game) error {
 			continue
 		}
 		if err := checkBreak(ply); err != nil {
-			return fmt.Errorf("ply %d: %w", i+1, err)
+			return nil, nil, fmt.Errorf("ply %d: %w", i+1, err)
 		}
-		if err := p.segment(tags, from, start, Line{comment, g.Plies[first:i]}, Unknown); err != nil {
-			return err
-		}
+		parts = append(parts, part{from, start, Line{comment, g.Plies[first:i]}, Unknown})
 		pos = ply.Apply(pos)
 		from = &link{plies: i, setup: ply.Setup != nil, move: ply.Move, marks: ply.Marks}
 		start, first, comment = pos, i+1, ply.Comment
 	}
-	return p.segment(tags, from, start, Line{comment, g.Plies[first:]}, result)
+	return tags, append(parts, part{from, start, Line{comment, g.Plies[first:]}, result}), nil
 }
 
 // checkBreak reports why a segment cannot begin at ply.
@@ -142,7 +174,24 @@ func checkBreak(ply Ply) error {
 	return nil
 }
 
-func (p *printer) segment(tags Tags, from *link, start xiangqi.Position, line Line, result Result) error {
+// A printer builds the PGN of one game.
+type printer struct {
+	out   []byte
+	style notation.Style
+	depth int // of the variation in hand
+	escaper
+}
+
+func (p *printer) segments(tags Tags, parts []part) error {
+	for _, s := range parts {
+		if err := p.segment(tags, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *printer) segment(tags Tags, s part) error {
 	p.tag("Game", "Chinese Chess")
 	if sample, ok := encodingSamples[p.encoding]; ok {
 		p.tag(encodingTag, sample)
@@ -150,10 +199,10 @@ func (p *printer) segment(tags Tags, from *link, start xiangqi.Position, line Li
 	for _, tag := range tags {
 		p.tag(tag.Name, tag.Value)
 	}
-	p.tag("Result", result.String())
-	if start != xiangqi.Start() {
+	p.tag("Result", s.result.String())
+	if s.start != xiangqi.Start() {
 		p.tag("SetUp", "1")
-		p.tag("FEN", start.FEN())
+		p.tag("FEN", s.start.FEN())
 	}
 	switch p.style {
 	case notation.Chinese, notation.Traditional:
@@ -166,18 +215,18 @@ func (p *printer) segment(tags Tags, from *link, start xiangqi.Position, line Li
 	if p.active {
 		p.tag(escapesTag, escapesVersion)
 	}
-	if from != nil {
-		p.tag(continuesTag, from.String())
+	if s.from != nil {
+		p.tag(continuesTag, s.from.String())
 	}
 	p.out = append(p.out, '\n')
-	if from != nil {
-		p.comment(from.sentence())
+	if s.from != nil {
+		p.comment(s.from.sentence())
 	}
-	if err := p.line(start, line, 0); err != nil {
+	if err := p.line(s.start, s.line); err != nil {
 		return err
 	}
 	p.separate('\n')
-	p.out = fmt.Appendf(p.out, "%v\n\n", result)
+	p.out = fmt.Appendf(p.out, "%v\n\n", s.result)
 	return nil
 }
 
@@ -185,8 +234,12 @@ func (p *printer) tag(name, value string) {
 	p.out = append(p.appendTagValue(fmt.Appendf(p.out, `[%s "`, name), value), "\"]\n"...)
 }
 
-// separate writes c between two words.
+// separate writes c between two words. A variation stays on one line, since
+// vschess cuts a game short at one that does not.
 func (p *printer) separate(c byte) {
+	if p.depth > 0 {
+		c = ' '
+	}
 	if last := p.out[len(p.out)-1]; last != '\n' && last != '(' {
 		p.out = append(p.out, c)
 	}
@@ -195,13 +248,13 @@ func (p *printer) separate(c byte) {
 func (p *printer) comment(text string) {
 	if text != "" {
 		p.separate(' ')
-		p.out = append(p.appendComment(append(p.out, '{'), text), '}')
+		p.out = append(p.appendComment(append(p.out, '{'), text, p.depth > 0), '}')
 	}
 }
 
-// line writes one full move to a line of text.
-func (p *printer) line(pos xiangqi.Position, line Line, depth int) error {
-	if depth > maxDepth {
+// line writes one full move of the main line to a line of text.
+func (p *printer) line(pos xiangqi.Position, line Line) error {
+	if p.depth > maxDepth {
 		return errTooDeep
 	}
 	p.comment(line.Comment)
@@ -226,9 +279,11 @@ func (p *printer) line(pos xiangqi.Position, line Line, depth int) error {
 		for _, v := range ply.Variations {
 			p.separate('\n')
 			p.out = append(p.out, '(')
-			if err := p.line(pos, v, depth+1); err != nil {
+			p.depth++
+			if err := p.line(pos, v); err != nil {
 				return err
 			}
+			p.depth--
 			p.out = append(p.out, ')')
 		}
 		interrupted = len(ply.Variations) > 0

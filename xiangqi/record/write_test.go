@@ -3,7 +3,9 @@ package record
 import (
 	"io"
 	"path/filepath"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,16 +73,126 @@ func drawLine(t *rapid.T, pos xiangqi.Position, depth int) Line {
 	return line
 }
 
+func drawGame(t *rapid.T) *Game {
+	g := NewGame(xiangqi.Start().WithTurn(xiangqi.Side(rapid.IntRange(0, 1).Draw(t, "turn"))))
+	for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"Event", "Site", "Red", "White", "Variant", "裁判"}), 0, 3).Draw(t, "tags") {
+		g.Tags.Set(name, awkward.Draw(t, name))
+	}
+	g.Line, g.Result = drawLine(t, g.Start, 0), Result(rapid.IntRange(0, 3).Draw(t, "result"))
+	return g
+}
+
+func TestVariationsStayOnOneLine(t *testing.T) {
+	text := mustWrite(t, mustRead(t, "1. h2e2 (1. c3c4 {two\nlines} c6c5 (1... g6g5 2. h2e2) 2. h2e2) h9g7"), nil)
+	for line := range strings.Lines(text) {
+		if strings.Count(line, "(") != strings.Count(line, ")") {
+			t.Errorf("a variation spans the end of %q", line)
+		}
+	}
+}
+
+// sortTags is for the formats that keep no order of tags.
+func sortTags(g *Game) *Game {
+	slices.SortFunc(g.Tags, func(a, b Tag) int { return strings.Compare(a.Name, b.Name) })
+	return g
+}
+
+func TestJSONReadsBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		games := []*Game{sortTags(drawGame(t)), sortTags(drawGame(t))}
+		var text strings.Builder
+		if err := WriteJSON(&text, games, nil); err != nil {
+			t.Fatal(err)
+		}
+		if got := mustRead(t, text.String()); !reflect.DeepEqual(got, games) {
+			t.Fatalf("%s\nreads back as\n%s", &text, mustWrite(t, got, nil))
+		}
+	})
+}
+
+func TestJSONFaultsCostOneGame(t *testing.T) {
+	const start = `{"start_fen":"` + startFEN + ` w","moves":["h2e2"]`
+	for want, rest := range map[string]string{
+		"not one game in JSON": ",",
+		"newer crescent":       `,"version":2}`,
+		"out of order":         `,"notes":[{"after":2}]}`,
+		"before any move":      `,"notes":[{"marks":[1]}]}`,
+		"300 is not a mark":    `,"notes":[{"after":1,"marks":[300]}]}`,
+		"variation at move 1":  `,"notes":[{"after":1,"variations":[{"moves":["a0a9"]}]}]}`,
+	} {
+		games, errs := readAll(start+rest+"\n"+start+"}\n", nil)
+		if len(games) != 1 || len(errs) != 1 || !strings.Contains(errs[0].Error(), want) {
+			t.Errorf("%d games, %v; want %q", len(games), errs, want)
+		}
+	}
+}
+
+// asInXQF drops what XQF turns into comments, and lists alternatives to one move side by side.
+func asInXQF(line *Line) {
+	for i := range line.Plies {
+		ply := &line.Plies[i]
+		ply.Marks, ply.Variations = nil, appendSiblings(nil, ply.Variations)
+		for k := range ply.Variations {
+			v := &ply.Variations[k]
+			v.Comment, v.Plies[0].Variations = "", nil
+			asInXQF(v)
+		}
+	}
+}
+
+func mustWriteXQF(t rapid.TB, g *Game, e Encoding) string {
+	t.Helper()
+	var out strings.Builder
+	if err := WriteXQF(&out, g, &WriteOptions{Encoding: e}); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestXQFReadsBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g, e := sortTags(drawGame(t)), rapid.SampledFrom([]Encoding{Auto, Big5, UTF8}).Draw(t, "encoding")
+		asInXQF(&g.Line)
+		got, errs := readAll(mustWriteXQF(t, g, e), nil)
+		if len(got) != 1 || errs != nil || !reflect.DeepEqual(sortTags(got[0]), g) {
+			t.Fatalf("%q\nreads back as\n%q, %v", mustWrite(t, []*Game{g}, nil), mustWrite(t, got, nil), errs)
+		}
+	})
+}
+
+// The bytes are those of the format's description, since other programs must read them.
+func TestXQFBytes(t *testing.T) {
+	got := mustWriteXQF(t, mustRead(t, "[Red \"甲\"] 1. h2e2! (1. c3c4) h9g7 0-1")[0], Auto)
+	want := make([]byte, xqfHeaderSize)
+	copy(want, "XQ\x0a")
+	copy(want[16:], []byte{
+		80, 70, 60, 50, 40, 30, 20, 10, 0, 72, 12, 83, 63, 43, 23, 3,
+		9, 19, 29, 39, 49, 59, 69, 79, 89, 17, 77, 6, 26, 46, 66, 86,
+	})
+	want[51] = 2
+	copy(want[304:], "\x02\xbc\xd7")
+	want = append(want,
+		24, 32, 0xf0, 0xff, 0, 0, 0, 0,
+		24+72, 32+42, 0xff, 0, 1, 0, 0, 0, '!',
+		24+79, 32+67, 0, 0, 0, 0, 0, 0,
+		24+23, 32+24, 0, 0, 0, 0, 0, 0)
+	if got != string(want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestXQFKeepsWhatItsHeaderCannot(t *testing.T) {
+	g := mustRead(t, `[Red "北京市象棋队的一位棋手"] [FEN "3k5/9/9/9/9/9/9/9/RRR6/4K4 b - - 7 30"] 30... d9d8`)[0]
+	if got := mustRead(t, mustWriteXQF(t, g, Auto))[0]; !reflect.DeepEqual(got, g) {
+		t.Errorf("got %+v, want %+v", got, g)
+	}
+}
+
 func TestWhatIsWrittenReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		games := make([]*Game, rapid.IntRange(1, 2).Draw(t, "games"))
 		for i := range games {
-			g := NewGame(xiangqi.Start().WithTurn(xiangqi.Side(rapid.IntRange(0, 1).Draw(t, "turn"))))
-			for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"Event", "Site", "Red", "White", "Variant", "裁判"}), 0, 3).Draw(t, "tags") {
-				g.Tags.Set(name, awkward.Draw(t, name))
-			}
-			g.Line, g.Result = drawLine(t, g.Start, 0), Result(rapid.IntRange(0, 3).Draw(t, "result"))
-			games[i] = g
+			games[i] = drawGame(t)
 		}
 		checkReadsBack(t, games, &WriteOptions{
 			Notation: notation.Style(rapid.IntRange(0, 3).Draw(t, "notation")),

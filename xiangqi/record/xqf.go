@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/crescent/crescent/xiangqi"
@@ -18,6 +19,15 @@ const (
 	xqfPlain   = 10 // the last version that is not scrambled
 	xqfRotated = 12 // the first version that rotates the list of pieces
 	xqfNewest  = 31 // a byte above this is text, not a version
+
+	// Offsets in the header.
+	xqfPiecesAt = 16
+	xqfTurnAt   = 50
+	xqfResultAt = 51
+	xqfKindAt   = 64
+
+	// What a node adds to the points of its move.
+	xqfFromBias, xqfToBias = 24, 32
 )
 
 // xqfTexts are the header's strings, each a length byte and then text.
@@ -34,22 +44,51 @@ func isXQF(head []byte) bool {
 	return len(head) > 2 && string(head[:2]) == "XQ" && head[2] <= xqfNewest && bytes.IndexByte(head, 0) >= 0
 }
 
-func xqfParser(r io.Reader, e Encoding) parser {
-	done := false
-	return func() (*draft, error) {
-		if done {
-			return nil, errEnd
-		}
-		done = true
-		data, err := io.ReadAll(r)
-		if err != nil {
-			return nil, err
-		}
-		if len(data) < xqfHeaderSize {
-			return nil, corruptf("the XQF header ends after %d of its %d bytes", len(data), xqfHeaderSize)
-		}
-		return parseXQF(data[:xqfHeaderSize], data[xqfHeaderSize:], e), nil
+func openXQF(r io.Reader, o ReadOptions) (parser, error) {
+	data, err := io.ReadAll(io.LimitReader(r, o.gameLimit()+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case int64(len(data)) > o.gameLimit():
+		return nil, errTooLong("one game", o.gameLimit())
+	case len(data) < xqfHeaderSize:
+		return nil, corruptf("the XQF header ends after %d of its %d bytes", len(data), xqfHeaderSize)
 	}
+	first := parseXQF(data, o.Encoding)
+	stored, segments := first.origin, first.takeSupplement()
+	return func() (d *draft, err error) {
+		if d, first = first, nil; d != nil {
+			return d, nil
+		}
+		if d, err = segments(); err == nil {
+			d.origin = stored
+		}
+		return d, err
+	}, nil
+}
+
+// takeSupplement moves the supplement's tags out of the opening comment, and
+// returns the parser of the segments after them.
+func (d *draft) takeSupplement() parser {
+	comment := "\n" + string(d.main.comment)
+	i := strings.Index(comment, "\n["+supplementTag+` "`)
+	if i < 0 {
+		return parseText("")
+	}
+	next := parseText(comment[i:])
+	extra, err := next()
+	if err != nil {
+		return parseText("")
+	}
+	if tag, _ := extra.tag(supplementTag); tag.Value != supplementVersion {
+		d.fail(0, errVersion(supplementTag, tag.Value))
+	}
+	d.main.comment = []byte(strings.TrimSpace(comment[:i]))
+	d.setTag("Game", "", 0) // so that no tag is taken for one of Western chess
+	for _, tag := range extra.tags {
+		d.setTag(tag.Name, tag.Value, 0)
+	}
+	return next
 }
 
 // An xqfFile is the part of a file that is still to be read, with its keys.
@@ -67,17 +106,19 @@ type xqfNode struct {
 	continues, alternates bool
 }
 
-func parseXQF(header, body []byte, e Encoding) *draft {
-	f := xqfFile{body: body, version: header[2]}
+// parseXQF overwrites data, which is at least a header.
+func parseXQF(data []byte, e Encoding) *draft {
+	header := data[:xqfHeaderSize]
+	f := xqfFile{body: data[xqfHeaderSize:], version: header[2]}
 	if f.version > xqfPlain {
 		f.unscramble(header)
 	}
-	d := &draft{fromZero: true, blackFirst: header[50] == 1}
-	if header[51] <= byte(Draw) {
-		d.result = Result(header[51])
+	d := &draft{fromZero: true, blackFirst: header[xqfTurnAt] == 1}
+	if header[xqfResultAt] <= byte(Draw) {
+		d.result = Result(header[xqfResultAt])
 	}
 	var points [32]xiangqi.Square
-	for i, b := range header[16:48] {
+	for i, b := range header[xqfPiecesAt:][:len(points)] {
 		if f.version >= xqfRotated {
 			i = (i + int(f.piece) + 1) % len(points)
 		}
@@ -90,10 +131,9 @@ func parseXQF(header, body []byte, e Encoding) *draft {
 		values[i] = header[t.offset+1:][:min(int(header[t.offset]), t.size-1)]
 	}
 	if e == Auto {
-		// The format says GBK, but the program wrote whatever its Windows used.
-		sample := f.appendComments(bytes.Join(values[:], []byte(" ")))
-		e = (&detector{last: GBK}).detect(sample)
+		e = xqfEncoding(f.appendComments(bytes.Join(values[:], []byte(" "))))
 	}
+	d.origin = origin{format: formatXQF, encoding: e}
 	text := func(raw []byte) string {
 		raw, _, _ = bytes.Cut(raw, []byte{0})
 		return string(e.decode(unixLines(raw)))
@@ -108,6 +148,20 @@ func parseXQF(header, body []byte, e Encoding) *draft {
 		f.readTree(d, text)
 	}
 	return d
+}
+
+// xqfEncoding judges by a sample of the text. The format says GBK, but the
+// program wrote whatever its Windows used.
+func xqfEncoding(sample []byte) Encoding {
+	for line := range bytes.Lines(sample) {
+		if e := declaredBy(line); e != Auto {
+			return e
+		}
+	}
+	if !slices.ContainsFunc(sample, notASCII) {
+		return GBK
+	}
+	return (&detector{last: GBK}).detect(sample)
 }
 
 // unscramble derives the keys and restores the body in place.
@@ -132,7 +186,7 @@ func (f *xqfFile) node() (n xqfNode, err error) {
 	if len(f.body) < 4 {
 		return n, errXQFShort
 	}
-	n.move = xiangqi.Move{From: xqfSquare(f.body[0] - 24 - f.from), To: xqfSquare(f.body[1] - 32 - f.to)}
+	n.move = xiangqi.Move{From: xqfSquare(f.body[0] - xqfFromBias - f.from), To: xqfSquare(f.body[1] - xqfToBias - f.to)}
 	flags := f.body[2]
 	f.body = f.body[4:]
 	if f.version <= xqfPlain {
@@ -205,7 +259,8 @@ func (f *xqfFile) readTree(d *draft, text func([]byte) string) {
 		if len(n.comment) > 0 {
 			line.commentAfter(len(line.moves), text(n.comment))
 		}
-		if n.continues {
+		// Some programs save a bare position with a root that promises a move.
+		if n.continues && (!root || len(f.body) > 0) {
 			continue
 		}
 		if len(forks) == 0 {

@@ -1,0 +1,263 @@
+package record
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/crescent/crescent/xiangqi"
+)
+
+func put(t rapid.TB, path, content string) string {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func get(t rapid.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func played(moves string, result Result) *Game {
+	g := NewGame(xiangqi.Start())
+	for text := range strings.FieldsSeq(moves) {
+		g.Add(move(text), "")
+	}
+	g.Result = result
+	return g
+}
+
+// A recording is a File with the warnings that it gave.
+type recording struct {
+	*File
+	t        *testing.T
+	warnings []string
+}
+
+func startRecording(t *testing.T, path string, o FileOptions) *recording {
+	t.Helper()
+	r := &recording{t: t}
+	o.Warn = func(err error) { r.warnings = append(r.warnings, err.Error()) }
+	var err error
+	if r.File, err = OpenFile(path, &o); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func (r *recording) save(games ...*Game) {
+	r.t.Helper()
+	if err := r.Save(games); err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+// checkFolder wants the files of dir to hold the given games, which are set off by '|'.
+func checkFolder(t *testing.T, dir string, want map[string]string) {
+	t.Helper()
+	files, _ := os.ReadDir(dir)
+	got := map[string]string{}
+	for _, file := range files {
+		games, _ := Load(filepath.Join(dir, file.Name()), nil)
+		var lines []string
+		for _, g := range games {
+			lines = append(lines, movesOf(g.Line))
+		}
+		got[file.Name()] = strings.Join(lines, "|")
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestResumeKeepsTheOtherBytes(t *testing.T) {
+	const (
+		before = "Club night\n% kept\n[Red \"許成功\"]\n1. 炮二平五 馬８進７ 1-0\nadvert\n[Red \"bad\"]\n1. a0a9 0-1\n\n"
+		last   = "[Red \"吳貴臨\"]\n1. 炮二平五 馬８進７ *\n"
+		after  = "The end.\n"
+	)
+	for _, e := range []Encoding{UTF8, GBK, Big5, utf16LE, utf16BE} {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+			stored := func(text string) string { return encode(t, e.charset(), strings.ReplaceAll(text, "\n", lineEnd)) }
+			path := put(t, filepath.Join(t.TempDir(), "a.pgn"), stored(before+last+after))
+			r := startRecording(t, path, FileOptions{Resume: true})
+			g := r.Unfinished()
+			if r.save(g); get(t, path) != stored(before+last+after) || len(r.Earlier()) != 1 {
+				t.Fatalf("%v: %d earlier games; without a move the file became %q", e, len(r.Earlier()), get(t, path))
+			}
+			g.Add(move("h0g2"), "")
+			r.save(g)
+			got := get(t, path)
+			if !strings.HasPrefix(got, stored(before+"[Game ")) || !strings.HasSuffix(got, stored("\n2. 馬二進三\n*\n\n"+after)) {
+				t.Errorf("%v, %q: %q", e, lineEnd, got)
+			}
+		}
+	}
+}
+
+func TestResumeFindsTheLastGame(t *testing.T) {
+	for name, c := range map[string]struct{ kept, replaced, want string }{
+		"after a result":       {"1. c3c4 1-0", "", "c3c4|h2e2"},
+		"on the same line":     {`[Red "甲"] 1. c3c4 1-0 `, `[Red "乙"] 1. g3g4 *`, "c3c4|h2e2"},
+		"after a BOM":          {"\ufeff", "1. g3g4", "h2e2"},
+		"in several segments":  {"1. c3c4 *\n", mustWrite(t, []*Game{played("g3g4 g4g5 a3a4", Unknown)}, nil), "c3c4|h2e2"},
+		"in an empty file":     {"", "", "h2e2"},
+		"in JSON":              {`{"start_fen":"` + startFEN + `","moves":["c3c4"]}` + "\n", `{"start_fen":"` + startFEN + `"}`, "c3c4|h2e2"},
+		"after an old variant": {"1. c3c4 (1. g3g4\ng6g5) 0-1\n", "1. g3g4", "c3c4|h2e2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			path := put(t, filepath.Join(dir, "a.pgn"), c.kept+c.replaced)
+			r := startRecording(t, path, FileOptions{Resume: true})
+			r.save(played("h2e2", Unknown))
+			if !strings.HasPrefix(get(t, path), c.kept) || (r.Unfinished() != nil) != (c.replaced != "") {
+				t.Errorf("%q, unfinished %v", get(t, path), r.Unfinished())
+			}
+			checkFolder(t, dir, map[string]string{"a.pgn": c.want})
+		})
+	}
+}
+
+func TestOpenFileRefuses(t *testing.T) {
+	dir := t.TempDir()
+	good := put(t, filepath.Join(dir, "good.pgn"), "1. 炮二平五 *")
+	if _, err := OpenFile(good, nil); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("an existing file: %v", err)
+	}
+	for want, c := range map[string]struct {
+		path string
+		o    FileOptions
+	}{
+		"illegal move":      {put(t, filepath.Join(dir, "bad.pgn"), "1. a0a9"), FileOptions{Resume: true}},
+		"not a game record": {put(t, filepath.Join(dir, "letter.txt"), "Dear Ann"), FileOptions{Resume: true}},
+		"utf-8, not gbk":    {good, FileOptions{Resume: true, Encoding: GBK}},
+		"both":              {good, FileOptions{Resume: true, Overwrite: true}},
+		"a.pgn":             {filepath.Join(dir, "missing", "a.pgn"), FileOptions{}},
+	} {
+		if _, err := OpenFile(c.path, &c.o); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v, want %q", err, want)
+		}
+	}
+}
+
+func TestOverwriteWaitsForAGame(t *testing.T) {
+	dir := t.TempDir()
+	r := startRecording(t, put(t, filepath.Join(dir, "a.pgn"), "1. c3c4 *"), FileOptions{Overwrite: true})
+	checkFolder(t, dir, map[string]string{"a.pgn": "c3c4"})
+	r.save(played("h2e2", Unknown))
+	checkFolder(t, dir, map[string]string{"a.pgn": "h2e2"})
+}
+
+func TestChangesByOthers(t *testing.T) {
+	const all = "g3g4|h2e2 h9g7"
+	for name, c := range map[string]struct {
+		edit   func(string) string
+		merged string // or "" if the games must go beside the file
+	}{
+		"a game added":        {func(s string) string { return s + "1. a3a4 1-0\n" }, "c3c4|" + all + "|a3a4"},
+		"an earlier game cut": {func(s string) string { return strings.Replace(s, "1. 兵七进一 1-0", "% gone", 1) }, all},
+		"a finished game named": {func(s string) string {
+			return strings.Replace(s, `[Result "0-1"]`, "[Red \"Ann\"]\n[Result \"0-1\"]", 1)
+		}, "c3c4|" + all},
+		"the open game altered":  {func(s string) string { return strings.Replace(s, "炮二平五", "炮二平五 {mine}", 1) }, ""},
+		"a finished game lost":   {func(s string) string { return strings.Replace(s, "1. 兵三进一", "", 1) }, ""},
+		"a header put before it": {func(s string) string { return strings.Replace(s, "\n0-1\n\n", "\n0-1\n\n[Event \"x\"]\n", 1) }, ""},
+		"another encoding":       {func(s string) string { return encode(t, GBK.charset(), s) }, ""},
+		"emptied":                {func(string) string { return "" }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			path := put(t, filepath.Join(dir, "a.pgn"), "1. 兵七进一 1-0\n")
+			r := startRecording(t, path, FileOptions{Resume: true})
+			r.save(played("g3g4", BlackWins), played("h2e2", Unknown))
+			edited := c.edit(get(t, path))
+			put(t, path, edited)
+			for range 2 {
+				r.save(played("g3g4", BlackWins), played("h2e2 h9g7", Unknown))
+			}
+			if c.merged != "" {
+				checkFolder(t, dir, map[string]string{"a.pgn": c.merged})
+				if kept, _, _ := strings.Cut(edited, "炮二平五"); !strings.HasPrefix(get(t, path), kept) {
+					t.Errorf("the change was undone: %s", get(t, path))
+				}
+				return
+			}
+			if get(t, path) != edited || len(r.warnings) != 1 || !strings.HasSuffix(r.warnings[0], r.Path()) {
+				t.Errorf("warnings %q, and the file holds %q", r.warnings, get(t, path))
+			}
+			_ = os.Remove(path)
+			checkFolder(t, dir, map[string]string{"a.continued.pgn": all})
+		})
+	}
+}
+
+func TestTwoRecordingsShareAFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "a.pgn")
+	a, b := startRecording(t, path, FileOptions{}), startRecording(t, path, FileOptions{})
+	a.save(played("h2e2", Unknown))
+	b.save(played("c3c4", Unknown))
+	a.save(played("h2e2 h9g7", Unknown))
+	b.save(played("c3c4 c6c5", Unknown))
+	checkFolder(t, dir, map[string]string{"a.pgn": "h2e2 h9g7|c3c4 c6c5"})
+	_ = os.Remove(path)
+	b.save(played("c3c4 c6c5", Unknown))
+	checkFolder(t, dir, map[string]string{"a.pgn": "h2e2 h9g7|c3c4 c6c5"})
+}
+
+func TestFormatThatIsOnlyReadStays(t *testing.T) {
+	for _, content := range []string{field("movelist", "7747"), "FORMAT WXF\nSTART{\n1. C2.5\n}END\n"} {
+		dir := t.TempDir()
+		path := put(t, filepath.Join(dir, "a.txt"), content)
+		put(t, filepath.Join(dir, "a.continued.pgn"), "1. c3c4")
+		r := startRecording(t, path, FileOptions{Resume: true})
+		r.Unfinished().Add(move("h9g7"), "")
+		r.save(r.Unfinished())
+		checkFolder(t, dir, map[string]string{"a.txt": "h2e2", "a.continued.pgn": "c3c4", "a.continued-2.pgn": "h2e2 h9g7"})
+	}
+}
+
+func TestFileAGame(t *testing.T) {
+	for path, names := range map[string][3]string{
+		"/":      {"game-001.pgn", "game-002.pgn", "game-003.pgn"},
+		"/a.XQF": {"a.XQF", "a.2.XQF", "a.3.XQF"},
+	} {
+		dir := t.TempDir()
+		startRecording(t, dir+path, FileOptions{}).save(played("c3c4", Unknown), played("h2e2 h0g2", Unknown))
+		r := startRecording(t, dir+path, FileOptions{Resume: true})
+		if len(r.Earlier()) != 1 || movesOf(r.Unfinished().Line) != "h2e2 h0g2" {
+			t.Fatalf("%s: resumed %v after %d games", path, r.Unfinished(), len(r.Earlier()))
+		}
+		r.save(played("h2e2 h0g2 h9g7", Draw), played("a3a4", Unknown))
+		r.save(played("h2e2 h0g2 h9g7", Draw))
+		checkFolder(t, dir, map[string]string{names[0]: "c3c4", names[1]: "h2e2 h0g2 h9g7"})
+		startRecording(t, dir+path, FileOptions{Resume: true}).save(played("g3g4", Unknown))
+		checkFolder(t, dir, map[string]string{names[0]: "c3c4", names[1]: "h2e2 h0g2 h9g7", names[2]: "g3g4"})
+		for _, name := range names {
+			if isXQF([]byte(get(t, filepath.Join(dir, name)))) != (path != "/") {
+				t.Errorf("%s is in the wrong format", name)
+			}
+		}
+	}
+}
+
+// The first release wrote PGN whatever the name.
+func TestContentDecidesTheResumedFormat(t *testing.T) {
+	dir := t.TempDir()
+	path := put(t, filepath.Join(dir, "a.xqf"), "1. c3c4 1-0\n")
+	startRecording(t, path, FileOptions{Resume: true}).save(played("h2e2", Draw), played("g3g4", Unknown))
+	checkFolder(t, dir, map[string]string{"a.xqf": "c3c4|h2e2|g3g4"})
+}

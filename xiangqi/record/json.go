@@ -1,0 +1,206 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
+)
+
+// JSONOptions adjust [WriteJSON]. Nil means the defaults.
+type JSONOptions struct {
+	// Notation, if not nil, adds the key "written": the moves in that notation.
+	Notation *notation.Style
+}
+
+// WriteJSON writes each game to w as one line of JSON, with the keys that
+// docs/formats.md lists. [Read] gives back the same games, with their tags in
+// alphabetical order.
+func WriteJSON(w io.Writer, games []*Game, opts *JSONOptions) error {
+	var o JSONOptions
+	if opts != nil {
+		o = *opts
+	}
+	return writeEach(w, games, o.format)
+}
+
+// jsonVersion is also that of an object without the key "version".
+const jsonVersion = "1"
+
+type jsonGame struct {
+	StartFEN xiangqi.Position `json:"start_fen"`
+	jsonLine
+	FinalFEN xiangqi.Position  `json:"final_fen"`
+	Tags     map[string]string `json:"tags"`
+	Warnings []string          `json:"warnings,omitempty"`
+	Version  json.Number       `json:"version,omitempty"`
+}
+
+type jsonLine struct {
+	Moves   []xiangqi.Move `json:"moves"`
+	Written []string       `json:"written,omitempty"`
+	Notes   []jsonNote     `json:"notes,omitempty"`
+}
+
+// A jsonNote is what follows a number of a line's moves.
+type jsonNote struct {
+	After      int               `json:"after"`
+	Setup      *xiangqi.Position `json:"setup_fen,omitempty"`
+	Comment    string            `json:"comment,omitempty"`
+	Marks      []uint            `json:"marks,omitempty"` // []Mark would be written in base 64
+	Variations []jsonLine        `json:"variations,omitempty"`
+}
+
+func (o JSONOptions) format(g *Game) ([]byte, error) {
+	tags, parts, err := split(g)
+	if err != nil {
+		return nil, err
+	}
+	out := jsonGame{
+		StartFEN: g.Start, jsonLine: o.line(g.Start, g.Line), FinalFEN: g.Final(),
+		Tags: map[string]string{"Result": parts[len(parts)-1].result.String()},
+	}
+	for _, tag := range tags {
+		out.Tags[tag.Name] = tag.Value
+	}
+	for _, warning := range g.Warnings {
+		out.Warnings = append(out.Warnings, warning.Err.Error())
+	}
+	var text bytes.Buffer
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	err = enc.Encode(out)
+	return text.Bytes(), err
+}
+
+func (o JSONOptions) line(pos xiangqi.Position, line Line) jsonLine {
+	out := jsonLine{Moves: line.Moves()}
+	if line.Comment != "" {
+		out.Notes = append(out.Notes, jsonNote{Comment: line.Comment})
+	}
+	moves := 0
+	for _, ply := range line.Plies {
+		if ply.Setup == nil {
+			if moves++; o.Notation != nil {
+				out.Written = append(out.Written, notation.Format(pos, ply.Move, *o.Notation))
+			}
+		}
+		note := jsonNote{After: moves, Setup: ply.Setup, Comment: ply.Comment}
+		for _, mark := range ply.Marks {
+			note.Marks = append(note.Marks, uint(mark))
+		}
+		for _, variation := range ply.Variations {
+			note.Variations = append(note.Variations, o.line(pos, variation))
+		}
+		if note.Setup != nil || note.Comment != "" || note.Marks != nil || note.Variations != nil {
+			out.Notes = append(out.Notes, note)
+		}
+		pos = ply.Apply(pos)
+	}
+	return out
+}
+
+var jsonStart = regexp.MustCompile(`^\{\s*"start_fen"\s*:`)
+
+// A jsonParser reads what WriteJSON writes. Each game passes through PGN, so
+// that it meets the same checks as any other.
+type jsonParser struct {
+	src      *source
+	segments parser // of the game in hand, or nil
+	origin   origin
+}
+
+func (p *jsonParser) next() (*draft, error) {
+	if p.segments != nil {
+		if d, err := p.segments(); !errors.Is(err, errEnd) {
+			if err == nil {
+				d.origin = p.origin
+			}
+			return d, err
+		}
+	}
+	if !p.src.skipSpace() {
+		return p.src.finish(nil)
+	}
+	d := &draft{origin: origin{format: formatJSON, from: p.src.mark}}
+	line := p.src.takeLine()
+	p.src.skipSpace()
+	if _, err := p.src.finish(d); err != nil {
+		return nil, err
+	}
+	text, err := jsonToPGN(line)
+	if err != nil {
+		p.segments = nil
+		d.fail(d.from.line, err)
+		return d, nil
+	}
+	p.segments, p.origin = parseText(string(text)), d.origin
+	p.origin.size = 0 // finish has held the whole game against the limit
+	return p.next()
+}
+
+func jsonToPGN(line string) ([]byte, error) {
+	in := jsonGame{StartFEN: xiangqi.Start(), Version: jsonVersion}
+	if err := json.Unmarshal([]byte(line), &in); err != nil {
+		return nil, corruptf("the line is not one game in JSON: %.200q", err)
+	}
+	if in.Version != jsonVersion {
+		return nil, errVersion("JSON", in.Version.String())
+	}
+	g := NewGame(in.StartFEN)
+	for _, name := range slices.Sorted(maps.Keys(in.Tags)) {
+		g.Tags = append(g.Tags, Tag{name, in.Tags[name]})
+	}
+	var err error
+	if g.Line, err = in.line(); err != nil {
+		return nil, err
+	}
+	return formatGame(g, WriteOptions{Notation: notation.ICCS})
+}
+
+func (in jsonLine) line() (line Line, err error) {
+	played := 0
+	playTo := func(n int) {
+		for ; played < n; played++ {
+			line.Plies = append(line.Plies, Ply{Move: in.Moves[played]})
+		}
+	}
+	for _, note := range in.Notes {
+		if note.After < played || note.After > len(in.Moves) {
+			return line, corruptf("the note after %d moves is out of order", note.After)
+		}
+		if playTo(note.After); note.Setup != nil {
+			line.Plies = append(line.Plies, Ply{Setup: note.Setup})
+		}
+		if len(line.Plies) == 0 {
+			if len(note.Marks)+len(note.Variations) > 0 {
+				return line, corruptf("a mark or a variation comes before any move")
+			}
+			line.Comment = paragraphs(line.Comment, note.Comment)
+			continue
+		}
+		ply := &line.Plies[len(line.Plies)-1]
+		ply.Comment = paragraphs(ply.Comment, note.Comment)
+		for _, mark := range note.Marks {
+			if uint(Mark(mark)) != mark {
+				return line, corruptf("%d is not a mark", mark)
+			}
+			ply.Marks = append(ply.Marks, Mark(mark))
+		}
+		for _, v := range note.Variations {
+			variation, err := v.line()
+			if err != nil {
+				return line, err
+			}
+			ply.Variations = append(ply.Variations, variation)
+		}
+	}
+	playTo(len(in.Moves))
+	return line, nil
+}
