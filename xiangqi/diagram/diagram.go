@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -185,11 +186,7 @@ func (c canvas) fill(polygon glyph.Contour, ink color.RGBA) {
 // line draws a stroke with square ends. An odd number of pixels across keeps
 // it sharp where it runs along a row or a column.
 func (c canvas) line(a, b r2.Vec, width float64, ink color.RGBA) {
-	half := (math.Floor(width*c.cell/2+0.2) + 0.5) / c.cell
-	along := r2.Scale(half, r2.Unit(r2.Sub(b, a)))
-	across := r2.Vec{X: -along.Y, Y: along.X}
-	a, b = r2.Sub(a, along), r2.Add(b, along)
-	c.fill(glyph.Contour{r2.Sub(a, across), r2.Sub(b, across), r2.Add(b, across), r2.Add(a, across)}, ink)
+	paint.Line(c.img, c.pixel(a), c.pixel(b), 2*math.Floor(width*c.cell/2+0.2)+1, ink)
 }
 
 // corner draws two strokes from one point, by arms.X and by arms.Y.
@@ -211,12 +208,7 @@ func (c canvas) arrow(from, to r2.Vec, ink color.RGBA) {
 }
 
 func (c canvas) disk(centre r2.Vec, radius float64, ink color.RGBA) {
-	polygon := make(glyph.Contour, 96)
-	for i := range polygon {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(polygon)))
-		polygon[i] = r2.Add(centre, r2.Vec{X: radius * cos, Y: radius * sin})
-	}
-	c.fill(polygon, ink)
+	paint.Disc(c.img, c.pixel(centre), radius*c.cell, ink)
 }
 
 func (c canvas) text(r rune, centre r2.Vec, size float64, ink color.RGBA) {

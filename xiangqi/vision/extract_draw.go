@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -12,6 +11,7 @@ import (
 	"github.com/crescent/crescent/blob"
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/morph"
 )
 
@@ -76,38 +76,14 @@ func (o overlay) paint(m *morph.Mask, c color.Color) {
 	draw.DrawMask(o.RGBA, gray.Rect, image.NewUniform(c), image.Point{}, alpha, gray.Rect.Min, draw.Over)
 }
 
-// stroke paints, with soft edges, the pixels of box that are within width/2 of a shape.
-func (o overlay) stroke(box r2.Box, width float64, c color.Color, distance func(r2.Vec) float64) {
-	r := image.Rect(int(box.Min.X), int(box.Min.Y), int(box.Max.X), int(box.Max.Y)).Inset(-int(width) - 2).Intersect(o.Rect)
-	alpha := image.NewAlpha(r)
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			inside := width/2 + 0.5 - distance(r2.Vec{X: float64(x), Y: float64(y)})
-			alpha.SetAlpha(x, y, color.Alpha{uint8(255 * min(max(inside, 0), 1))})
-		}
-	}
-	draw.DrawMask(o.RGBA, r, image.NewUniform(c), image.Point{}, alpha, r.Min, draw.Over)
-}
-
 func (o overlay) ring(ring circle.Circle, width float64, c color.Color) {
-	x, y, r := ring.Center.X, ring.Center.Y, ring.Radius
-	o.stroke(r2.NewBox(x-r, y-r, x+r, y+r), width, c, func(p r2.Vec) float64 {
-		return math.Abs(r2.Norm(r2.Sub(p, ring.Center)) - r)
-	})
-}
-
-func (o overlay) line(from, to r2.Vec, width float64, c color.Color) {
-	along := r2.Sub(to, from)
-	o.stroke(r2.NewBox(from.X, from.Y, to.X, to.Y), width, c, func(p r2.Vec) float64 {
-		t := min(max(r2.Dot(r2.Sub(p, from), along)/r2.Norm2(along), 0), 1)
-		return r2.Norm(r2.Sub(p, r2.Add(from, r2.Scale(t, along))))
-	})
+	paint.Ring(o.RGBA, ring.Center, ring.Radius, width, c)
 }
 
 func (o overlay) arrow(from, to r2.Vec, width float64, c color.Color) {
-	o.line(from, to, width, c)
+	paint.Line(o.RGBA, from, to, width, c)
 	back := r2.Add(to, r2.Scale(4*width, r2.Unit(r2.Sub(from, to))))
 	for _, angle := range []float64{-0.5, 0.5} {
-		o.line(to, r2.Rotate(back, angle, to), width, c)
+		paint.Line(o.RGBA, to, r2.Rotate(back, angle, to), width, c)
 	}
 }

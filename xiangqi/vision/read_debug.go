@@ -4,11 +4,11 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
@@ -31,10 +31,10 @@ func drawReading(board Board, img image.Image, reading Reading) image.Image {
 	pen := max(1, cell/45)
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		if sq.File() > 0 {
-			paintOutline(canvas, strokeOutline(board.Pixel(sq-1), board.Pixel(sq), pen), lineInk)
+			paint.Line(canvas, board.Pixel(sq-1), board.Pixel(sq), pen, lineInk)
 		}
 		if sq.Rank() > 0 {
-			paintOutline(canvas, strokeOutline(board.Pixel(sq-boardCols), board.Pixel(sq), pen), lineInk)
+			paint.Line(canvas, board.Pixel(sq-boardCols), board.Pixel(sq), pen, lineInk)
 		}
 	}
 	for _, sq := range reading.Covered {
@@ -45,8 +45,8 @@ func drawReading(board Board, img image.Image, reading Reading) image.Image {
 		if s.Confidence < 0.9 {
 			ink = doubtInk
 		}
-		paintOutline(canvas, glyph.Outline{circleContour(s.Pixel, s.Radius+pen, 1), circleContour(s.Pixel, s.Radius-pen/2, -1)}, ink)
-		paintOutline(canvas, glyph.Outline{circleContour(l.Pixel(s.Plane), 2*pen, 1)}, ink)
+		paint.Ring(canvas, s.Pixel, s.Radius+pen/4, 1.5*pen, ink)
+		paint.Disc(canvas, l.Pixel(s.Plane), 2*pen, ink)
 		drawBadge(canvas, r2.Add(s.Pixel, r2.Vec{X: 0.85 * s.Radius, Y: -0.85 * s.Radius}), max(7, cell/5), s.Piece)
 	}
 	return canvas
@@ -70,30 +70,7 @@ func drawDetections(found []detect.Detection, pieces []xiangqi.Piece) image.Imag
 
 // drawBadge draws a piece's FEN letter, as a capital, on a disc of its side's colour.
 func drawBadge(canvas *image.RGBA, centre r2.Vec, radius float64, p xiangqi.Piece) {
-	paintOutline(canvas, glyph.Outline{circleContour(centre, radius, 1)}, sideInks[p.Side()])
+	paint.Disc(canvas, centre, radius, sideInks[p.Side()])
 	letter := rune(xiangqi.NewPiece(xiangqi.Red, p.Kind()).String()[0])
 	glyph.Kai()[letter].Draw(canvas, centre, 1.7*radius, color.White)
-}
-
-func paintOutline(canvas *image.RGBA, o glyph.Outline, ink color.RGBA) {
-	// A board far larger than its picture has lines that reach towards the horizon.
-	if size := o.Bounds().Size(); size.X+size.Y < 4*float64(canvas.Rect.Dx()+canvas.Rect.Dy()) {
-		o.Draw(canvas, r2.Vec{}, glyph.Em, ink)
-	}
-}
-
-func strokeOutline(a, b r2.Vec, width float64) glyph.Outline {
-	along := r2.Scale(width/2, r2.Unit(r2.Sub(b, a)))
-	across := r2.Vec{X: along.Y, Y: -along.X}
-	return glyph.Outline{{r2.Add(a, across), r2.Add(b, across), r2.Sub(b, across), r2.Sub(a, across)}}
-}
-
-// circleContour runs clockwise if sense is 1, and makes a hole if it is -1.
-func circleContour(centre r2.Vec, radius, sense float64) glyph.Contour {
-	contour := make(glyph.Contour, 48)
-	for i := range contour {
-		sin, cos := math.Sincos(sense * 2 * math.Pi * float64(i) / float64(len(contour)))
-		contour[i] = r2.Add(centre, r2.Vec{X: radius * cos, Y: radius * sin})
-	}
-	return contour
 }
