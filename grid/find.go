@@ -9,6 +9,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/lines"
+	"github.com/crescent/crescent/internal/pixels"
 )
 
 // ErrNotFound says that an image shows no board of the layout that was sought.
@@ -95,7 +98,7 @@ const (
 	tileSize    = 1000 // pixels; a level is searched in tiles of at most this
 	tileOverlap = 100
 
-	// These bound the work on each tile and ink. Views other than luma get half.
+	// These bound the work on each tile and polarity. Views other than luma get half.
 	sproutsPerTile = 40
 	growthsPerTile = 6
 )
@@ -110,7 +113,7 @@ type search struct {
 
 	view    view
 	pyr     *pyramid
-	tracer  tracer
+	tracer  lines.Tracer
 	patches []patch // grown so far
 	found   []sighting
 	enough  func(Match) bool // whether a board ends the search
@@ -120,7 +123,7 @@ func newSearch(img image.Image, layout Layout, opts *FindOptions) (*search, erro
 	if err := layout.check(); err != nil {
 		return nil, err
 	}
-	s := &search{img: img, layout: layout}
+	s := &search{img: pixels.OnWhite(img), layout: layout}
 	if opts != nil {
 		s.opts = *opts
 	}
@@ -212,19 +215,19 @@ func tiles(length int) (parts [][2]int) {
 func (s *search) searchLevel(n int) {
 	m := s.pyr.level(n)
 	nx, ny := s.layout.lines()
-	var picture sketch
+	var picture canvas
 	if s.opts.Debug != nil {
-		picture = newSketch(m)
+		picture = newCanvas(m)
 		defer s.opts.Debug(fmt.Sprintf("lines-%s-%dx%d", s.view, m.Rect.Dx(), m.Rect.Dy()), picture.RGBA)
 	}
 	for _, ys := range tiles(m.Rect.Dy()) {
 		for _, xs := range tiles(m.Rect.Dx()) {
-			runs := s.tracer.trace(m, image.Rect(xs[0], ys[0], xs[1], ys[1]))
-			for _, k := range s.pyr.inks() {
-				streaks := join(runs[k])
-				tried := s.trySeeds(newWeb(streaks).seeds(min(nx, ny, 3)), n, k)
+			runs := s.tracer.Trace(m, image.Rect(xs[0], ys[0], xs[1], ys[1]))
+			for _, k := range s.pyr.polarities() {
+				segments := lines.Join(runs[k], 2*smallestCell)
+				tried := s.trySeeds(newWeb(segments).seeds(min(nx, ny, 3)), n, k)
 				if picture.RGBA != nil {
-					picture.streaks(streaks, k, tried)
+					picture.segments(segments, k, tried)
 				}
 			}
 		}
@@ -234,7 +237,7 @@ func (s *search) searchLevel(n int) {
 // trySeeds sprouts the best of the seeds from level n that are new, and grows
 // those that come up well: at once if they look like a board, and else in order
 // of promise. It returns the seeds that it grew.
-func (s *search) trySeeds(seeds []seed, n int, k ink) (grown []seed) {
+func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity) (grown []seed) {
 	type shoot struct {
 		seed
 		cell    [4]r2.Vec
@@ -299,7 +302,7 @@ func (s *search) tryPatch(p patch) {
 
 // known reports whether a cell is on a board that has been found for sure, or
 // part of a patch that has been grown.
-func (s *search) known(cell [4]r2.Vec, k ink) bool {
+func (s *search) known(cell [4]r2.Vec, k lines.Polarity) bool {
 	centre := r2.Scale(0.5, r2.Add(cell[0], cell[2]))
 	for i := range s.found {
 		if l := &s.found[i].Lattice; s.found[i].sure && l.distance(centre) < 1.5*l.CellSize() {
@@ -307,7 +310,7 @@ func (s *search) known(cell [4]r2.Vec, k ink) bool {
 		}
 	}
 	for i := range s.patches {
-		if p := &s.patches[i]; p.ink == k && p.explains(cell) {
+		if p := &s.patches[i]; p.polarity == k && p.explains(cell) {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/pixels"
 )
 
 // ErrLost is the error of [Follow] when the second image does not show the board of the first.
@@ -43,7 +44,8 @@ func Follow(l Lattice, before, after image.Image, opts *FollowOptions) (Motion, 
 	if l.IsZero() || before.Bounds().Empty() || after.Bounds().Empty() {
 		return Motion{}, ErrLost
 	}
-	fine := newRelief(l, before, fineSpan, fineMargin)
+	before, after = pixels.OnWhite(before), pixels.OnWhite(after)
+	fine := newTemplate(l, before, fineSpan, fineMargin)
 	starts := reframed(l, before.Bounds(), after.Bounds())
 	var best Motion
 	try := func(guesses []Lattice) {
@@ -64,11 +66,11 @@ func Follow(l Lattice, before, after image.Image, opts *FollowOptions) (Motion, 
 		if best.Agreement >= ampleAgreement {
 			break
 		}
-		for _, leap := range leaps(l, start, before, after) {
-			if !best.near(leap) {
-				try([]Lattice{leap})
+		for _, guess := range coarseMatches(l, start, before, after) {
+			if !best.near(guess) {
+				try([]Lattice{guess})
 			}
-			if best.near(leap) && best.Agreement > 2*leastAgreement {
+			if best.near(guess) && best.Agreement > 2*leastAgreement {
 				return best, nil // the coarse vote and the fine match agree
 			}
 		}
@@ -112,7 +114,7 @@ func reframed(l Lattice, from, to image.Rectangle) []Lattice {
 	return starts
 }
 
-// Sizes in the pixels of a relief.
+// Sizes in the pixels of a template.
 const (
 	fineSpan   = 108 // the board's longer side: 12 to a xiangqi cell
 	fineMargin = 14
@@ -121,21 +123,21 @@ const (
 	tileStep   = 12
 )
 
-// A relief is a small rectified picture of a board that keeps only local
+// A template is a small rectified picture of a board that keeps only local
 // contrast, which a change of light leaves alone.
-type relief struct {
+type template struct {
 	*field.Field
 	span, margin int
 	toPlane      Homography
-	inFrame      func(r2.Vec) bool // whether the image shows a pixel of the relief
+	inFrame      func(r2.Vec) bool // whether the image shows a pixel of the template
 }
 
-func newRelief(l Lattice, img image.Image, span, margin int) *relief {
+func newTemplate(l Lattice, img image.Image, span, margin int) *template {
 	c := l.Corners()
 	first, last := l.Plane(c[0]), l.Plane(c[2])
 	extent := r2.Sub(last, first)
 	unit := max(extent.X, extent.Y) / float64(span)
-	s := &relief{
+	s := &template{
 		Field:   &field.Field{W: int(math.Round(extent.X/unit)) + 2*margin, H: int(math.Round(extent.Y/unit)) + 2*margin},
 		span:    span,
 		margin:  margin,
@@ -144,8 +146,8 @@ func newRelief(l Lattice, img image.Image, span, margin int) *relief {
 	return s.redrawn(l, img)
 }
 
-// redrawn returns a relief of the same part of the plane, from another lattice and image.
-func (s *relief) redrawn(l Lattice, img image.Image) *relief {
+// redrawn returns a template of the same part of the plane, from another lattice and image.
+func (s *template) redrawn(l Lattice, img image.Image) *template {
 	b := img.Bounds()
 	// Repeating the image's edge keeps the frame from looking like the edge of a thing.
 	clamp := func(p r2.Vec) r2.Vec {
@@ -168,7 +170,7 @@ func (s *relief) redrawn(l Lattice, img image.Image) *relief {
 }
 
 // tiles covers the board with overlapping squares, less those that the image cuts off.
-func (s *relief) tiles() []image.Rectangle {
+func (s *template) tiles() []image.Rectangle {
 	spread := func(length int) (starts []int) {
 		length -= 2 * s.margin
 		n := max(1, int(math.Round(float64(length)/tileStep)))
@@ -193,6 +195,6 @@ func tileCentre(t image.Rectangle) r2.Vec {
 }
 
 // moved returns l after a motion that is given in the pixels of s.
-func (s *relief) moved(l Lattice, h Homography) Lattice {
+func (s *template) moved(l Lattice, h Homography) Lattice {
 	return l.MovePlane(s.toPlane.Inverse().Then(h).Then(s.toPlane))
 }

@@ -12,10 +12,10 @@ import (
 
 // align improves a guess at where the board of s lies in img, by matching
 // tiles and fitting a homography to those that agree, until nothing moves.
-func (s *relief) align(guess Lattice, img image.Image) Motion {
+func (s *template) align(guess Lattice, img image.Image) Motion {
 	const (
-		rounds  = 5
-		settled = 0.15 // pixels of the relief; about what the matching resolves
+		rounds    = 5
+		converged = 0.15 // pixels of the template; about what the matching resolves
 	)
 	tiles := s.tiles()
 	var best Motion
@@ -49,7 +49,7 @@ func (s *relief) align(guess Lattice, img image.Image) Motion {
 		for _, t := range tiles {
 			step = max(step, r2.Norm(r2.Sub(h.Apply(tileCentre(t)), tileCentre(t))))
 		}
-		if !(settled < step && step < 4*fineReach) {
+		if !(converged < step && step < 4*fineReach) {
 			break
 		}
 		guess = s.moved(guess, h)

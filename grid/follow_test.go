@@ -56,6 +56,20 @@ func TestFollow(t *testing.T) {
 	}
 }
 
+func TestFollowFarFromTheOrigin(t *testing.T) {
+	const far = 1 << 22
+	away := grid.Similarity(1, 0, r2.Vec{X: far, Y: -far})
+	s := scene.Random(1, &scene.Options{Cell: 24})
+	l, before := trueLattice(s).MoveImage(away), s.Render()
+	s.Bump(1.2)
+	after := s.Render()
+	before.Rect, after.Rect = before.Rect.Add(image.Pt(far, -far)), after.Rect.Add(image.Pt(far, -far))
+	m, err := grid.Follow(l, before, after, nil)
+	if err != nil || cellsApart(m.Lattice, trueLattice(s).MoveImage(away)) > 0.1 {
+		t.Errorf("got %.1f, %v", m.Lattice.Corners(), err)
+	}
+}
+
 func TestFollowKeepsASteadyBoard(t *testing.T) {
 	s := scene.Random(3, nil)
 	l, before := trueLattice(s), s.Render()

@@ -220,21 +220,12 @@ func (w *warper) premultiplied(src image.Image, r image.Rectangle) (*image.RGBA,
 	case *image.RGBA:
 		rgba = src
 	case *image.NRGBA:
-		if same := (*image.RGBA)(src); isOpaque(same, r) {
+		if same := (*image.RGBA)(src); pixels.OpaqueIn(same, r) {
 			return same, true
 		}
 	}
 	if rgba == nil {
 		rgba = pixels.Crop(&w.copied, src, r)
 	}
-	return rgba, isOpaque(rgba, r)
-}
-
-func isOpaque(img *image.RGBA, r image.Rectangle) bool {
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		if !pixels.Opaque(img.Pix[img.PixOffset(r.Min.X, y):][:4*r.Dx()]) {
-			return false
-		}
-	}
-	return true
+	return rgba, pixels.OpaqueIn(rgba, r)
 }

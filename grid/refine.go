@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/pixels"
 )
 
 // A Match is a lattice that has been held against the lines in an image.
@@ -39,6 +41,7 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 	if l.IsZero() {
 		return Match{}
 	}
+	img = pixels.OnWhite(img)
 	given := l.withLayout(l.layout.points()).centredLens(img.Bounds())
 	match := Match{Lattice: l}
 	var shown adjustment
@@ -70,21 +73,21 @@ const farthestMove = 0.5
 // strayCost, times the square of that distance, is what it costs in stretches.
 const strayCost = 25
 
-// refine fits a lattice of points to the lines of whichever ink suits it better.
+// refine fits a lattice of points to the lines of whichever polarity suits it better.
 func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 	corners, all := given.Corners(), given.layout.span()
 	a := adjustment{survey: newSurvey(pyr, &given, all), span: all, anchors: corners[:]}
 	fitted, best := given, 0.0
 	try := func(trial adjustment, l Lattice, tolerances ...float64) {
 		l = trial.run(l, tolerances...)
-		t, far := a.survey.tally(&l, all, trial.ink, lineTolerance), strays(l, given)
+		t, far := a.survey.tally(&l, all, trial.polarity, lineTolerance), strays(l, given)
 		if score := t.sum() - l.layout.oddness(given.layout) - strayCost*far*far; score > best && far < farthestMove {
-			fitted, best, a.ink = l, score, trial.ink
+			fitted, best, a.polarity = l, score, trial.polarity
 		}
 	}
-	for _, k := range pyr.inks() {
+	for _, k := range pyr.polarities() {
 		trial := a
-		trial.ink = k
+		trial.polarity = k
 		guesses := trial.gapGuesses(given)
 		if bent, ok := trial.lensGuess(given); ok {
 			guesses = append(guesses, trial.gapGuesses(bent)...)
@@ -147,7 +150,7 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 		var sweep, peaks []guess
 		for h := g.Height / gapRange; h <= g.Height*gapRange; h += g.Height / 10 {
 			trial := best.withGap(i, h)
-			t := a.survey.tally(&trial, a.span, a.ink, growTolerance)
+			t := a.survey.tally(&trial, a.span, a.polarity, growTolerance)
 			sweep = append(sweep, guess{trial, t.sum()})
 		}
 		for j, s := range sweep {
@@ -169,7 +172,7 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 // lensGuess returns the lattice between l's corners whose lens puts the most
 // marks on a line, and whether that is another lens than l's.
 func (a adjustment) lensGuess(l Lattice) (best Lattice, other bool) {
-	t := a.survey.tally(&l, a.span, a.ink, 2*growTolerance)
+	t := a.survey.tally(&l, a.span, a.polarity, 2*growTolerance)
 	best, most := l, t.sum()
 	for _, k := range [...]float64{-0.3, -0.2, -0.1, 0.1} {
 		plane, corners := l.layout.corners(), l.Corners()
@@ -181,7 +184,7 @@ func (a adjustment) lensGuess(l Lattice) (best Lattice, other bool) {
 			continue
 		}
 		trial := makeLattice(l.layout, view, k, l.sensor)
-		if t := a.survey.tally(&trial, a.span, a.ink, 2*growTolerance); t.sum() > most {
+		if t := a.survey.tally(&trial, a.span, a.polarity, 2*growTolerance); t.sum() > most {
 			best, most, other = trial, t.sum(), true
 		}
 	}

@@ -3,7 +3,6 @@ package grid
 import (
 	"image"
 	"image/color"
-	"image/draw"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -33,7 +32,7 @@ var warpBlock = image.Pt(512, 32)
 func WarpGray(dst *image.Gray, src image.Image, toResult Homography, bounds image.Rectangle, opts *WarpOptions) *image.Gray {
 	dst = pixels.SizeGray(dst, bounds.Canon())
 	fill := color.GrayModel.Convert(opts.fill()).(color.Gray)
-	warp(dst.Pix, dst.Stride, dst.Rect, onWhite(src), toResult, []byte{fill.Y}, opts)
+	warp(dst.Pix, dst.Stride, dst.Rect, pixels.OnWhite(src), toResult, []byte{fill.Y}, opts)
 	return dst
 }
 
@@ -116,27 +115,4 @@ func enclose(corners [4]r2.Vec, margin float64, frame image.Rectangle) image.Rec
 		}
 	}
 	return around(clamp(lo, -margin), clamp(hi, margin)).Intersect(frame)
-}
-
-// onWhite returns img as it looks on white paper, which is img itself if it is opaque.
-func onWhite(img image.Image) image.Image {
-	r := img.Bounds()
-	switch img := img.(type) {
-	case *image.RGBA:
-		if r.Empty() || isOpaque(img, r) {
-			return img
-		}
-	case *image.NRGBA:
-		if r.Empty() || isOpaque((*image.RGBA)(img), r) {
-			return img
-		}
-	case interface{ Opaque() bool }:
-		if img.Opaque() {
-			return img.(image.Image)
-		}
-	}
-	paper := image.NewRGBA(r)
-	draw.Draw(paper, r, image.White, image.Point{}, draw.Src)
-	draw.Draw(paper, r, img, r.Min, draw.Over)
-	return paper
 }

@@ -147,7 +147,7 @@ func TestLocateOnAWrinkledSheet(t *testing.T) {
 		wrinkled := grid.NewMap(flat.Rect.Size(), func(p r2.Vec) r2.Vec {
 			return r2.Add(p, r2.Scale(0.09*cell, r2.Vec{X: math.Sin((p.Y + p.X/2) / cell), Y: math.Sin((p.X - p.Y/2) / cell)}))
 		}, nil).RGBA(nil, flat)
-		board, err := vision.Locate(wrinkled, nil)
+		board, err := vision.Locate(imaging.Overlay(imaging.New(flat.Rect.Dx(), flat.Rect.Dy(), image.Black), wrinkled, image.Point{}, 1), nil)
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		} else if off := misplacement(board, s); off > 0.2 {

@@ -6,51 +6,47 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/lines"
 )
 
 // smallestCell is the least distance between two lines, in pixels of the level
 // that is searched.
 const smallestCell = 8
 
-// A seed is four crossings of streaks that may be one cell of a board.
+// A seed is four crossings of segments that may be one cell of a board.
 type seed struct {
 	corners [4]r2.Vec // clockwise
 	score   float64
 }
 
-// A crossing is where another streak meets one.
+// A crossing is where another segment meets one.
 type crossing struct {
-	t     float64 // along the streak
+	t     float64 // along the segment
 	other int
 }
 
-// A web is a set of streaks and their crossings, in order along each.
+// A web is a set of segments and their crossings, in order along each.
 type web struct {
-	streaks   []streak
+	segments  []lines.Segment
 	crossings [][]crossing
 }
 
-// meet returns how far along a and along b their lines cross.
-func meet(a, b *streak) (ta, tb float64) {
-	d, sin := r2.Sub(b.centre, a.centre), r2.Cross(a.dir, b.dir)
-	return r2.Cross(d, b.dir) / sin, r2.Cross(d, a.dir) / sin
-}
-
 // reaches reports whether s gets to t, or would but for a piece in the way.
-func (s *streak) reaches(t float64) bool {
-	slack := 6 + 0.2*(s.to-s.from)
-	return t > s.from-slack && t < s.to+slack
+func reaches(s *lines.Segment, t float64) bool {
+	slack := 6 + 0.2*(s.To-s.From)
+	return t > s.From-slack && t < s.To+slack
 }
 
-func newWeb(streaks []streak) web {
-	w := web{streaks, make([][]crossing, len(streaks))}
-	for i := range streaks {
+func newWeb(segments []lines.Segment) web {
+	w := web{segments, make([][]crossing, len(segments))}
+	for i := range segments {
 		for j := range i {
-			a, b := &streaks[i], &streaks[j]
-			if math.Abs(r2.Cross(a.dir, b.dir)) < 0.5 {
+			a, b := &segments[i], &segments[j]
+			if math.Abs(r2.Cross(a.Dir, b.Dir)) < 0.5 {
 				continue
 			}
-			if ta, tb := meet(a, b); a.reaches(ta) && b.reaches(tb) {
+			if ta, tb := lines.Meet(a, b); reaches(a, ta) && reaches(b, tb) {
 				w.crossings[i] = append(w.crossings[i], crossing{ta, j})
 				w.crossings[j] = append(w.crossings[j], crossing{tb, i})
 			}
@@ -62,12 +58,12 @@ func newWeb(streaks []streak) web {
 	return w
 }
 
-// parallel reports whether two streaks could be neighbours on a tilted board.
+// parallel reports whether two segments could be neighbours on a tilted board.
 func (w web) parallel(i, j int) bool {
-	return math.Abs(r2.Cross(w.streaks[i].dir, w.streaks[j].dir)) < 0.2
+	return math.Abs(r2.Cross(w.segments[i].Dir, w.segments[j].Dir)) < 0.2
 }
 
-// A comb is evenly spaced streaks across another. It is named by the two
+// A comb is evenly spaced segments across another. It is named by the two
 // neighbouring teeth that it was started from.
 type comb struct {
 	first, second int
@@ -79,8 +75,8 @@ type comb struct {
 // be every second line of a board.
 func (w web) comb(c []crossing, i, j int) (teeth int, score float64) {
 	// The ceiling keeps a bold frame or fold from carrying a comb by itself.
-	ceiling := min(w.streaks[c[i].other].strength, w.streaks[c[j].other].strength)
-	strength := func(k int) float64 { return min(w.streaks[c[k].other].strength, ceiling) }
+	ceiling := min(w.segments[c[i].other].Strength, w.segments[c[j].other].Strength)
+	strength := func(k int) float64 { return min(w.segments[c[k].other].Strength, ceiling) }
 	between := func(lo, hi int) (most float64) {
 		margin := 0.25 * (c[hi].t - c[lo].t)
 		for k := lo + 1; k < hi; k++ {
@@ -120,8 +116,8 @@ func (w web) comb(c []crossing, i, j int) (teeth int, score float64) {
 // seeds returns the cells whose sides belong to combs of at least so many
 // teeth both ways, the likeliest first.
 func (w web) seeds(teeth int) []seed {
-	// combs[a*n+b] lists the combs across streak a whose first tooth is b.
-	n := len(w.streaks)
+	// combs[a*n+b] lists the combs across segment a whose first tooth is b.
+	n := len(w.segments)
 	combs := map[int][]comb{}
 	for a, c := range w.crossings {
 		for i := range c {
@@ -138,8 +134,8 @@ func (w web) seeds(teeth int) []seed {
 		}
 	}
 	corner := func(a, b int) r2.Vec {
-		t, _ := meet(&w.streaks[a], &w.streaks[b])
-		return w.streaks[a].point(t)
+		t, _ := lines.Meet(&w.segments[a], &w.segments[b])
+		return w.segments[a].At(t)
 	}
 	var seeds []seed
 	for a, c := range w.crossings {

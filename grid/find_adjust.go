@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/lines"
 )
 
 // The unknowns of an adjustment are a small homography of the plane, the lens
@@ -35,9 +36,9 @@ const (
 // An adjustment moves a lattice onto the marks of a survey by iteratively
 // reweighted Gauss-Newton steps on their distances from its lines.
 type adjustment struct {
-	survey *survey
-	ink    ink
-	span   span
+	survey   *survey
+	polarity lines.Polarity
+	span     span
 
 	// anchors, if any, are the pixels where the corners are thought to be.
 	// They decide whatever the marks leave open.
@@ -83,7 +84,7 @@ func (a adjustment) polish(l Lattice) Lattice {
 // roughness returns the typical distance, in cells, of the inner lines from
 // those of l. The outermost are left out, since a frame may stand in for them.
 func (a adjustment) roughness(l *Lattice) float64 {
-	t := a.survey.tally(l, a.span, a.ink, 0.35)
+	t := a.survey.tally(l, a.span, a.polarity, 0.35)
 	for st := range a.span.all {
 		if a.span.isBorder(st) {
 			t.hits[a.span.index(st)].score = 0
@@ -145,7 +146,7 @@ func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 		}
 	}
 
-	t, all, i := a.survey.tally(&l, a.span, a.ink, tolerance), l.layout.span(), -1
+	t, all, i := a.survey.tally(&l, a.span, a.polarity, tolerance), l.layout.span(), -1
 	for st := range a.span.all {
 		i++
 		h := t.hits[i]

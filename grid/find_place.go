@@ -44,7 +44,7 @@ func (p *patch) placements(layout Layout, few int) []placement {
 	surveys := [2]*survey{p.survey, p.survey.turned()}
 	for turn := range 4 {
 		sv := surveys[turn%2]
-		marks := sv.project(&l, p.ink)
+		marks := sv.project(&l, p.polarity)
 		var tallies [phases]tally
 		for i := range tallies {
 			if i == 0 || len(layout.Gaps) > 0 {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/lines"
 )
 
 // A sighting is a board that the search has accepted.
@@ -25,7 +27,7 @@ func (s *search) settle(p patch) (sighting, bool) {
 	var (
 		l Lattice
 		v verdict
-		a = adjustment{ink: p.ink, span: layout.span()}
+		a = adjustment{polarity: p.polarity, span: layout.span()}
 	)
 	for round := range 3 {
 		best, lead, ok := s.choose(&p, layout)
@@ -59,7 +61,7 @@ func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok
 	ways = distinctBest(ways, 4)
 	for i := range ways {
 		w := &ways[i]
-		a := adjustment{survey: w.survey, ink: p.ink, span: layout.span()}
+		a := adjustment{survey: w.survey, polarity: p.polarity, span: layout.span()}
 		w.lattice = a.run(w.lattice, 0.2, growTolerance)
 		for range 2 {
 			w.lattice = a.step(w.lattice, 1.5*a.slack(&w.lattice))
@@ -81,7 +83,7 @@ func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok
 
 // patchOn returns the patch that goes through the clearest row of cells of l.
 func (a adjustment) patchOn(l Lattice) patch {
-	t := a.survey.tally(&l, a.span, a.ink, lineTolerance)
+	t := a.survey.tally(&l, a.span, a.polarity, lineTolerance)
 	origin, best := image.Pt(a.span.Max.X/2, 0), 0.0
 	for y := range a.span.Max.Y {
 		across, down := t.means(span{image.Pt(0, y), image.Pt(a.span.Max.X, y+1)})
@@ -119,7 +121,7 @@ func (s *search) judge(a adjustment, l *Lattice, lead float64) verdict {
 	v := verdict{evidence: a.weigh(l), lead: lead, gaps: len(l.layout.Gaps) > 0}
 	v.view = float64(v.inView) / float64(a.span.len())
 	slack := a.slack(l)
-	t := a.survey.tally(l, a.span.grown(1), a.ink, slack)
+	t := a.survey.tally(l, a.span.grown(1), a.polarity, slack)
 	v.overrun, v.bridged = t.excess(&l.layout)
 	v.weakestBand = t.weakestBand(&l.layout)
 	v.seen, v.sought = s.diagonals(a, l, slack)
@@ -169,7 +171,7 @@ const diagonalWorth = 1.5
 // diagonals probes for the board's diagonals on l, and returns the sum of
 // their stretches' scores and the number of those in view.
 func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (seen, sought float64) {
-	var marks [numInks][]mark
+	var marks [lines.NumPolarities][]mark
 	for _, d := range s.opts.Diagonals {
 		from := l.At(d.From.X, d.From.Y)
 		whole := r2.Sub(l.At(d.To.X, d.To.Y), from)
@@ -178,12 +180,12 @@ func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (seen, s
 		for half := range 2 * cells {
 			t := float64(half/2) + 0.16 + 0.36*float64(half%2)
 			at := func(t float64) r2.Vec { return r2.Add(from, r2.Scale(t/float64(cells), whole)) }
-			marks[darkInk], marks[lightInk] = marks[darkInk][:0], marks[lightInk][:0]
+			marks[lines.Dark], marks[lines.Light] = marks[lines.Dark][:0], marks[lines.Light][:0]
 			if !s.pyr.probe(&marks, l, at(t), at(t+0.32), 0.2) {
 				continue
 			}
 			best := 0.0
-			for _, m := range marks[a.ink] {
+			for _, m := range marks[a.polarity] {
 				miss := r2.Cross(r2.Sub(l.Plane(m.pixel), from), r2.Unit(whole))
 				best = max(best, a.survey.weight(&m)*biweight(miss/tolerance))
 			}

@@ -1,16 +1,44 @@
-package grid
+// Package lines finds the thin straight lines in a grey picture.
+//
+// A [Tracer] smooths the picture, marks its ridge points, and follows them into
+// short straight runs. [Join] then links the runs that lie on one line.
+package lines
 
 import (
 	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 )
 
+// A Polarity says how a line differs from its ground.
+type Polarity uint8
+
+// The polarities, and their number.
+const (
+	Dark Polarity = iota
+	Light
+	NumPolarities
+)
+
+// BlackLevel is added to a brightness before a contrast is taken relative to
+// it, so that the noise in a shadow does not pass for a strong line.
+const BlackLevel = 24
+
 const (
 	smoothGain    = 256                // of the 5×5 binomial filter
-	faintestRidge = smoothGain * 5 / 8 // depth below both sides
-	shortestRun   = 7                  // pixels
+	faintestRidge = smoothGain * 5 / 8 // depth below both sides; just above the rounding of 8 bits
+
+	// leastAnisotropy is the difference of the Hessian's eigenvalues over their sum,
+	// which is 1 on a line and 0 on a spot or a crossing.
+	leastAnisotropy = 0.45
+
+	shortestRun = 7    // pixels
+	longestJump = 7    // pixels; the width of a crossing line and its blur
+	widestMiss  = 0.6  // the squared distance of a point from its run, in pixels
+	leastAlike  = 0.7  // the cosine of twice the angle between two points of a run: 23°
+	slopePrior  = 12.0 // what the first point's own direction weighs, as a sum of squared pixels
 )
 
 // A ridge is a pixel in the middle of a thin line.
@@ -18,13 +46,13 @@ type ridge struct {
 	x, y       float32 // to a fraction of a pixel across the line
 	cos2, sin2 float32 // of twice the line's angle, which has no sign to settle
 	depth      float32 // relative to the brightness around it
-	ink        ink
-	taken      bool
+	polarity   Polarity
+	taken      bool // it belongs to a run
 }
 
-// A tracer finds the straight thin lines in a tile of an image, and keeps its
-// storage from one tile to the next.
-type tracer struct {
+// A Tracer finds the straight thin lines in a tile of an image, and keeps its
+// storage from one tile to the next. The zero Tracer is ready for use.
+type Tracer struct {
 	w, h   int
 	rows   []uint16 // the tile, smoothed along its rows
 	smooth []uint16
@@ -33,8 +61,8 @@ type tracer struct {
 	trail  []int32
 }
 
-// trace returns the straight runs of ridges inside r, by ink, in m's pixels.
-func (t *tracer) trace(m *image.Gray, r image.Rectangle) (runs [numInks][]streak) {
+// Trace returns the straight runs of ridges inside r, by polarity, in m's pixels.
+func (t *Tracer) Trace(m *image.Gray, r image.Rectangle) (runs [NumPolarities][]Segment) {
 	t.w, t.h = r.Dx(), r.Dy()
 	if t.w < 16 || t.h < 16 {
 		return runs
@@ -44,24 +72,17 @@ func (t *tracer) trace(m *image.Gray, r image.Rectangle) (runs [numInks][]streak
 	for i := range t.ridges {
 		if p := &t.ridges[i]; !p.taken {
 			if s, ok := t.follow(p, r2.Vec{X: float64(r.Min.X), Y: float64(r.Min.Y)}); ok {
-				runs[p.ink] = append(runs[p.ink], s)
+				runs[p.polarity] = append(runs[p.polarity], s)
 			}
 		}
 	}
 	return runs
 }
 
-func resized[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
-}
-
 // blur leaves the two outermost rows and columns of t.smooth undefined.
-func (t *tracer) blur(m *image.Gray, r image.Rectangle) {
+func (t *Tracer) blur(m *image.Gray, r image.Rectangle) {
 	w := t.w
-	t.rows, t.smooth = resized(t.rows, w*t.h), resized(t.smooth, w*t.h)
+	t.rows, t.smooth = slices.Grow(t.rows[:0], w*t.h)[:w*t.h], slices.Grow(t.smooth[:0], w*t.h)[:w*t.h]
 	for y := range t.h {
 		src := m.Pix[m.PixOffset(r.Min.X, r.Min.Y+y):][:w]
 		a, b, c, d := uint16(src[0]), uint16(src[1]), uint16(src[2]), uint16(src[3])
@@ -82,9 +103,9 @@ func (t *tracer) blur(m *image.Gray, r image.Rectangle) {
 
 // findRidges keeps the pixels where the Hessian has one dominant direction and
 // the brightness has an extreme across it, after Steger (1998).
-func (t *tracer) findRidges() {
+func (t *Tracer) findRidges() {
 	w, s := t.w, t.smooth
-	t.at, t.ridges = resized(t.at, w*t.h), t.ridges[:0]
+	t.at, t.ridges = slices.Grow(t.at[:0], w*t.h)[:w*t.h], t.ridges[:0]
 	clear(t.at)
 	for y := 4; y < t.h-4; y++ {
 		mid := s[y*w+4:][:w-8]
@@ -102,13 +123,13 @@ func (t *tracer) findRidges() {
 
 // addRidge tests a pixel, given how much brighter it is two pixels to the
 // left, to the right, above and below.
-func (t *tracer) addRidge(x, y int, l, r, u, d int32) {
+func (t *Tracer) addRidge(x, y int, l, r, u, d int32) {
 	w, s := t.w, t.smooth
 	i := y*w + x
 	xx, yy := l+r, u+d
-	sign, k := int32(1), darkInk
+	sign, k := int32(1), Dark
 	if xx+yy < 0 {
-		sign, k = -1, lightInk
+		sign, k = -1, Light
 	}
 	steep := sign*xx > sign*yy
 	across, depth := w, min(sign*u, sign*d)
@@ -123,11 +144,11 @@ func (t *tracer) addRidge(x, y int, l, r, u, d int32) {
 	xy := int32(s[i+w+1]) + int32(s[i-w-1]) - int32(s[i+w-1]) - int32(s[i-w+1])
 	cos2, sin2 := float32(sign*(yy-xx)), float32(-2*sign*xy)
 	norm := float32(math.Sqrt(float64(cos2*cos2 + sin2*sin2)))
-	if norm < 0.45*float32(sign*(xx+yy)) {
-		return // a spot or a crossing
+	if norm < leastAnisotropy*float32(sign*(xx+yy)) {
+		return
 	}
-	p := ridge{x: float32(x), y: float32(y), cos2: cos2 / norm, sin2: sin2 / norm, ink: k,
-		depth: float32(depth) / float32(c+sign*depth/2+24*smoothGain)}
+	p := ridge{x: float32(x), y: float32(y), cos2: cos2 / norm, sin2: sin2 / norm, polarity: k,
+		depth: float32(depth) / float32(c+sign*depth/2+BlackLevel*smoothGain)}
 	if shift := float32(before-after) / float32(2*(before+after)); steep {
 		p.x += shift
 	} else {
@@ -139,7 +160,7 @@ func (t *tracer) addRidge(x, y int, l, r, u, d int32) {
 
 // follow walks both ways from start, one column or row at a time, for as long
 // as it meets ridges on the line through those that it has met.
-func (t *tracer) follow(start *ridge, origin r2.Vec) (streak, bool) {
+func (t *Tracer) follow(start *ridge, origin r2.Vec) (Segment, bool) {
 	// u is the coordinate that the line mostly runs along, and v the other.
 	steep := start.cos2 < 0
 	u0, v0, uEnd, vEnd, uStride, vStride := start.x, start.y, t.w, t.h, 1, t.w
@@ -149,8 +170,7 @@ func (t *tracer) follow(start *ridge, origin r2.Vec) (streak, bool) {
 	slope := start.sin2 / (1 + max(start.cos2, -start.cos2))
 
 	// The sums of a least-squares line, with start's own direction as a prior.
-	const prior = 12
-	n, su, sv, suu, suv := float32(1), float32(0), float32(0), float32(prior), prior*slope
+	n, su, sv, suu, suv := float32(1), float32(0), float32(0), float32(slopePrior), slopePrior*slope
 	offset := float32(0)
 	t.trail = t.trail[:0]
 	for _, dir := range [2]int{1, -1} {
@@ -172,7 +192,7 @@ func (t *tracer) follow(start *ridge, origin r2.Vec) (streak, bool) {
 					du, dv = p.y-u0, p.x-v0
 				}
 				miss := dv - offset - slope*du
-				if p.taken || p.ink != start.ink || miss*miss > 0.6 || p.cos2*start.cos2+p.sin2*start.sin2 < 0.7 {
+				if p.taken || p.polarity != start.polarity || miss*miss > widestMiss || p.cos2*start.cos2+p.sin2*start.sin2 < leastAlike {
 					continue
 				}
 				n, su, sv, suu, suv = n+1, su+du, sv+dv, suu+du*du, suv+du*dv
@@ -183,15 +203,15 @@ func (t *tracer) follow(start *ridge, origin r2.Vec) (streak, bool) {
 				break
 			}
 			// A run that has proved itself may jump a crossing line.
-			if missed > 1 && (len(t.trail) < shortestRun || missed > 7) {
+			if missed > 1 && (len(t.trail) < shortestRun || missed > longestJump) {
 				break
 			}
 		}
 	}
 	if len(t.trail)+1 < shortestRun {
-		return streak{}, false
+		return Segment{}, false
 	}
-	var s streak
+	var s Segment
 	place := func(p *ridge) r2.Vec { return r2.Vec{X: float64(p.x) + origin.X, Y: float64(p.y) + origin.Y} }
 	start.taken = true
 	s.add(place(start), float64(start.depth))

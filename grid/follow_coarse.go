@@ -12,34 +12,34 @@ import (
 	"github.com/crescent/crescent/internal/kernel"
 )
 
-// Sizes in the pixels of the coarse relief.
+// Sizes in the pixels of the coarse template.
 const (
-	leapSpan  = 54
-	leapReach = 22
+	coarseSpan  = 54
+	coarseReach = 22
 )
 
-// leaps returns the likeliest few places, best first, to which the board may
-// have jumped from start. Every tile of a coarse relief scores every shift, and
+// coarseMatches returns the likeliest few places, best first, to which the board may
+// have jumped from start. Every tile of a coarse template scores every shift, and
 // each turn and scale then adds up the scores of the shifts that it implies.
 // The lines repeat every cell, so it is the pieces and the rim that decide.
-func leaps(l, start Lattice, before, after image.Image) []Lattice {
+func coarseMatches(l, start Lattice, before, after image.Image) []Lattice {
 	const (
 		wanted = 3
-		side   = 2*leapReach + 1
+		side   = 2*coarseReach + 1
 	)
-	s := newRelief(l, before, leapSpan, leapReach+tileSide/2+1)
+	s := newTemplate(l, before, coarseSpan, coarseReach+tileSide/2+1)
 	other := s.redrawn(start, after)
 	tiles := s.tiles()
 	scores := make([]*field.Field, len(tiles))
 	for i, t := range tiles {
-		scores[i] = field.Match(s.Field, other.Field, t, leapReach)
+		scores[i] = field.Match(s.Field, other.Field, t, coarseReach)
 	}
 
-	type leap struct {
+	type pose struct {
 		votes float32
 		turn  Homography
 	}
-	best := make([]leap, side*side) // for each shift of the board's middle
+	best := make([]pose, side*side) // for each shift of the board's middle
 	middle := tileCentre(s.Bounds())
 	votes := field.New(side, side)
 	for degrees := -21.0; degrees <= 21; degrees += 3 {
@@ -53,7 +53,7 @@ func leaps(l, start Lattice, before, after image.Image) []Lattice {
 			}
 			for i, v := range votes.V {
 				if v > best[i].votes {
-					best[i] = leap{v, turn}
+					best[i] = pose{v, turn}
 				}
 			}
 		}
@@ -61,13 +61,13 @@ func leaps(l, start Lattice, before, after image.Image) []Lattice {
 
 	var found []Lattice
 	for range wanted {
-		top := slices.MaxFunc(best, func(a, b leap) int { return cmp.Compare(a.votes, b.votes) })
+		top := slices.MaxFunc(best, func(a, b pose) int { return cmp.Compare(a.votes, b.votes) })
 		if top.votes <= 0 {
 			break
 		}
 		at := slices.Index(best, top)
 		x, y := at%side, at/side
-		shift := r2.Vec{X: float64(x - leapReach), Y: float64(y - leapReach)}
+		shift := r2.Vec{X: float64(x - coarseReach), Y: float64(y - coarseReach)}
 		found = append(found, s.moved(start, top.turn.Then(Similarity(1, 0, shift))))
 		for i := range best {
 			if dx, dy := i%side-x, i/side-y; dx*dx+dy*dy <= 9 {

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/lines"
 )
 
 // growTolerance is wide enough for the error of extending a lattice by a cell.
@@ -21,10 +23,10 @@ type patch struct {
 
 // sprout fits a patch to a cell and the eight around it. It also returns how
 // well the lines show there, in the direction where they show less.
-func sprout(pyr *pyramid, cell Lattice, k ink) (patch, float64) {
+func sprout(pyr *pyramid, cell Lattice, k lines.Polarity) (patch, float64) {
 	w := cell.layout.span()
 	p := patch{lattice: cell.centredLens(pyr.frame), lined: w}
-	p.adjustment = adjustment{survey: newSurvey(pyr, &p.lattice, w.grown(1)), ink: k, span: w.grown(1)}
+	p.adjustment = adjustment{survey: newSurvey(pyr, &p.lattice, w.grown(1)), polarity: k, span: w.grown(1)}
 	p.lattice = p.step(p.lattice, growTolerance)
 	t := p.survey.tally(&p.lattice, p.span, k, growTolerance)
 	across, down := t.means(p.span)
@@ -38,7 +40,7 @@ func (p *patch) grow(reach int) {
 	limit := p.lined.grown(reach)
 	for {
 		p.lattice = p.step(p.lattice, growTolerance)
-		t := p.survey.tally(&p.lattice, p.span, p.ink, growTolerance)
+		t := p.survey.tally(&p.lattice, p.span, p.polarity, growTolerance)
 		for grew := true; grew; {
 			grew = false
 			for side := range 4 {

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/lines"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -65,12 +66,12 @@ func newPyramid(img image.Image, r image.Rectangle, c pixels.Channel) *pyramid {
 	return &pyramid{frame: img.Bounds(), origin: origin, size: r.Size(), levels: []*image.Gray{base}}
 }
 
-// inks returns the kinds of line that may be a board's in p.
-func (p *pyramid) inks() []ink {
+// polarities returns the kinds of line that may be a board's in p.
+func (p *pyramid) polarities() []lines.Polarity {
 	if p.edgesOf != nil {
-		return []ink{lightInk}
+		return []lines.Polarity{lines.Light}
 	}
-	return []ink{darkInk, lightInk}
+	return []lines.Polarity{lines.Dark, lines.Light}
 }
 
 // level returns the image reduced n times by half, which may be empty.

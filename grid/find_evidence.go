@@ -22,14 +22,14 @@ type evidence struct {
 // weigh sums up the evidence for l.
 func (a adjustment) weigh(l *Lattice) evidence {
 	all, slack := l.layout.span(), a.slack(l)
-	marks := a.survey.project(l, a.ink)
+	marks := a.survey.project(l, a.polarity)
 	t := countHits(marks, &l.layout, 0, all, slack)
 	// An outermost line may have run together with a frame beside it.
 	loose := countHits(marks, &l.layout, 0, all, 2*lineTolerance)
 	var off [2]tally
 	for i, d := range [2]float64{-0.33, 0.33} {
 		shifted := l.MovePlane(Similarity(1, 0, r2.Vec{X: d, Y: d}))
-		off[i] = a.survey.tally(&shifted, all, a.ink, slack)
+		off[i] = a.survey.tally(&shifted, all, a.polarity, slack)
 	}
 	var sum, count [2][2]float64 // by direction and parity
 	var chance float64

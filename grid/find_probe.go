@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/lines"
 )
 
 // A probe looks for printed lines in a narrow strip of the plane. The strip
@@ -21,27 +23,18 @@ const (
 	faintestLine = 0.8 // grey levels
 )
 
-// An ink says how lines differ from the board.
-type ink uint8
-
-const (
-	darkInk ink = iota
-	lightInk
-	numInks
-)
-
 // A mark is a short piece of a line that a probe has seen.
 type mark struct {
 	pixel    r2.Vec
 	vertical bool    // the line runs down the plane, not across it
 	contrast float64 // relative to the brightness around it
-	rival    float64 // the highest contrast of this ink in the same probe
+	rival    float64 // the highest contrast of this polarity in the same probe
 }
 
 // probe appends to marks the lines that run beside the segment from a to b on
 // l's plane, within reach (at most half a cell) on either side.
 // It reports whether the segment is in view.
-func (p *pyramid) probe(marks *[numInks][]mark, l *Lattice, a, b r2.Vec, reach float64) bool {
+func (p *pyramid) probe(marks *[lines.NumPolarities][]mark, l *Lattice, a, b r2.Vec, reach float64) bool {
 	dir := r2.Sub(b, a)
 	normal := r2.Scale(0.25/math.Sqrt(r2.Norm2(dir)), r2.Vec{X: -dir.Y, Y: dir.X})
 	mid := r2.Scale(0.5, r2.Add(a, b))
@@ -81,8 +74,8 @@ func (p *pyramid) probe(marks *[numInks][]mark, l *Lattice, a, b r2.Vec, reach f
 		}
 	}
 
-	signs := [numInks]float32{darkInk: 1, lightInk: -1}
-	var depths [numInks][probeLen]float32
+	signs := [lines.NumPolarities]float32{lines.Dark: 1, lines.Light: -1}
+	var depths [lines.NumPolarities][probeLen]float32
 	for i := probeMargin; i < pr.n-probeMargin; i++ {
 		for k, sign := range signs {
 			if sign*(pr.mean[i-1]-pr.mean[i]) > 0 && sign*(pr.mean[i+1]-pr.mean[i]) >= 0 {
@@ -93,7 +86,7 @@ func (p *pyramid) probe(marks *[numInks][]mark, l *Lattice, a, b r2.Vec, reach f
 	for k, sign := range signs {
 		from, rival := len(marks[k]), 0.0
 		for i, depth := range depths[k][:pr.n] {
-			// A camera's sharpening leaves a halo of the other ink beside a line.
+			// A camera's sharpening leaves a halo of the other polarity beside a line.
 			if depth < faintestLine || slices.Max(depths[1-k][i-probeMargin:i+probeMargin+1]) > 2*depth {
 				continue
 			}

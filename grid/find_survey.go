@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/lines"
 )
 
 // A survey gathers the marks around a lattice. They are kept as pixels, so
@@ -17,7 +18,7 @@ import (
 // lattice of its cells' corners until it is handed back.
 type survey struct {
 	pyr     *pyramid
-	marks   [numInks][]mark
+	marks   [lines.NumPolarities][]mark
 	typical float64 // the usual contrast of a line; 0 until it is asked for
 }
 
@@ -133,9 +134,9 @@ func (s *survey) weight(m *mark) float64 {
 }
 
 // typicalContrast returns the median, over the probes, of the strongest mark,
-// for the ink that has the higher one.
-func typicalContrast(marks *[numInks][]mark) (typical float64) {
-	var strongest [numInks][]float64
+// for the polarity that has the higher one.
+func typicalContrast(marks *[lines.NumPolarities][]mark) (typical float64) {
+	var strongest [lines.NumPolarities][]float64
 	for k := range marks {
 		for _, m := range marks[k] {
 			if m.contrast == m.rival {
@@ -143,10 +144,10 @@ func typicalContrast(marks *[numInks][]mark) (typical float64) {
 			}
 		}
 	}
-	probes := max(len(strongest[darkInk]), len(strongest[lightInk]))
+	probes := max(len(strongest[lines.Dark]), len(strongest[lines.Light]))
 	for _, c := range strongest {
 		if len(c) > 0 {
-			// A few strong marks of the wrong ink must not set the standard.
+			// A few strong marks of the wrong polarity must not set the standard.
 			typical = max(typical, field.Median(c)*min(2*float64(len(c))/float64(probes), 1))
 		}
 	}
@@ -182,14 +183,14 @@ func (t *tally) sum() (sum float64) {
 	return sum
 }
 
-// tally holds the marks of one ink against the lines of w on l. A mark counts
+// tally holds the marks of one polarity against the lines of w on l. A mark counts
 // for less the farther it is from its line, and for nothing at tolerance.
-func (s *survey) tally(l *Lattice, w span, k ink, tolerance float64) tally {
+func (s *survey) tally(l *Lattice, w span, k lines.Polarity, tolerance float64) tally {
 	return countHits(s.project(l, k), &l.layout, 0, w, tolerance)
 }
 
-// project returns the marks of one ink on l's plane, scored by their weights.
-func (s *survey) project(l *Lattice, k ink) []hit {
+// project returns the marks of one polarity on l's plane, scored by their weights.
+func (s *survey) project(l *Lattice, k lines.Polarity) []hit {
 	hits := make([]hit, 0, len(s.marks[k]))
 	for i := range s.marks[k] {
 		m := &s.marks[k][i]
