@@ -1,14 +1,17 @@
 package vision
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"image/color"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -44,11 +47,13 @@ type LocateOptions struct {
 // be dark or light, and pieces, a hand or the edge of the picture may hide a
 // part of it. Its cells should be 20 pixels wide or more. The pieces tell which
 // end is Red's; on an empty board it is the one nearer the bottom of the picture.
+// A transparent picture is seen on white.
 func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 	var o LocateOptions
 	if opts != nil {
 		o = *opts
 	}
+	img = pixels.OnWhite(img)
 	var board Board
 	if o.Corners != nil {
 		given, err := NewBoard(*o.Corners)
@@ -57,11 +62,9 @@ func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 		}
 		board.lattice = grid.Refine(img, given.lattice, &grid.RefineOptions{Debug: o.Debug}).Lattice
 	} else {
-		match, err := grid.Find(img, boardLayout(), &grid.FindOptions{Diagonals: palaceDiagonals(), Near: o.Near, Debug: o.Debug})
-		if errors.Is(err, grid.ErrNotFound) {
-			return Board{}, ErrNoBoard
-		} else if err != nil {
-			return Board{}, err
+		match, err := grid.Find(img, boardLayout(), o.search())
+		if err != nil {
+			return Board{}, searchError(err)
 		}
 		board = orient(Board{match.Lattice}, img, o.Position)
 	}
@@ -71,15 +74,85 @@ func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 	return board, nil
 }
 
+// LocateAll is like [Locate], but returns every board in view: the largest first, and
+// boards of about one size in the order of reading. With Corners that is the one board
+// there, and Near has no effect. It costs as much as a picture with no board does.
+func LocateAll(img image.Image, opts *LocateOptions) ([]Board, error) {
+	var o LocateOptions
+	if opts != nil {
+		o = *opts
+	}
+	if o.Corners != nil {
+		board, err := Locate(img, opts)
+		if err != nil {
+			return nil, err
+		}
+		return []Board{board}, nil
+	}
+	img = pixels.OnWhite(img)
+	matches, err := grid.FindAll(img, boardLayout(), o.search())
+	if err != nil {
+		return nil, searchError(err)
+	}
+	boards := make([]Board, len(matches))
+	for i, m := range matches {
+		boards[i] = orient(Board{m.Lattice}, img, o.Position)
+		if o.Debug != nil {
+			o.Debug("board", drawCorners(boards[i], img))
+		}
+	}
+	return inReadingOrder(boards), nil
+}
+
+func (o *LocateOptions) search() *grid.FindOptions {
+	return &grid.FindOptions{Diagonals: palaceDiagonals(), Near: o.Near, Debug: o.Debug}
+}
+
+func searchError(err error) error {
+	if errors.Is(err, grid.ErrNotFound) {
+		return ErrNoBoard
+	}
+	return err
+}
+
+// sameSize is the least ratio of two boards' cells at which neither counts as the larger.
+const sameSize = 0.8
+
+// inReadingOrder sorts each run of boards of one size into rows, and each row from
+// the left. The boards must be in order of size.
+func inReadingOrder(boards []Board) []Board {
+	middle := func(b Board) r2.Vec { c := b.Corners(); return r2.Scale(0.5, r2.Add(c[0], c[2])) }
+	// run returns the boards from the first up to the one that ends says is the first of another run.
+	run := func(boards []Board, ends func(Board) bool) []Board {
+		if n := slices.IndexFunc(boards, ends); n > 0 {
+			return boards[:n]
+		}
+		return boards
+	}
+	for rest := boards; len(rest) > 0; {
+		cell := rest[0].lattice.CellSize()
+		alike := run(rest, func(b Board) bool { return b.lattice.CellSize() < sameSize*cell })
+		rest = rest[len(alike):]
+		slices.SortFunc(alike, func(a, b Board) int { return cmp.Compare(middle(a).Y, middle(b).Y) })
+		for len(alike) > 0 {
+			foot := middle(alike[0]).Y + cell*boardRows/2
+			row := run(alike, func(b Board) bool { return middle(b).Y > foot })
+			alike = alike[len(row):]
+			slices.SortFunc(row, func(a, b Board) int { return cmp.Compare(middle(a).X, middle(b).X) })
+		}
+	}
+	return boards
+}
+
 // drawCorners shows the board's lines over img, and the names of its corners
 // in their sides' colours.
 func drawCorners(b Board, img image.Image) image.Image {
 	canvas := pixels.RGBA(nil, drawReading(b, img, Reading{}))
 	size := min(max(b.lattice.CellSize()/2, 12), float64(canvas.Rect.Dx()))
 	for i, c := range b.Corners() {
-		paintOutline(canvas, glyph.Outline{circleContour(c, 0.7*size, 1)}, sideInks[i/2])
+		paint.Disc(canvas, c, 0.7*size, sideInks[i/2])
 		for j, r := range [4]string{"a0", "i0", "i9", "a9"}[i] {
-			paintOutline(canvas, glyph.Kai()[r].Place(r2.Add(c, r2.Vec{X: (float64(j) - 0.5) * size / 2}), size, 0), color.RGBA{255, 255, 255, 255})
+			glyph.Kai()[r].Draw(canvas, r2.Add(c, r2.Vec{X: (float64(j) - 0.5) * size / 2}), size, color.White)
 		}
 	}
 	return canvas
