@@ -2,26 +2,29 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/internal/atomicfile"
-	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
 )
 
 // A converter carries out one call of convert.
 type converter struct {
-	cmd    *cobra.Command
-	read   record.ReadOptions
-	write  record.WriteOptions
-	asJSON bool
+	cmd        *cobra.Command
+	read       record.ReadOptions
+	write      record.WriteOptions
+	json       record.JSONOptions
+	to, output string
 
 	converted, failed int
 	fault             error // the latest, which is not yet reported
@@ -29,87 +32,134 @@ type converter struct {
 
 func convertCommand() *cobra.Command {
 	var c converter
-	var to, output string
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "convert FILE...",
-		Short: "Turn game records into PGN or JSON",
-		Long: `Convert reads PGN, WXF files, bare move lists, DhtmlXQ and XQF, checks every
-move, and writes the games as PGN or as one JSON object a line. The format, the
-notation and the encoding are found from the content. A FILE of "-" is standard
-input.
+		Short: "Turn game records into PGN, XQF or JSON",
+		Long: `Convert reads PGN, WXF files, bare move lists, DhtmlXQ, XQF and its own JSON,
+checks every move, and writes the games as PGN, as XQF or as one JSON object a
+line. The format, the notation and the encoding are found from the content. A
+FILE of "-" is standard input.
+
+The output's extension chooses the format, unless --to does. A folder gets a
+file for each game, which XQF needs for more than one.
 
 A game with a fault is reported and left out. The others are still converted,
 and the exit status is then 1.`,
 		Example: `  crescent convert testdata/game.pgn --notation wxf
   crescent convert testdata/game.pgn --to json
   crescent convert *.xqf --notation chinese --encoding gbk -o all.pgn
+  crescent convert club.pgn --to xqf -o games/
   echo "1. C2.5 H8+7" | crescent convert - --notation iccs`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			c.cmd = cmd
-			switch {
-			case to != "pgn" && to != "json":
-				return usagef("--to is %q, not pgn or json", to)
-			case c.asJSON && to == "pgn" && cmd.Flags().Changed("to"):
-				return usagef("--json contradicts --to pgn")
+			if err := c.chooseFormat(asJSON); err != nil {
+				return err
 			}
-			if c.asJSON = c.asJSON || to == "json"; c.asJSON && c.write.Encoding > record.UTF8 {
-				return usagef("JSON is always UTF-8, so --encoding goes with --to pgn only")
+			if err := c.run(expandPatterns(files)); err != nil {
+				c.flushFault()
+				return err
 			}
-			return c.run(files, output)
+			return c.outcome()
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&to, "to", "pgn", "the `format` to write: pgn or json")
-	flags.BoolVar(&c.asJSON, "json", false, "the same as --to json")
+	flags.StringVar(&c.to, "to", "pgn", "the `format` to write: pgn, xqf or json")
+	flags.BoolVar(&asJSON, "json", false, "the same as --to json")
 	flags.TextVar(&c.write.Notation, "notation", notation.Chinese, "the `style` of the moves: chinese, traditional, wxf or iccs")
-	flags.TextVar(&c.write.Encoding, "encoding", record.UTF8, "the `name` of the PGN's encoding: utf-8, gbk or big5")
-	flags.TextVar(&c.read.Encoding, "from-encoding", record.Auto, "the `name` of the input's encoding: auto, utf-8, gbk, big5 or windows-1252")
-	flags.StringVarP(&output, "output", "o", "", "write to this `file` instead of standard output")
+	flags.TextVar(&c.write.Encoding, "encoding", record.UTF8, "the `name` of the output's encoding: utf-8, gbk or big5; XQF is in gbk unless this is given")
+	flags.TextVar(&c.read.Encoding, "from-encoding", record.Auto, "the `name` of the input's encoding, such as gbk, big5 or windows-1258")
+	flags.StringVarP(&c.output, "output", "o", "", "write to this `file` or folder instead of standard output")
 	return cmd
 }
 
-func (c *converter) run(files []string, output string) error {
-	convertAll := func(w io.Writer) error {
-		for _, file := range files {
-			if err := c.convertFile(w, file); err != nil {
-				return err
-			}
-		}
-		if c.converted == 0 {
-			return c.outcome() // which keeps an existing output file
-		}
-		return nil
+func (c *converter) chooseFormat(asJSON bool) error {
+	given := c.cmd.Flags().Changed
+	switch extension := strings.ToLower(filepath.Ext(c.output)); {
+	case c.to != "pgn" && c.to != "xqf" && c.to != "json":
+		return usagef("--to is %q, not pgn, xqf or json", c.to)
+	case asJSON && c.to != "json" && given("to"):
+		return usagef("--json contradicts --to %s", c.to)
+	case given("to"):
+	case asJSON, extension == ".json", extension == ".jsonl":
+		c.to = "json"
+	case extension == ".xqf":
+		c.to = "xqf"
 	}
-	var err error
-	if output == "" || output == "-" {
-		w := bufio.NewWriter(c.cmd.OutOrStdout())
-		err = convertAll(w)
-		if flushErr := w.Flush(); err == nil {
-			err = flushErr
-		}
-	} else if err = refuseInput(output, files); err == nil {
-		err = atomicfile.Write(output, convertAll)
+	switch {
+	case c.to == "json" && c.write.Encoding > record.UTF8:
+		return usagef("JSON is always UTF-8, so --encoding does not go with it")
+	case c.write.Encoding > record.Windows1252:
+		return usagef("--encoding is %v, not utf-8, gbk, big5 or windows-1252", c.write.Encoding)
+	case !given("encoding"):
+		c.write.Encoding = record.Auto
 	}
-	if err != nil {
-		return err
-	}
-	return c.outcome()
-}
-
-// refuseInput guards the only copy of a game that turns out to be unreadable.
-func refuseInput(output string, files []string) error {
-	out, err := os.Stat(output)
-	for _, file := range files {
-		if in, inErr := os.Stat(file); err == nil && inErr == nil && os.SameFile(in, out) {
-			return usagef("%s is also an input: write to another file", output)
-		}
+	if given("notation") {
+		c.json.Notation = &c.write.Notation
 	}
 	return nil
 }
 
+// errNoGames keeps an existing output file.
+var errNoGames = errors.New("no game was read")
+
+func (c *converter) run(files []string) error {
+	convertAll := func(put func(*record.Game) error) error {
+		for _, file := range files {
+			if err := c.convertFile(file, put); err != nil {
+				return err
+			}
+		}
+		if c.converted == 0 {
+			return errNoGames
+		}
+		return nil
+	}
+	stream := func(w io.Writer) error {
+		return convertAll(func(g *record.Game) error { return c.writeGame(w, g) })
+	}
+	var err error
+	switch {
+	case c.output == "" || c.output == "-":
+		w := bufio.NewWriter(c.cmd.OutOrStdout())
+		err = cmp.Or(stream(w), w.Flush())
+	case record.IsFolder(c.output):
+		var games []*record.Game
+		if err = convertAll(func(g *record.Game) error { games = append(games, g); return nil }); err == nil {
+			err = c.saveInFolder(games)
+		}
+	default:
+		err = atomicfile.Write(c.output, stream)
+	}
+	if errors.Is(err, errNoGames) {
+		return nil
+	}
+	return err
+}
+
+func (c *converter) writeGame(w io.Writer, g *record.Game) error {
+	switch {
+	case c.to == "json":
+		return record.WriteJSON(w, []*record.Game{g}, &c.json)
+	case c.to == "pgn":
+		return record.Write(w, []*record.Game{g}, &c.write)
+	case c.converted > 0:
+		return errors.New("an XQF file holds one game: for several, give a folder, as in --to xqf -o games/")
+	}
+	return record.WriteXQF(w, g, &c.write)
+}
+
+func (c *converter) saveInFolder(games []*record.Game) error {
+	folder, err := record.OpenFile(c.output, &record.FileOptions{Notation: &c.write.Notation, Encoding: c.write.Encoding, Extension: "." + c.to})
+	if err != nil {
+		return err
+	}
+	return folder.Save(games)
+}
+
 // convertFile returns an error only if the whole call must stop.
-func (c *converter) convertFile(w io.Writer, file string) error {
+func (c *converter) convertFile(file string, put func(*record.Game) error) error {
 	in, name, err := c.open(file)
 	if err != nil {
 		c.fail(err)
@@ -128,14 +178,9 @@ func (c *converter) convertFile(w io.Writer, file string) error {
 		}
 		for _, warning := range g.Warnings {
 			c.flushFault()
-			c.cmd.PrintErrf("crescent: warning: %s: %v\n", name, warning)
+			c.cmd.PrintErrf("crescent: warning: %s: %s\n", printable(name), printable(warning.Error()))
 		}
-		if c.asJSON {
-			err = printJSON(w, c.gameJSON(g))
-		} else {
-			err = record.Write(w, []*record.Game{g}, &c.write)
-		}
-		if err != nil {
+		if err := put(g); err != nil {
 			return err
 		}
 		c.converted++
@@ -166,7 +211,7 @@ func (c *converter) fail(err error) {
 
 func (c *converter) flushFault() {
 	if c.fault != nil {
-		c.cmd.PrintErrln("crescent:", c.fault)
+		c.cmd.PrintErrln("crescent:", printable(c.fault.Error()))
 		c.fault = nil
 	}
 }
@@ -177,69 +222,4 @@ func (c *converter) outcome() error {
 	}
 	c.flushFault()
 	return fmt.Errorf("games converted: %d, not read: %d", c.converted, c.failed)
-}
-
-type convertedGame struct {
-	StartFEN xiangqi.Position `json:"start_fen"`
-	convertedLine
-	FinalFEN xiangqi.Position  `json:"final_fen"`
-	Tags     map[string]string `json:"tags"`
-	Warnings []string          `json:"warnings,omitempty"`
-}
-
-type convertedLine struct {
-	Moves   []xiangqi.Move  `json:"moves"`
-	Written []string        `json:"written,omitempty"` // the moves in --notation
-	Notes   []convertedNote `json:"notes,omitempty"`
-}
-
-// A convertedNote is what follows a number of a line's moves.
-type convertedNote struct {
-	After      int               `json:"after"`
-	Setup      *xiangqi.Position `json:"setup_fen,omitempty"`
-	Comment    string            `json:"comment,omitempty"`
-	Marks      []int             `json:"marks,omitempty"`
-	Variations []convertedLine   `json:"variations,omitempty"`
-}
-
-func (c *converter) gameJSON(g *record.Game) convertedGame {
-	out := convertedGame{
-		StartFEN: g.Start, convertedLine: c.lineJSON(g.Start, g.Line), FinalFEN: g.Final(),
-		Tags: map[string]string{"Result": g.Result.String()},
-	}
-	for _, tag := range g.Tags {
-		out.Tags[tag.Name] = tag.Value
-	}
-	for _, warning := range g.Warnings {
-		out.Warnings = append(out.Warnings, warning.Err.Error())
-	}
-	return out
-}
-
-func (c *converter) lineJSON(pos xiangqi.Position, line record.Line) convertedLine {
-	out := convertedLine{Moves: line.Moves()}
-	if line.Comment != "" {
-		out.Notes = append(out.Notes, convertedNote{Comment: line.Comment})
-	}
-	spell := c.cmd.Flags().Changed("notation")
-	moves := 0
-	for _, ply := range line.Plies {
-		if ply.Setup == nil {
-			if moves++; spell {
-				out.Written = append(out.Written, notation.Format(pos, ply.Move, c.write.Notation))
-			}
-		}
-		note := convertedNote{After: moves, Setup: ply.Setup, Comment: ply.Comment}
-		for _, mark := range ply.Marks {
-			note.Marks = append(note.Marks, int(mark))
-		}
-		for _, variation := range ply.Variations {
-			note.Variations = append(note.Variations, c.lineJSON(pos, variation))
-		}
-		if note.Setup != nil || note.Comment != "" || note.Marks != nil || note.Variations != nil {
-			out.Notes = append(out.Notes, note)
-		}
-		pos = ply.Apply(pos)
-	}
-	return out
 }

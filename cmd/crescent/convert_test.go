@@ -59,9 +59,48 @@ func TestConvertKeepsFilesSafe(t *testing.T) {
 }
 
 func TestConvertWrongCalls(t *testing.T) {
-	for _, flags := range []string{"--to xqf", "--notation runes", "--encoding ebcdic", "--json --to pgn", "--json --encoding gbk"} {
+	for _, flags := range []string{"--to cbr", "--encoding koi8-r", "--notation runes", "--encoding ebcdic", "--json --to pgn", "--json --encoding gbk"} {
 		if stdout, _, status := call(t, "", append([]string{"convert", sampleGame}, strings.Fields(flags)...)...); status != 2 || stdout != "" {
 			t.Errorf("%s: status %d", flags, status)
+		}
+	}
+}
+
+func TestConvertChoosesTheFormatByExtension(t *testing.T) {
+	dir := t.TempDir()
+	want, _, _ := call(t, "", "convert", sampleGame, "--json")
+	for name, start := range map[string]string{"a.pgn": "[Game", "a.txt": "[Game", "a.XQF": "XQ\x0a", "a.json": `{"start_fen"`} {
+		out := filepath.Join(dir, name)
+		_, stderr, _ := call(t, "", "convert", sampleGame, "-o", out)
+		data, _ := os.ReadFile(out)
+		if got, _, _ := call(t, "", "convert", out, "--json"); !strings.HasPrefix(string(data), start) || got != want {
+			t.Errorf("%s: %s%.20q reads as %s", name, stderr, data, got)
+		}
+	}
+}
+
+func TestConvertSeveralGamesToXQF(t *testing.T) {
+	const games = "1. h2e2 *\n1. c3c4 *\n"
+	dir := filepath.Join(t.TempDir(), "round [1]")
+	if _, stderr, status := call(t, games, "convert", "-", "-o", dir+".xqf"); status != 1 || !strings.Contains(stderr, "folder") {
+		t.Errorf("into one file: status %d, %s", status, stderr)
+	}
+	if _, stderr, status := call(t, games, "convert", "-", "--to", "xqf", "-o", dir+"/"); status != 0 {
+		t.Fatal(stderr)
+	}
+	// As on Windows, where the shell expands nothing.
+	got, stderr, _ := call(t, "", "convert", filepath.Join(dir, "*.XQF"), "--notation", "iccs")
+	if strings.Count(got, "[Game") != 2 || strings.Index(got, "H2-E2") > strings.Index(got, "C3-C4") {
+		t.Errorf("%s%s", stderr, got)
+	}
+}
+
+func TestNamesDoNotSteerTheTerminal(t *testing.T) {
+	const game = "[Red \"\x1b[2J\u009b\x7f\"] 1. h2e2 {\x1b]0;x\x07} *"
+	for _, format := range []string{"pgn", "json"} {
+		stdout, stderr, _ := call(t, game, "convert", "--to", format, "\x1b[2Jfirst", "-", "\x1b[2Jlast")
+		if !strings.Contains(stdout, "[2J") || !strings.Contains(stderr, `\x1b[2Jlast`) || strings.ContainsAny(stdout+stderr, "\x1b\u009b\x7f\x07") {
+			t.Errorf("%q, %q", stdout, stderr)
 		}
 	}
 }

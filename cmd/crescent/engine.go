@@ -65,7 +65,7 @@ func loadBook(paths []string, warnings io.Writer) (*engine.Book, error) {
 		return nil, nil
 	}
 	book := engine.NewBook(nil)
-	for _, path := range paths {
+	for _, path := range expandPatterns(paths) {
 		if err := addToBook(book, path, warnings); err != nil {
 			return nil, err
 		}
@@ -95,7 +95,7 @@ func addToBook(book *engine.Book, path string, warnings io.Writer) error {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		if err != nil {
-			fmt.Fprintf(warnings, "crescent: %s: left out of the book: %v\n", path, err)
+			fmt.Fprintf(warnings, "crescent: %s: left out of the book: %s\n", printable(path), printable(err.Error()))
 			continue
 		}
 		used = used || len(game.Plies) > 0

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,22 +56,23 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.AddCommand(commands()...)
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	out := &checkedWriter{w: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
 
 	// Whatever cobra refuses before a command's body starts is a wrong call.
 	started := false
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), refuseOverwrite(cmd, args, stdout))
 		started = err == nil
 		return err
 	}
 	err := root.ExecuteContext(ctx)
-	if err == nil {
+	if err = cmp.Or(err, out.failure()); err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "crescent:", err)
-	if !started || errors.As(err, new(usageError)) {
+	fmt.Fprintln(stderr, "crescent:", printable(err.Error()))
+	if !started && out.failure() == nil || errors.As(err, new(usageError)) {
 		return 2
 	}
 	return 1

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"regexp"
@@ -76,8 +77,11 @@ func (o JSONOptions) format(g *Game) ([]byte, error) {
 	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	err = enc.Encode(out)
-	return text.Bytes(), err
+	// JSON lets these stand, but a terminal may obey them.
+	return highControls.ReplaceAllFunc(text.Bytes(), func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, c[len(c)-1]) }), err
 }
+
+var highControls = regexp.MustCompile(`[\x7f-\x9f]`)
 
 func (o JSONOptions) line(pos xiangqi.Position, line Line) jsonLine {
 	out := jsonLine{Moves: line.Moves()}
