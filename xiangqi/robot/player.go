@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -53,6 +54,7 @@ type Player struct {
 	unclear  []xiangqi.Square  // the last points that the tracker could not explain
 	faults   []Fault           // reported, and still there at the last look
 	throttle throttle
+	picture  image.Image // a copy of the last frame that came with a reply under way
 }
 
 // A reply is the engine's move and how far it has got.
@@ -106,24 +108,30 @@ func currentGame(tracker *vision.Tracker) *record.Game {
 // Observe takes each frame with the events that the tracker gave for it, even if
 // there are none, and returns what the player has to tell. It returns at once
 // unless the engine has to think. With a nil img, as for the events of
-// [vision.Tracker.Flush], it checks a reply by the events alone and asks for no new one.
+// [vision.Tracker.Flush], it checks a reply by the last frame and asks for no new one.
 //
 // An error is that of the engine, of measuring or of ctx. The events before it
 // are returned with it, and the next call tries again.
 func (p *Player) Observe(ctx context.Context, img image.Image, events []vision.Event) ([]Event, error) {
+	if img != nil && p.reply != nil {
+		p.picture = pixels.Clone(p.picture, img)
+	}
 	var told []Event
 	for _, e := range events {
 		if p.throttle = (throttle{}); p.reply != nil && !p.reply.played {
 			told = append(told, p.check(e, img)...)
 		}
-		told = append(told, p.follow(e, img)...)
+		told = append(told, p.follow(e)...)
 	}
 	switch {
 	case p.shown != p.tracker.Position().Placement():
 		return told, nil
 	case p.reply != nil && p.reply.played:
+		if img == nil && p.reply.inspected {
+			return told, nil
+		}
 		unclear := slices.ContainsFunc(events, func(e vision.Event) bool { return e.Kind == vision.EventUnclear })
-		return append(told, p.verify(img, unclear)...), nil
+		return append(told, p.verify(unclear)...), nil
 	case !p.due || img == nil || p.tracker.Board().IsZero():
 		return told, nil
 	}
@@ -135,7 +143,7 @@ func (p *Player) Observe(ctx context.Context, img image.Image, events []vision.E
 }
 
 // follow keeps up with the game, and gives up a reply that it has left behind.
-func (p *Player) follow(e vision.Event, img image.Image) []Event {
+func (p *Player) follow(e vision.Event) []Event {
 	r := p.reply
 	switch e.Kind {
 	case vision.EventStart, vision.EventSetUp:
@@ -157,7 +165,7 @@ func (p *Player) follow(e vision.Event, img image.Image) []Event {
 			p.shown = e.Position.Placement()
 		} else if p.plies = e.Ply; e.Before.At(e.Move.From).Side() == p.opts.Person {
 			p.due = true
-			return append(p.conclude(img), p.drop(CodePlayedOn, "the person has played on")...)
+			return append(p.conclude(), p.drop(CodePlayedOn, "the person has played on")...)
 		}
 	case vision.EventTakeback:
 		return p.takeBack(e)
@@ -186,7 +194,7 @@ func (p *Player) takeBack(e vision.Event) (told []Event) {
 // drop forgets the reply, and cancels it if it was announced and has not been played.
 func (p *Player) drop(code Code, reason string) []Event {
 	r := p.reply
-	if p.reply = nil; r == nil || r.played || r.last.Kind == 0 {
+	if p.reply, p.picture = nil, nil; r == nil || r.played || r.last.Kind == 0 {
 		return nil
 	}
 	return []Event{r.event(EventCancelled, code, reason)}
@@ -240,7 +248,8 @@ func (p *Player) ask(img image.Image) ([]Event, error) {
 			// What neither the tracker nor an earlier look bears out is taken for a misreading.
 			p.faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == r.Move.To || !p.borneOut(f) })
 			e = r.event(EventReply, "", "")
-			e.Steps, e.Drift, e.Faults = v.steps(r.Before, r.Move), v.drift, p.faults
+			e.Steps, e.Drift = v.steps(r.Before, r.Move), v.drift
+			e.Faults, e.Repair = p.faults, v.repair(p.faults)
 			if p.due, r.begun = false, true; r.before == nil {
 				r.before = v
 			}

@@ -72,6 +72,14 @@ func TestPlanRefusesIllegalMove(t *testing.T) {
 	}
 }
 
+func TestPlanRefusesToPickFromAnEmptyPoint(t *testing.T) {
+	s := scene.Random(2, &scene.Options{Cell: 28})
+	s.Take(move("h2e2").From)
+	if steps, err := robot.Plan(nil, xiangqi.Start(), move("h2e2"), &robot.PlanOptions{Picture: s.Render()}); !errors.Is(err, robot.ErrNoPiece) {
+		t.Errorf("got %v, %v", steps, err)
+	}
+}
+
 // A scripted engine plays the first of its moves that is legal, after failing so many times.
 type scripted struct {
 	moves    string

@@ -26,7 +26,7 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 			return nil
 		}
 		miss := r.event(EventMisplaced, CodeUnexplained, fmt.Sprintf("the reply is %v, but the board changed in a way that no move explains", r.Move))
-		miss.Points = e.Points
+		miss.Points = slices.Clone(e.Points)
 		return p.tellMiss(miss, p.shown, img)
 
 	case e.Kind == vision.EventTakeback && seen == after && p.tracker.Position().Placement() == after:
@@ -62,7 +62,10 @@ func (p *Player) tellMiss(miss Event, tracked xiangqi.Placement, img image.Image
 		// The miss stands even if it cannot be measured.
 		if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
 			p.faults = p.newFaults(v, tracked, p.reply.after())
-			if miss.Faults = p.faults; v.inTheWay(miss.Move) == nil {
+			if miss.Code == CodeUnexplained && len(p.faults) > 0 {
+				miss.blame(v, p.faults)
+			}
+			if miss.Faults, miss.Repair = p.faults, nil; v.inTheWay(miss.Move) == nil {
 				miss.Repair = v.repair(p.faults)
 			}
 		}
@@ -106,17 +109,14 @@ func (p *Player) inspect(v *view) []Fault {
 // verify looks at the board once the reply has been played, and again until all is well.
 // Later looks may catch the person in the middle of a move, so their faults count only
 // when two looks agree, or when the tracker too finds the board unclear.
-func (p *Player) verify(img image.Image, unclear bool) []Event {
+func (p *Player) verify(unclear bool) []Event {
 	r := p.reply
-	if img == nil {
-		return p.conclude(nil)
-	}
-	if !p.throttle.admits(p.tracker.Board(), img) {
+	if p.picture == nil || !p.throttle.admits(p.tracker.Board(), p.picture) {
 		return nil
 	}
 	first := !r.inspected
 	r.inspected = true
-	v, err := look(p.opts.Rig, p.tracker.Board(), img)
+	v, err := look(p.opts.Rig, p.tracker.Board(), p.picture)
 	if err != nil || v.inTheWay(r.Move) != nil {
 		r.suspected = nil
 		return nil
@@ -129,22 +129,16 @@ func (p *Player) verify(img image.Image, unclear bool) []Event {
 	return p.report(v, faults)
 }
 
-// conclude gives the last word on a reply that was played, when no clear picture of it is to come.
-func (p *Player) conclude(img image.Image) []Event {
-	r := p.reply
-	if r == nil || !r.played {
+// conclude gives the last word on a reply that was played, when the person has moved before a clear picture of it came.
+func (p *Player) conclude() []Event {
+	if p.reply == nil || !p.reply.played || p.picture == nil {
 		return nil
 	}
-	if img != nil {
-		if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
-			return p.report(v, p.inspect(v))
-		}
-	}
-	if r.inspected {
+	v, err := look(p.opts.Rig, p.tracker.Board(), p.picture)
+	if err != nil {
 		return nil
 	}
-	p.reply, p.faults = nil, nil
-	return []Event{r.event(EventVerified, "", "")}
+	return p.report(v, p.inspect(v))
 }
 
 // report verifies the reply, or tells its faults unless they have been told.
@@ -156,7 +150,7 @@ func (p *Player) report(v *view, faults []Fault) []Event {
 	}
 	switch p.faults = faults; {
 	case len(faults) == 0:
-		p.reply = nil
+		p.reply, p.picture = nil, nil
 	case r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same):
 		return nil
 	default:
