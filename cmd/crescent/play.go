@@ -30,7 +30,8 @@ func playCommand() *cobra.Command {
 you have moved and your hand is gone, it prints the engine's reply and the steps
 that make it, for you or for an arm to carry out. With --rig or --pitch the steps
 are in millimetres. It then checks that the reply is what was played, and says so
-if it is not.
+if it is not. It takes the commands of record on standard input, and also "retry",
+"reply MOVE" and "engine red|black|off".
 
 Without a SOURCE it is a game in the terminal. Type moves in any notation, such as
 炮二平五, C2.5 or h2e2, or one of these:

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
@@ -31,22 +32,34 @@ const terminalHelp = `  undo         take back your last move and the reply
 type terminalGame struct {
 	ctx      context.Context //nolint:containedctx // it lives for one call of the command
 	opponent *opponent
-	file     *gameFile
+	file     *record.File // or nil
+	options  record.FileOptions
+	style    notation.Style
 	out      *eventPrinter
 	record   *record.Game
 	err      error // the first failure to print
 }
 
 func playInTerminal(r *recorder, o *opponent) error {
-	if err := r.file.open(); err != nil {
+	if err := r.file.parse(); err != nil {
 		return err
 	}
-	r.out.open(r.cmd, r.file.write.Notation)
-	t := &terminalGame{ctx: r.cmd.Context(), opponent: o, file: &r.file, out: &r.out, record: r.file.resumed}
+	r.out.open(r.cmd)
+	t := &terminalGame{ctx: r.cmd.Context(), opponent: o, options: r.file.options, style: r.file.notation, out: &r.out}
+	t.options.Warn = r.out.warn
+	number := 1
+	if r.file.path != "" {
+		var err error
+		if t.file, err = record.OpenFile(r.file.path, &t.options); err != nil {
+			return explainOpen(err)
+		}
+		t.record, t.style, number = t.file.Unfinished(), t.file.Notation(), len(t.file.Earlier())+1
+	}
 	if t.record == nil {
 		t.record = record.NewGame(*r.fen.position())
+		t.record.Tags = record.Tags{{Name: "Date", Value: time.Now().Format("2006.01.02")}, {Name: "Round", Value: strconv.Itoa(number)}}
 	}
-	for _, tag := range r.file.tags {
+	for _, tag := range slices.Concat(r.file.tags, r.file.gameTags[number]) {
 		t.record.Tags.Set(tag.Name, tag.Value)
 	}
 
@@ -61,7 +74,7 @@ func playInTerminal(r *recorder, o *opponent) error {
 		g := t.record
 		t.emit(table.Event{Kind: table.EventEnd, State: &table.State{
 			Started: true, Games: 1, Record: g, Start: g.Start, Moves: g.Moves(), Ply: len(g.Moves()), Position: g.Final(), Result: g.Result,
-			Output: t.file.path, Saved: t.file.path != "" && err == nil,
+			Output: t.path(), Saved: t.path() != "" && err == nil,
 		}})
 	}
 	if err == nil {
@@ -138,7 +151,7 @@ func (t *terminalGame) obeyInPlay(line string, game *xiangqi.Game) error {
 	case "hint":
 		m, err := t.search(game)
 		if err == nil {
-			t.suggest("hint", pos, m, "Try "+spellMove(pos, m, t.out.style))
+			t.suggest("hint", pos, m, "Try "+spellMove(pos, m, t.style))
 		}
 		return err
 	case "resign":
@@ -209,7 +222,7 @@ func (t *terminalGame) play(pos xiangqi.Position, m xiangqi.Move) {
 	t.record.Add(m, "")
 	t.keep()
 	t.tell(table.Event{Kind: table.EventMove, Status: vision.Committed, Move: m, Before: pos},
-		fmt.Sprintf("%d. %-5v %s", pos.MoveNumber(), pos.Turn(), spellMove(pos, m, t.out.style)))
+		fmt.Sprintf("%d. %-5v %s", pos.MoveNumber(), pos.Turn(), spellMove(pos, m, t.style)))
 }
 
 func (t *terminalGame) finish(outcome xiangqi.Outcome, reason string) {
@@ -236,14 +249,33 @@ func (t *terminalGame) undo() {
 		ply := len(t.record.Moves())
 		t.record.Plies = t.record.Plies[:len(t.record.Plies)-1]
 		t.tell(table.Event{Kind: table.EventTakeback, Ply: ply, Move: m, Before: game.Position()},
-			"Taken back: "+spellMove(game.Position(), m, t.out.style))
+			"Taken back: "+spellMove(game.Position(), m, t.style))
 	}
 	t.record.Result = record.Unknown
 	t.keep()
 	t.say(t.diagram())
 }
 
-func (t *terminalGame) save() error { return t.file.save([]*record.Game{t.record}) }
+// path returns the file that the game is kept in, or "".
+func (t *terminalGame) path() string {
+	if t.file == nil {
+		return ""
+	}
+	return t.file.Path()
+}
+
+func (t *terminalGame) save() error { return t.saveIn(t.file) }
+
+// saveIn saves the game in file, which may be nil.
+func (t *terminalGame) saveIn(file *record.File) error {
+	if file == nil {
+		return nil
+	}
+	if err := file.Save([]*record.Game{t.record}); err != nil {
+		return fmt.Errorf("the record was not saved: %w", err)
+	}
+	return nil
+}
 
 // keep saves the game if it has a file. The disk may have room again by the next move.
 func (t *terminalGame) keep() {
@@ -254,22 +286,25 @@ func (t *terminalGame) keep() {
 
 // saveAs saves the game in path from now on, or with no path in the file that it has.
 func (t *terminalGame) saveAs(path string) {
-	file := *t.file
-	if path != "" && path != file.path {
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			t.complain(fmt.Errorf("%s exists or cannot be used: choose another name", path))
-			return
+	file, err := t.file, error(nil)
+	if path != "" && path != t.path() {
+		options := t.options
+		options.Resume, options.Overwrite, options.Notation = false, false, &t.style
+		if file, err = record.OpenFile(path, &options); errors.Is(err, fs.ErrExist) {
+			err = fmt.Errorf("%s exists: choose another name", path)
 		}
-		file.path, file.earlier = path, nil
+	} else if file == nil {
+		err = errors.New(`name a file, as in "save game.pgn"`)
 	}
-	if file.path == "" {
-		t.complain(errors.New(`name a file, as in "save game.pgn"`))
-	} else if err := file.save([]*record.Game{t.record}); err != nil {
+	if err == nil {
+		err = t.saveIn(file)
+	}
+	if err != nil {
 		t.complain(err)
-	} else {
-		*t.file = file
-		t.answer("Saved in " + file.path)
+		return
 	}
+	t.file = file
+	t.answer("Saved in " + t.path())
 }
 
 func (t *terminalGame) listMoves(pos xiangqi.Position) string {
@@ -277,7 +312,7 @@ func (t *terminalGame) listMoves(pos xiangqi.Position) string {
 	for moves := range slices.Chunk(pos.LegalMoves(), 8) {
 		var texts []string
 		for _, m := range moves {
-			texts = append(texts, notation.Format(pos, m, t.out.style))
+			texts = append(texts, notation.Format(pos, m, t.style))
 		}
 		lines = append(lines, strings.Join(texts, "  "))
 	}
@@ -286,7 +321,7 @@ func (t *terminalGame) listMoves(pos xiangqi.Position) string {
 
 // diagram draws the board from the person's side, in characters to suit the notation.
 func (t *terminalGame) diagram() string {
-	return "\n" + notation.Diagram(t.record.Final(), &notation.DiagramOptions{Style: t.out.style, Bottom: t.opponent.person, Wide: true})
+	return "\n" + notation.Diagram(t.record.Final(), &notation.DiagramOptions{Style: t.style, Bottom: t.opponent.person, Wide: true})
 }
 
 // tell prints text, or with --json the event as record would.
@@ -301,7 +336,7 @@ func (t *terminalGame) tell(e table.Event, text string) {
 
 func (t *terminalGame) emit(e table.Event) {
 	if e.Move != (xiangqi.Move{}) {
-		e.Written = notation.Format(e.Before, e.Move, t.out.style)
+		e.Written = notation.Format(e.Before, e.Move, t.style)
 	}
 	t.check(printJSON(t.out.stdout, e))
 }

@@ -17,21 +17,39 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
+const commandHelp = `  confirm                commit the moves that have been seen
+  correct MOVE [PLY]     replace the last move, or an earlier one
+  move MOVE              add a move that the camera missed
+  undo                   remove the last move
+  position FEN           say what stands on the board
+  turn red|black         say who is to move
+  tag [GAME:]NAME VALUE  set a tag, as in "tag Red Lin"
+  result RESULT [GAME]   1-0, 0-1 or draw
+  new                    begin a new game from what the board shows
+  state                  show the game in progress
+  quit                   save the record and end`
+
 func recordCommand() *cobra.Command {
 	var r recorder
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "record SOURCE",
-		Short: "Record a game from a video, a camera or a folder of photos",
+		Short: "Record games from a video, a camera or a folder of photos",
 		Long: `Record watches a board and prints each move as it is played. SOURCE is a folder
 of photos, a GIF, a Y4M or MJPEG file, "-" for standard input, or the URL of an
 MJPEG camera. With ffmpeg installed it may also be any video file, or a camera:
 camera:0 on Linux and macOS, camera:NAME on Windows.
 
-With -o, the PGN file is rewritten after each move, so an interruption loses
-nothing. Ctrl-C is the ordinary way to end a live recording.`,
+With -o, the record is saved after each move, so an interruption loses nothing.
+Ctrl-C is the ordinary way to end a live recording.
+
+Unless SOURCE is "-", each line on standard input is a command:
+
+` + commandHelp,
 		Example: `  crescent record game.mp4 -o game.pgn
   crescent record photos/ --fen auto --casual
   crescent record camera:0 -o game.pgn --tag Red=Lin --tag Black=Chen
+  crescent record camera:0 --all -o round1.pgn
   crescent record http://192.168.1.20:8080/video -o game.pgn --resume`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -39,10 +57,20 @@ nothing. Ctrl-C is the ordinary way to end a live recording.`,
 			if err != nil {
 				return err
 			}
-			return r.run(args[0], opts)
+			if !all {
+				return r.run(args[0], opts)
+			}
+			room, err := table.OpenRoom(opts)
+			if err != nil {
+				return explainOpen(err)
+			}
+			return r.watch(args[0], room)
 		},
 	}
 	r.register(cmd)
+	cmd.Flags().BoolVar(&all, "all", false, "follow each board in view into a record of its own; a command then names its board, as in \"2: undo\"")
+	cmd.MarkFlagsMutuallyExclusive("all", "corners")
+	cmd.MarkFlagsMutuallyExclusive("all", "near")
 	return cmd
 }
 
@@ -94,7 +122,7 @@ func (r *recorder) options() (*table.Options, error) {
 	case r.heartbeat != 0 && r.heartbeat < minHeartbeat:
 		return nil, usagef("--heartbeat must be 0, or %v or more", minHeartbeat)
 	}
-	r.out.open(r.cmd, r.file.write.Notation)
+	r.out.open(r.cmd)
 	o := &table.Options{
 		Tracker: vision.TrackerOptions{
 			Start: r.fen.given, ReadStart: r.fen.auto, Near: r.board.near.point, Casual: r.casual, Hold: r.hold, Debug: r.board.debug(),
@@ -125,7 +153,7 @@ type watcher interface {
 func (r *recorder) run(source string, opts *table.Options) error {
 	t, err := table.Open(opts)
 	if err != nil {
-		return explainOpen(err, opts.Output)
+		return explainOpen(err)
 	}
 	return r.watch(source, t)
 }

@@ -12,14 +12,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/table"
 )
 
 // An eventPrinter prints a recording as it goes, above a progress bar. Once open, it is safe for concurrent use.
 type eventPrinter struct {
 	asJSON         bool
-	style          notation.Style
 	stdout, stderr io.Writer
 	terminal       bool
 	stop           func() // ends the recording
@@ -29,8 +27,8 @@ type eventPrinter struct {
 	err error // the first failure to print
 }
 
-func (p *eventPrinter) open(cmd *cobra.Command, style notation.Style) {
-	p.style, p.stdout, p.stderr, p.stop = style, cmd.OutOrStdout(), cmd.ErrOrStderr(), func() {}
+func (p *eventPrinter) open(cmd *cobra.Command) {
+	p.stdout, p.stderr, p.stop = cmd.OutOrStdout(), cmd.ErrOrStderr(), func() {}
 	file, ok := p.stderr.(*os.File)
 	p.terminal = ok && term.IsTerminal(int(file.Fd()))
 }

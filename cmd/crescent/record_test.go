@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/disintegration/imaging"
+
 	"github.com/crescent/crescent/internal/lab/picturetest"
 	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -154,7 +156,7 @@ func TestRecordRefusals(t *testing.T) {
 		{[]string{t.TempDir()}, 1, "no photos"},
 		{[]string{"absent.mp4"}, 1, "absent.mp4"},
 		{[]string{"-"}, 1, "empty"},
-		{[]string{blank, "-o", filepath.Join(pgn, "game.pgn")}, 1, "cannot write"},
+		{[]string{blank, "-o", filepath.Join(pgn, "game.pgn")}, 1, "game.pgn"},
 		{[]string{blank, "-o", filepath.Join(blank, "9.jpg"), "--resume"}, 1, "cannot resume"},
 		{[]string{blank, "--resume"}, 2, "-o"},
 		{[]string{blank, "--tag", "Red"}, 2, "NAME=VALUE"},
@@ -169,5 +171,46 @@ func TestRecordRefusals(t *testing.T) {
 	}
 	if _, err := os.Stat(pgn); err == nil {
 		t.Error("a recording that saw no game left a file")
+	}
+}
+
+func TestTurnSaysWhoMovesInAPositionThatIsRead(t *testing.T) {
+	photos, corners := gamePhotos("h2e2", "h9g7")
+	for i, turn := range []string{"black", "red"} {
+		stdout, stderr, _ := call(t, "", "play", photoFolder(t, photos[1+i]), corners, "--fen", "auto", "--turn", turn, "--side", "red", "--depth", "1", "--json")
+		if replied := strings.Contains(stdout, `"event":"reply"`); replied != (turn == "black") || !strings.Contains(stdout, `"event":"end"`) {
+			t.Errorf("--turn %s:\n%s%s", turn, stdout, stderr)
+		}
+	}
+}
+
+func TestRecordWritesAFolderInTheGivenEncodingAndNotation(t *testing.T) {
+	photos, corners := gamePhotos("h2e2", "h9g7")
+	dir := t.TempDir()
+	first := []string{"record", photoFolder(t, photos[:2]...), corners, "-o", dir, "--encoding", "gbk", "--notation", "wxf", "--tag", "1:Red=林"}
+	for _, args := range [][]string{first, {"record", photoFolder(t, photos[1:]...), corners, "-o", dir, "--resume"}} {
+		if _, stderr, status := call(t, "", args...); status != 0 {
+			t.Fatalf("status %d: %s", status, stderr)
+		}
+	}
+	text := readText(t, filepath.Join(dir, "game-001.pgn"))
+	if !strings.Contains(text, "[Red \"\xc1\xd6\"]") || !strings.Contains(text, "C2.5 H8+7") {
+		t.Errorf("saved %q", text)
+	}
+}
+
+func TestRecordAllKeepsARecordForEachBoard(t *testing.T) {
+	s := scene.Random(1, &scene.Options{Cell: 30})
+	before, size := s.Render(), s.Camera.Size
+	s.Play("h2e2")
+	beside := func(right image.Image) []byte {
+		both := imaging.Paste(imaging.New(2*size.X, size.Y, image.Black), before, image.Point{})
+		return picturetest.JPEG(imaging.Paste(both, right, image.Pt(size.X, 0)))
+	}
+	dir := t.TempDir()
+	stdout, stderr, status := call(t, "", "record", photoFolder(t, beside(before), beside(s.Render())), "--all", "-o", filepath.Join(dir, "round.pgn"))
+	if status != 0 || !strings.Contains(stdout, "board 2: 1. red   h2e2") || len(recordedGame(t, filepath.Join(dir, "round-2.pgn")).Plies) != 1 ||
+		len(recordedGame(t, filepath.Join(dir, "round-1.pgn")).Plies) != 0 {
+		t.Errorf("status %d\n%s%s", status, stdout, stderr)
 	}
 }

@@ -10,29 +10,42 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
-// A clock gives each move the time since its game began, as PGN's "elapsed game time".
+// A clock gives each move the time from the start of its game until it was first seen.
 type clock struct {
-	off     bool          // the frames are photos, whose times mean nothing
-	origin  time.Duration // when the game began, in the tracker's time
-	fresh   bool          // it has no move yet
-	elapsed map[int]time.Duration
-	keep    bool // plies that are committed again keep their times
+	off    bool          // the frames are photos, whose times mean nothing
+	origin time.Duration // when the game began, in the tracker's time
+	keep   bool          // plies that are committed again keep their times
+
+	seen    map[int]vision.Event  // by ply, the moves that are not committed yet
+	elapsed map[int]time.Duration // by ply, of those that are
 }
 
-// resume lets the clock run on from the last time in g.
-func (c *clock) resume(g *record.Game) {
-	for _, ply := range g.Plies {
-		if elapsed, ok := elapsedTime(ply.Comment); ok {
-			c.origin = -elapsed
+// newClock returns a clock that runs on from the last time in resumed, which may be nil.
+func newClock(resumed *record.Game) clock {
+	c := clock{seen: map[int]vision.Event{}, elapsed: map[int]time.Duration{}}
+	if resumed == nil {
+		return c
+	}
+	for _, ply := range resumed.Plies {
+		if ply.Setup == nil {
+			if elapsed, ok := elapsedTime(ply.Comment); ok {
+				c.origin = -elapsed
+			}
+			c.elapsed[len(c.elapsed)+1] = -c.origin
 		}
 	}
+	return c
 }
 
 func (c *clock) follow(e vision.Event) {
-	if e.Kind == vision.EventStart && e.Ply == 0 {
-		c.origin, c.fresh = e.Time, true
-	} else if e.Status == vision.Committed {
-		c.fresh = false
+	switch {
+	case e.Kind == vision.EventStart && e.Ply == 0:
+		c.origin = e.Time
+		clear(c.elapsed)
+	case e.Status == vision.Provisional, e.Kind == vision.EventIllegal:
+		c.seen[e.Ply] = e
+	case e.Kind == vision.EventMove, e.Kind == vision.EventTakeback:
+		delete(c.seen, e.Ply)
 	}
 }
 
@@ -41,17 +54,13 @@ func (c *clock) comment(e vision.Event) string {
 	if c.off || e.Move == (xiangqi.Move{}) {
 		return ""
 	}
-	elapsed, known := c.elapsed[e.Ply]
-	if !c.keep || !known {
-		if e.Ply == 1 && !c.fresh { // the game's start comes with the same frame
-			c.origin = e.Time
+	if _, known := c.elapsed[e.Ply]; !known || !c.keep {
+		if first, ok := c.seen[e.Ply]; ok && first.Move == e.Move {
+			e = first
 		}
-		if elapsed = e.Time - c.origin; c.elapsed == nil {
-			c.elapsed = map[int]time.Duration{}
-		}
-		c.elapsed[e.Ply] = elapsed
+		c.elapsed[e.Ply] = max(e.Time-c.origin, c.elapsed[e.Ply-1])
 	}
-	return timeComment(elapsed)
+	return timeComment(c.elapsed[e.Ply])
 }
 
 // timeComment writes a time as the command that PGN's supplement for clocks defines, such as [%egt 0:01:05].

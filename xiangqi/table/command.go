@@ -47,8 +47,9 @@ func (id ID) MarshalJSON() ([]byte, error) {
 
 // A Command steers a table. [Verb] says which fields each one takes.
 type Command struct {
-	Verb Verb
-	ID   ID // optional
+	Verb  Verb
+	ID    ID  // optional
+	Board int // its number in a [Room]
 
 	Move     string // in any notation
 	Ply      int    // from 1
@@ -94,6 +95,7 @@ func unknown(verb Verb) error {
 type operands struct {
 	Command Verb            `json:"command"`
 	ID      json.RawMessage `json:"id"`
+	Board   int             `json:"board"`
 	Move    string          `json:"move"`
 	Ply     int             `json:"ply"`
 	FEN     string          `json:"fen"`
@@ -116,7 +118,7 @@ func parseCommand(line string) (Command, error) {
 	default:
 		err = o.fromWords(line)
 	}
-	c := Command{Verb: o.Command, ID: ID(o.ID), Move: o.Move, Ply: o.Ply, Tag: record.Tag{Name: o.Name, Value: o.Value}, Game: o.Game}
+	c := Command{Verb: o.Command, ID: ID(o.ID), Board: o.Board, Move: o.Move, Ply: o.Ply, Tag: record.Tag{Name: o.Name, Value: o.Value}, Game: o.Game}
 	if err != nil {
 		return c, err
 	}
@@ -156,6 +158,11 @@ func (o *operands) fromJSON(line string) error {
 }
 
 func (o *operands) fromWords(line string) (err error) {
+	if number, rest, ok := strings.Cut(line, ":"); ok {
+		if board, err := strconv.Atoi(number); err == nil {
+			o.Board, line = cmp.Or(board, -1), strings.TrimSpace(rest)
+		}
+	}
 	words := strings.Fields(line)
 	if len(words) == 0 {
 		return errors.New("the command is empty")

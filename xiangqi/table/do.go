@@ -28,22 +28,32 @@ func (t *Table) do(ctx context.Context, c Command, err error) (Event, error) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 	}
-	closed := t.closed.Load()
-	if closed {
-		err = refusal{CodeClosed, ErrClosed}
-	} else if err == nil {
+	switch {
+	case t.closed.Load():
+		return answer(t.event("", "", ""), c, errClosed), errClosed
+	case err != nil:
+	case c.Board != 0 && c.Board != t.opts.board:
+		err = errors.New("only one board is followed, and it has no number")
+	default:
 		err = t.obey(ctx, c)
 	}
-	e := t.event(EventDone, "", "")
-	if err != nil {
-		e = t.event(EventRefused, refusalCode(err), err.Error())
-	} else if c.Verb == VerbState {
+	e := answer(t.event("", "", ""), c, err)
+	if c.Verb == VerbState && err == nil {
 		e.State = new(t.State())
 	}
-	if e.Command, e.ID = c.Verb, c.ID; !closed {
-		t.tell(e)
-	}
+	t.tell(e)
 	return e, err
+}
+
+var errClosed = refusal{CodeClosed, ErrClosed}
+
+// answer makes e the answer to a command that ended with err.
+func answer(e Event, c Command, err error) Event {
+	e.Kind, e.Code, e.Command, e.ID = EventDone, Code(EventDone), c.Verb, c.ID
+	if err != nil {
+		e.Kind, e.Code, e.Reason = EventRefused, refusalCode(err), err.Error()
+	}
+	return e
 }
 
 func refusalCode(err error) Code {

@@ -4,6 +4,7 @@
 // [Open] returns a [Table]. Give it each frame with [Table.Feed], steer it with
 // [Table.Do], and end with [Table.Close]. It joins a [vision.Tracker], a [robot.Player]
 // and the record's file, and is what the commands record, play and serve run on.
+// A [Room] keeps a table for each board in view.
 //
-// A Table is safe for concurrent use.
+// Both are safe for concurrent use.
 package table

@@ -43,6 +43,7 @@ const (
 	EventRefused   Kind = "refused"   // a command was not, and nothing has changed
 	EventWarning   Kind = "warning"   // something needs a person's attention; the recording goes on
 	EventHeartbeat Kind = "heartbeat" // see [Options.Heartbeat]
+	EventBoard     Kind = "board"     // a [Room] has found a board
 	EventEnd       Kind = "end"       // the last event, with the State of the last game that was played
 )
 
@@ -66,7 +67,7 @@ const (
 
 // The codes of a warning.
 const (
-	CodeNoBoard        Code = "no_board"        // the rig's board is not in view
+	CodeNoBoard        Code = "no_board"        // the board that a rig or a Room expects is not in view
 	CodeNotSaved       Code = "not_saved"       // the record could not be written; the next event tries again
 	CodeSavedElsewhere Code = "saved_elsewhere" // the record is now in [State.Output], as after someone else changed the file
 	CodeDrift          Code = "drift"           // the board has moved since the arm was calibrated
@@ -89,8 +90,8 @@ type Event struct {
 	Code   Code
 	Reason string // for people to read, in English
 
-	// Game numbers the game among [Table.Games], from 1.
-	Game, Ply int
+	// Board numbers the board in a [Room], and Game the game among [Table.Games], from 1.
+	Board, Game, Ply int
 	// Frame, Time and File are the Index, Time and Name of the latest frame.
 	Frame int
 	Time  time.Duration

@@ -22,6 +22,7 @@ type eventJSON struct {
 	Time  float64 `json:"time"` // in seconds
 	File  string  `json:"file,omitempty"`
 	Code  Code    `json:"code"`
+	Board int     `json:"board,omitzero"`
 	Game  int     `json:"game,omitzero"`
 
 	Command    Verb              `json:"command,omitempty"`
@@ -91,7 +92,7 @@ type faultJSON struct {
 func (e Event) MarshalJSON() ([]byte, error) {
 	out := eventJSON{
 		Event: e.Kind, Ply: e.Ply, Frame: e.Frame, Time: e.Time.Round(time.Millisecond).Seconds(), File: e.File,
-		Code: cmp.Or(e.Code, Code(e.Kind)), Game: e.Game, Command: e.Command, ID: e.ID,
+		Code: cmp.Or(e.Code, Code(e.Kind)), Board: e.Board, Game: e.Game, Command: e.Command, ID: e.ID,
 		Status: e.Status, Move: e.Move, Written: e.Written, Confidence: round(e.Confidence, 3),
 		Steps: e.stepsJSON(e.Steps), Drift: round(e.Drift.Cells, 2), Seen: e.Seen, Points: e.Points,
 		Repair: e.stepsJSON(e.Repair), Reason: e.Reason, FEN: e.Position,

@@ -12,6 +12,14 @@ import (
 // String returns the event in English, with any steps on lines of their own. It is empty
 // for what people need not read: a move that is not final, or a heartbeat without news.
 func (e Event) String() string {
+	text := e.describe()
+	if e.Board == 0 || text == "" {
+		return text
+	}
+	return fmt.Sprintf("board %d: %s", e.Board, text)
+}
+
+func (e *Event) describe() string {
 	// The tracker marks a move as doubtful in the record under this confidence.
 	const sure = 0.9
 	detail := ""
@@ -46,7 +54,7 @@ func (e Event) String() string {
 		return "game over: " + e.Reason
 
 	case EventReply:
-		return "reply: " + e.spell() + e.listSteps(e.Steps)
+		return "reply: " + e.spell() + e.listSteps(e.Steps) + e.listFaults()
 	case EventVerified:
 		if e.Measured {
 			return fmt.Sprintf("the reply was played, %.1f mm from its point", e.Offset)
@@ -86,6 +94,14 @@ func (e *Event) spell() string {
 		return move + " " + e.Written
 	}
 	return e.Move.String()
+}
+
+func (e *Event) listFaults() string {
+	var b strings.Builder
+	for _, f := range e.Faults {
+		fmt.Fprintf(&b, "\n          %v", f)
+	}
+	return b.String()
 }
 
 func (e *Event) listSteps(steps []robot.Step) string {

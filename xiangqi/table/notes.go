@@ -25,7 +25,7 @@ type notes struct {
 
 func (n *notes) open(o *Options, earlier []*record.Game, resumed *record.Game) error {
 	*n = notes{
-		opts: o, earlier: earlier, resumed: resumed, round: len(earlier),
+		opts: o, earlier: earlier, resumed: resumed, round: len(earlier), clock: newClock(resumed),
 		tags: map[int]record.Tags{}, dates: map[int]string{}, results: map[int]record.Result{},
 	}
 	for _, tag := range slices.Concat(append(slices.Collect(maps.Values(o.GameTags)), o.Tags)...) {
@@ -48,7 +48,6 @@ func (n *notes) open(o *Options, earlier []*record.Game, resumed *record.Game) e
 		if round, err := strconv.Atoi(resumed.Tags.Get("Round")); err == nil {
 			n.round = round - 1
 		}
-		n.clock.resume(resumed)
 	}
 	return nil
 }

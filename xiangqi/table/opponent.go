@@ -47,8 +47,8 @@ func (e watchedEngine) Search(ctx context.Context, g *xiangqi.Game, opts *engine
 	return e.Engine.Search(ctx, g, opts)
 }
 
-// answer shows the player a picture, which may be nil, and the tracker's events for it.
-func (t *Table) answer(ctx context.Context, img image.Image, seen []vision.Event) error {
+// observe shows the player a picture, which may be nil, and the tracker's events for it.
+func (t *Table) observe(ctx context.Context, img image.Image, seen []vision.Event) error {
 	o := &t.opponent
 	if !t.State().Started {
 		return nil

@@ -10,7 +10,7 @@ import (
 
 // An output keeps the record's file up to date, if there is one.
 type output struct {
-	file     *file
+	file     *record.File
 	notation notation.Style
 	games    []*record.Game // as they were last offered to the file
 	err      error          // of that
@@ -18,7 +18,7 @@ type output struct {
 }
 
 // open returns the finished games of a resumed file, and its unfinished last one or nil.
-func (o *output) open(path string, opts FileOptions) (earlier []*record.Game, unfinished *record.Game, err error) {
+func (o *output) open(path string, opts record.FileOptions) (earlier []*record.Game, unfinished *record.Game, err error) {
 	if path == "" {
 		if opts.Notation != nil {
 			o.notation = *opts.Notation
@@ -26,7 +26,7 @@ func (o *output) open(path string, opts FileOptions) (earlier []*record.Game, un
 		return nil, nil, nil
 	}
 	opts.Warn = func(err error) { o.moved = append(o.moved, err) }
-	if o.file, err = openFile(path, &opts); err != nil {
+	if o.file, err = record.OpenFile(path, &opts); err != nil {
 		return nil, nil, err
 	}
 	o.notation = o.file.Notation()
@@ -46,7 +46,8 @@ func (t *Table) save(games []*record.Game) (warnings []Event) {
 	// A game that has only been set up is saved at the end, and only for a file that would otherwise not exist.
 	unplayed := o.games == nil && len(games) == 1 && blank(games[0]) && (!t.closed.Load() || len(t.notes.earlier) > 0)
 	changed := !reflect.DeepEqual(games, o.games)
-	if o.file == nil || unplayed || !changed && o.err == nil {
+	// In the end the file is looked at once more, since someone may have changed it.
+	if o.file == nil || unplayed || !changed && o.err == nil && !t.closed.Load() {
 		return nil
 	}
 	if o.games, o.err = games, o.file.Save(games); o.err != nil {

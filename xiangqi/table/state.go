@@ -60,6 +60,7 @@ type State struct {
 	Saved  bool
 
 	games []*record.Game
+	board int
 }
 
 // A Candidate is one reading of a move.
@@ -76,7 +77,7 @@ func (t *Table) State() State { return *t.state.Load() }
 func (t *Table) Games() []*record.Game { return t.State().games }
 
 func (s State) event(kind Kind, code Code) Event {
-	return Event{Kind: kind, Code: cmp.Or(code, Code(kind)), Game: s.Game, Ply: s.Ply, Frame: s.Frame, Time: s.Time, File: s.File}
+	return Event{Kind: kind, Code: cmp.Or(code, Code(kind)), Board: s.board, Game: s.Game, Ply: s.Ply, Frame: s.Frame, Time: s.Time, File: s.File}
 }
 
 // update changes the state. The caller holds t.mu.

@@ -35,11 +35,11 @@ type Options struct {
 	// given each frame for as long as its error is [vision.ErrNoBoard].
 	Locate func(image.Image) (vision.Board, error)
 
-	// Output is the file that holds the record, or a folder that gets a file for each game.
-	// The record is saved before the events that changed it are told.
+	// Output is the file that holds the record, or a folder that gets a file for each game, as for
+	// [record.OpenFile]. The record is saved before the events that changed it are told.
 	Output string
 	// File adjusts the output, and its Notation is that of the events too. The table sets its Warn.
-	File FileOptions
+	File record.FileOptions
 	// Tags are given to every game that is played. Date and Round are set unless they are among them.
 	Tags record.Tags
 	// GameTags are given to single games, by their number among [Table.Games].
@@ -61,6 +61,8 @@ type Options struct {
 	// OnEvent is told each event, in order and one at a time, and holds up the table
 	// meanwhile. Of the table's methods it may call only State, Games and Picture.
 	OnEvent func(Event)
+
+	board int // its number in a Room
 }
 
 // A Table is one board at work.
@@ -78,6 +80,7 @@ type Table struct {
 	tracker *vision.Tracker
 	locate  func(image.Image) (vision.Board, error) // nil once the tracker can be fed
 	early   []edit                                  // made while locate was set, for the tracker that follows it
+	window  image.Rectangle                         // in a Room, the part of each frame that the tracker sees
 	pending []vision.Event                          // the moves that are not committed
 	plies   int                                     // committed, on the line that the board shows
 	epoch   time.Duration                           // when the source began, in the tracker's time
@@ -126,7 +129,7 @@ func Open(opts *Options) (*Table, error) {
 	}
 	o.Tracker.Resume, o.Tracker.Comment = resumed, t.notes.clock.comment
 	t.tracker = vision.NewTracker(&o.Tracker)
-	t.state.Store(&State{Shown: t.tracker.Position()})
+	t.state.Store(&State{board: o.board, Shown: t.tracker.Position()})
 	t.refresh()
 	t.plies = t.State().Ply
 	t.startHeart()
@@ -165,7 +168,7 @@ func (t *Table) Feed(ctx context.Context, f frame.Frame) error {
 	if f.Still {
 		feed = t.tracker.FeedPhoto
 	}
-	seen := feed(f.Image, t.now)
+	seen := feed(crop(f.Image, t.window), t.now)
 	t.keepPicture(f.Image)
 	err := t.react(ctx, f.Image, seen)
 	t.count()
@@ -183,7 +186,7 @@ func (t *Table) findBoard(img image.Image) (found bool, err error) {
 	board, err := t.locate(img)
 	if errors.Is(err, vision.ErrNoBoard) {
 		if t.State().Trouble == nil {
-			e := t.event(EventWarning, CodeNoBoard, "the rig's board is not in view")
+			e := t.event(EventWarning, CodeNoBoard, "the board is not in view")
 			t.tally.lastTrouble = e.Reason
 			t.update(func(s *State) { s.Trouble = &e })
 			t.tell(e)
@@ -257,7 +260,7 @@ func (t *Table) react(ctx context.Context, img image.Image, seen []vision.Event)
 			s.Trouble = nil
 		}
 	})
-	return t.answer(ctx, img, seen)
+	return t.observe(ctx, img, seen)
 }
 
 // follow keeps up with the tracker's events, saves the record and tells them.

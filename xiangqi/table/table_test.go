@@ -1,0 +1,162 @@
+package table_test
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/lab/scene"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/record"
+	"github.com/crescent/crescent/xiangqi/table"
+	"github.com/crescent/crescent/xiangqi/vision"
+)
+
+// playTwoGames plays two plies, sets the pieces up again, and plays one.
+func (s *studio) playTwoGames() {
+	s.film(2)
+	s.play("h2e2", "h9g7")
+	s.do("result 1-0")
+	s.SetUp(xiangqi.Start().Placement())
+	s.do("new")
+	s.film(4)
+	s.play("b2e2")
+}
+
+func TestGamesGetDateRoundNamesAndTimes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "games.pgn")
+	s := open(t, newScene(), table.Options{
+		Output: path, Tags: record.Tags{{Name: "Site", Value: "Club"}}, GameTags: map[int]record.Tags{1: {{Name: "Red", Value: "Lin"}}},
+	})
+	s.do("tag 2:Red 陈 伟")
+	s.playTwoGames()
+	s.do(`tag Black "Wu" {x}`)
+	var got []string
+	for _, g := range load(t, path) {
+		date, err := time.ParseInLocation("2006.01.02", g.Tags.Get("Date"), time.Local)
+		if err != nil || time.Since(date).Abs() > 48*time.Hour {
+			t.Errorf("the date is %v, %v", date, err)
+		}
+		got = append(got, g.Tags.Get("Round"), g.Tags.Get("Site"), g.Tags.Get("Red"), g.Tags.Get("Black"))
+		for _, ply := range g.Plies {
+			got = append(got, ply.Comment)
+		}
+	}
+	want := `1|Club|Lin||[%egt 0:00:02]|[%egt 0:00:05]|2|Club|陈 伟|"Wu" {x}|[%egt 0:00:04]`
+	if strings.Join(got, "|") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, "|"), want)
+	}
+}
+
+func TestResumeGoesOnWithRoundsAndTimes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "games.pgn")
+	first := open(t, newScene(), table.Options{Output: path, Tags: record.Tags{{Name: "Red", Value: "Lin"}}})
+	first.playTwoGames()
+
+	s := open(t, first.Scene, table.Options{Output: path, File: record.FileOptions{Resume: true}, Tags: record.Tags{{Name: "Red", Value: "Chen"}}})
+	if e, _ := s.table.DoLine(t.Context(), "tag 1:Red Wu"); e.Code != table.CodeFinished {
+		t.Errorf("a finished game: %v", e)
+	}
+	s.film(2)
+	s.play("b9c7")
+	games := load(t, path)
+	if len(games) != 2 || games[0].Tags.Get("Red") != "Lin" || games[1].Tags.Get("Round") != "2" || moves(games[1]) != "b2e2 b9c7" ||
+		games[1].Plies[1].Comment != "[%egt 0:00:06]" {
+		t.Errorf("saved %+v", games)
+	}
+}
+
+func TestRecordIsSavedBeforeItsEventIsTold(t *testing.T) {
+	path, sc := filepath.Join(t.TempDir(), "game.pgn"), newScene()
+	var saved []string
+	tb, err := table.Open(&table.Options{Output: path, OnEvent: func(e table.Event) {
+		if e.Status == vision.Committed {
+			saved = append(saved, moves(load(t, path)[0]))
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &studio{Scene: sc, table: tb, t: t}
+	s.film(1)
+	s.play("h2e2", "h9g7")
+	if !slices.Equal(saved, []string{"h2e2", "h2e2 h9g7"}) {
+		t.Errorf("saved %q", saved)
+	}
+}
+
+func TestLongSourceWithoutAMoveSaysWhatWasSeen(t *testing.T) {
+	for want, film := range map[string]func(*studio){
+		`no move was seen in 75 frames \(15s\): the board was in plain view.*RNBAKABNR`: func(s *studio) { s.film(15) },
+		`covered in \d+.* pixels`: func(s *studio) {
+			s.film(1)
+			s.Reach(scene.Hand, square("e4"))
+			s.film(11)
+		},
+		`^$`: func(s *studio) {
+			s.film(12)
+			s.play("h2e2")
+		},
+	} {
+		s := open(t, newScene(), table.Options{})
+		film(s)
+		if err := s.table.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Trim(fmt.Sprint(s.take(table.EventWarning)), "[]"); !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("the warning is %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSourceWithoutABoardIsAnError(t *testing.T) {
+	tb, err := table.Open(nil)
+	if err == nil {
+		err = tb.Feed(t.Context(), frame.Frame{Image: image.NewGray(image.Rect(0, 0, 64, 48)), Still: true})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := tb.Close(); !errors.Is(err, table.ErrNoGame) || !strings.Contains(err.Error(), "no board") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPictureIsACopyOfTheLastFrame(t *testing.T) {
+	s := open(t, newScene(), table.Options{KeepPicture: true})
+	img := s.Render()
+	want := img.At(40, 40)
+	if err := s.table.Feed(t.Context(), frame.Frame{Image: img}); err != nil {
+		t.Fatal(err)
+	}
+	clear(img.Pix) // as a source does that reuses its pixels
+	if got, board := s.table.Picture(); got.At(40, 40) != want || board.IsZero() {
+		t.Errorf("pixel %v, want %v; board %v", got.At(40, 40), want, board)
+	}
+}
+
+func TestHeartbeatGoesOnWithoutFrames(t *testing.T) {
+	beats := make(chan table.Code, 1)
+	tb, err := table.Open(&table.Options{Heartbeat: time.Millisecond, OnEvent: func(e table.Event) {
+		select {
+		case beats <- e.Code:
+		default:
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if first, second := <-beats, <-beats; first != table.CodeStalled || second != table.CodeStalled {
+		t.Errorf("got %v and %v", first, second)
+	}
+	if err := tb.Close(); err != nil {
+		t.Error(err)
+	}
+}
