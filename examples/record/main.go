@@ -3,7 +3,7 @@
 //	go run ./examples/record game.mp4
 //
 // The source may be anything that frame.Open takes, such as a folder of photos or
-// "camera:0". The board must show the start position at first.
+// "camera:0". To keep the record in a file as the game goes, use package table.
 package main
 
 import (

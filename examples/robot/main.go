@@ -9,6 +9,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/robot"
+	"github.com/crescent/crescent/xiangqi/table"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -47,42 +49,28 @@ func main() {
 }
 
 func play(ctx context.Context, rig *vision.Rig, source string, opponent engine.Engine, arm Arm) error {
-	var tracker *vision.Tracker
-	var player *robot.Player
+	var steps []robot.Step
+	t, err := table.Open(&table.Options{Rig: rig, Engine: opponent, Play: true, OnEvent: func(e table.Event) {
+		if text := e.String(); text != "" {
+			log.Print(text)
+		}
+		if e.Kind == table.EventReply && e.Drift.Cells <= robot.MaxMiss { // beyond that the table has warned
+			steps = e.Steps
+		}
+	}})
+	if err != nil {
+		return err
+	}
 	for f, err := range frame.Open(ctx, source, nil) {
+		if err == nil {
+			err = t.Feed(ctx, f)
+		}
+		for ; err == nil && len(steps) > 0; steps = steps[1:] {
+			err = arm.Do(steps[0])
+		}
 		if err != nil {
-			return err
-		}
-		if tracker == nil {
-			board, err := rig.Locate(f.Image, nil)
-			if err != nil {
-				log.Print(err)
-				continue
-			}
-			tracker = vision.NewTracker(&vision.TrackerOptions{Board: board, Set: rig.Set})
-			player = robot.NewPlayer(tracker, opponent, &robot.Options{Rig: rig})
-		}
-		seen := tracker.Feed(f.Image, f.Time)
-		told, err := player.Observe(ctx, f.Image, seen)
-		if err != nil {
-			return err
-		}
-		for _, e := range seen {
-			if e.Reason != "" {
-				log.Printf("%v: %s", e.Kind, e.Reason) // an illegal move, a lost board, the game's end
-			}
-		}
-		for _, e := range told {
-			log.Println(e.Kind, e.Move, e.Reason)
-			if e.Drift.Cells > 0.25 {
-				return fmt.Errorf("the board lies %.1f cells from its place: calibrate again", e.Drift.Cells)
-			}
-			for _, step := range e.Steps {
-				if err := arm.Do(step); err != nil {
-					return err
-				}
-			}
+			return errors.Join(err, t.Close())
 		}
 	}
-	return nil
+	return t.Close()
 }
