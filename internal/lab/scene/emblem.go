@@ -25,7 +25,7 @@ func (c *cache) paintEmblems(b *Board) {
 	for _, p := range b.EmblemPlaces() {
 		var d drawing
 		radius, angle := rng.between(0.2, 0.45), float64(rng.intN(4))*math.Pi/2
-		script := Script{Face: b.Face, Seed: rng.seed(), Warp: rng.between(0, 0.05), Weight: r2.Scale(rng.between(0, 0.02), r2.Vec{X: 1, Y: 1})}
+		script := Script{Face: b.Face, Seed: rng.seed(), Warp: rng.between(0, 0.05), Weight: r2.Scale(rng.between(0, pick(&rng, 0.02, 0.02, 0.05)), r2.Vec{X: 1, Y: 1})}
 		write := func(alphabet string, shift, squeeze r2.Vec) {
 			outline := script.outline(pick(&rng, []rune(alphabet)...)).Map(func(v r2.Vec) r2.Vec {
 				return r2.Vec{X: shift.X + v.X*squeeze.X, Y: shift.Y + v.Y*squeeze.Y}

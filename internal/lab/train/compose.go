@@ -26,6 +26,14 @@ func compose(rng random, faces []glyph.Face) *scene.Scene {
 	s := scene.Random(rng.Uint64(), options)
 	harden(rng, s)
 	age(rng, &s.Board)
+	reframe(rng, s)
+	lacquered, plump := rng.chance(0.1), rng.chance(0.12)
+	if lacquered || rng.chance(0.08) {
+		darken(rng, &s.Board)
+	}
+	if plump {
+		s.Set.Bevel, s.Set.Dome, s.Set.Gloss = float32(rng.between(0.25, 0.45)), 1, float32(rng.between(0.4, 1))
+	}
 	rare := rng.chance(0.5)
 	if rare {
 		rareBoard(rng, s)
@@ -34,7 +42,7 @@ func compose(rng random, faces []glyph.Face) *scene.Scene {
 		coarsen(rng, s)
 	}
 	s.Habits = scene.Habits{Offset: rng.between(0.03, 0.18), Spin: math.Pi}
-	if rng.chance(0.35) { // careless players, whose pieces stand anywhere
+	if rng.chance(0.25) { // careless players, whose pieces stand anywhere
 		s.Habits.Offset = rng.between(0.2, 0.45)
 	}
 	s.Scatter(rng.between(0.15, 0.75))
@@ -65,6 +73,12 @@ func compose(rng random, faces []glyph.Face) *scene.Scene {
 		if rare {
 			rareLook(rng, &look, p.Piece.Side())
 		}
+		if plump {
+			shrinkPrint(&look, rng.between(0.7, 0.85))
+		}
+		if lacquered {
+			lacquer(rng, &look, p.Piece.Side())
+		}
 		if rng.chance(0.025) {
 			look = blankCap(rng, look)
 		}
@@ -91,14 +105,30 @@ func strew(rng random, s *scene.Scene) {
 	}
 }
 
-// blankCap returns a look with no character: a piece face down, a coin or the cap of a bottle.
-func blankCap(rng random, look scene.Look) scene.Look {
-	look.Characters = [7]rune{}
-	if rng.chance(0.6) {
-		look.Body = scene.RGB{R: rng.Float32(), G: rng.Float32(), B: rng.Float32()}.Mix(scene.Grey(rng.Float32()), rng.Float32())
-		look.RingInk, look.InlaySize = look.Body.Scale(0.8), 0
+// reframe now and then narrows the margin, or makes the board a tray, so that no edge is taken for a sleeve.
+func reframe(rng random, s *scene.Scene) {
+	b := &s.Board
+	if rng.chance(0.5) {
+		margin := rng.between(0.15, 0.7)
+		b.Rim = pick(rng, 0, rng.between(0.05, 0.3), rng.between(0.2, 0.7))
+		b.Margin = r2.Vec{X: margin + b.Rim, Y: margin*rng.between(0.8, 1.3) + b.Rim}
+		b.RimColour = pick(rng, b.RimColour, b.Surface.Colour.Scale(float32(rng.between(0.4, 1.4))))
+	} else if rng.chance(0.4) {
+		b.Margin, b.Rim, b.Numbers = r2.Vec{X: 2, Y: 2}, 0, false
 	}
-	return look
+	if rng.chance(0.2) {
+		s.Table.Surface = scene.Surface{Colour: scene.Grey(pick[float32](rng, 0.02, 1.1))}
+	}
+}
+
+// darken makes a board of dark, strongly figured wood, with fine light lines and often a bare river.
+func darken(rng random, b *scene.Board) {
+	b.Surface.Colour = scene.Hex(pick[uint32](rng, 0x70442c, 0x582820, 0x48203c, 0x805038, 0x686058)).Scale(float32(rng.between(0.7, 1.3)))
+	b.Surface.Grain, b.LineWidth = float32(rng.between(0.1, 0.5)), rng.between(0.012, 0.04)
+	b.Ink = scene.Hex(pick[uint32](rng, 0xf0e6d0, 0xe2bf6c)).Mix(b.Surface.Colour, float32(rng.between(0, 0.6)))
+	if rng.chance(0.6) {
+		b.RiverText, b.Slogans, b.Fold, b.Emblems = "", 0, 0, 0
+	}
 }
 
 // age rubs, stains or crumples some boards.
@@ -167,9 +197,10 @@ func flatten(rng random, s *scene.Scene) {
 func obstruct(rng random, s *scene.Scene) {
 	anywhere := func() xiangqi.Square { return xiangqi.Square(rng.IntN(xiangqi.NumSquares)) }
 	for range 1 + rng.IntN(3) {
-		if rng.chance(0.05) {
-			rim := image.Pt(pick(rng, 0, xiangqi.NumFiles-1), rng.IntN(xiangqi.NumRanks))
-			s.Superimpose(scene.Band, r2.Add(s.Board.At(rim), rng.scatter(0.4)))
+		if rng.chance(0.02) {
+			// Far enough in to be told from the board's own margin.
+			inset := rng.between(0.3, 1.5)
+			s.Superimpose(scene.Band, r2.Vec{X: pick(rng, inset, xiangqi.NumFiles-1-inset), Y: s.Board.Middle().Y})
 			continue
 		}
 		if rng.chance(0.3) {
@@ -216,25 +247,6 @@ func harden(rng random, s *scene.Scene) {
 	}
 }
 
-// varyPrint now and then gives a piece a wide rim, a second ring, a character that meets the ring, or a caption.
-func varyPrint(rng random, look *scene.Look) {
-	if rng.chance(0.25) {
-		shrink := rng.between(0.76, 1)
-		look.Print *= shrink
-		look.Ring *= float32(shrink)
-		look.InlaySize *= float32(shrink)
-	}
-	switch {
-	case look.Ring == 0:
-		look.Print = min(0.92, look.Print*rng.between(0.9, 1.2))
-	case rng.chance(0.08):
-		look.OuterRing = look.RingWidth + float32(rng.between(0.03, 0.08))
-	case rng.chance(0.2):
-		look.Print = float64(look.Ring) * rng.between(0.92, 1.05)
-	}
-	look.Script.Caption = rng.chance(0.025)
-}
-
 // rareBoard varies the marks and lines, and now and then takes a cheap webcam to the scene.
 func rareBoard(rng random, s *scene.Scene) {
 	s.Board.Marks, s.Board.MarkGrowth = true, rng.between(0, 1.8)
@@ -251,38 +263,5 @@ func rareBoard(rng random, s *scene.Scene) {
 			Noise: rng.between(1, 4), JPEG: 60 + rng.IntN(30),
 		}
 		s.Light.Gain = s.Light.Gain.Scale(float32(rng.between(1, 1.25)))
-	}
-}
-
-// rareLook now and then gives a piece unusual colours, or fills its face with heavy strokes.
-func rareLook(rng random, look *scene.Look, side xiangqi.Side) {
-	colour := func(choices ...uint32) scene.RGB {
-		return scene.Hex(pick(rng, choices...)).Scale(float32(rng.between(0.85, 1.1)))
-	}
-	recolour := func(body, ink scene.RGB) { look.Body, look.Ink, look.RingInk, look.InlaySize = body, ink, ink, 0 }
-	switch red := side == xiangqi.Red; rng.IntN(25) {
-	case 0: // bright paint on dark timber
-		recolour(colour(0x4a281c, 0x2c2220, 0x603820), colour(0x40a868, 0x60a0d8, 0xd8d8d0))
-		if red {
-			recolour(look.Body, colour(0xe83828, 0xf05840))
-		}
-	case 1: // dark paint on coloured plastic
-		recolour(colour(0x48a868, 0x5890d0, 0x909090), colour(0x181818))
-		if red {
-			recolour(colour(0xd84030, 0xe06048), look.Ink)
-		}
-	case 4: // stained timber, on which the strokes hardly show
-		recolour(colour(0x40241c, 0x301018, 0x28201c), colour(0xf0e8d8, 0xd8b060, 0x30b078))
-		if red {
-			recolour(colour(0xb83820, 0xa02818, 0x702018), colour(0x380808, 0xe08040, 0xf0e8e0))
-		}
-	case 2, 3: // red that cool light has turned purple, and green that it has turned blue
-		recolour(colour(0xe0ecfa, 0xc0d8f0), colour(0x2080c0, 0x204880))
-		if red {
-			recolour(look.Body, colour(0xb03090, 0x904078))
-		}
-	}
-	if rng.chance(0.15) {
-		look.Script.Weight = r2.Add(look.Script.Weight, r2.Vec{X: rng.between(0, 0.016), Y: rng.between(0, 0.012)})
 	}
 }
