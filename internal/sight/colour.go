@@ -1,6 +1,10 @@
 package sight
 
-import "github.com/crescent/crescent/internal/field"
+import (
+	"math"
+
+	"github.com/crescent/crescent/internal/field"
+)
 
 // A Colour is red, green and blue, each from 0 to 255.
 type Colour [3]float64
@@ -46,4 +50,27 @@ func measureColours(polar []float32) (ink, body Colour) {
 		return mean(light), mean(dark)
 	}
 	return mean(dark), mean(light)
+}
+
+// measureRim returns [Description.Rim]. The bands share the room between the character and the patch's edge.
+// Each takes the median over the directions, which leaves out the board's lines and a shadow on one side.
+func measureRim(p *Patch, body Colour) (rim [2]float64) {
+	const (
+		directions = 15
+		bandWidth  = (PatchSize/2 - pixelsPerPrint) / len(rim) // in pixels
+		dark       = 80                                        // added to a sum of four levels, so that noise in black stays small
+	)
+	for band := range rim {
+		var levels [directions]float64
+		for i := range levels {
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / directions)
+			for step := range bandWidth {
+				r := float64(pixelsPerPrint+band*bandWidth+step) + 0.5
+				v := p[3*(int(PatchSize/2+r*sin)*PatchSize+int(PatchSize/2+r*cos)):]
+				levels[i] += (float64(v[0]) + 2*float64(v[1]) + float64(v[2])) / float64(bandWidth)
+			}
+		}
+		rim[band] = math.Log((field.Median(levels[:]) + dark) / (body[0] + 2*body[1] + body[2] + dark))
+	}
+	return rim
 }

@@ -52,6 +52,7 @@ type Description struct {
 	Angle      float64                  // how far the character is turned clockwise, in radians
 	Embedding  [features]float32        // of length 1, and the same however the piece is turned
 	Ink, Body  Colour
+	Rim        [2]float64 // logarithm of the brightness of two bands around the character, beside the body's
 }
 
 // Describe reads a patch.
@@ -111,6 +112,7 @@ func Study(p *Patch, count int) Description {
 			classes[class] += math.Log(sum+1e-12) / float64(count)
 		}
 	}
+	d.Rim = measureRim(p, d.Body)
 	d.Angle = math.Atan2(heading.Y, heading.X)
 	d.setClasses(&classes)
 	normalize(d.Embedding[:])

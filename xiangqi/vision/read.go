@@ -1,9 +1,11 @@
 package vision
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -33,17 +35,26 @@ type Reading struct {
 	// Covered are the points that show no piece because a hand or some other thing
 	// hides them, or because they lie outside the picture. Position has them empty.
 	Covered []xiangqi.Square
+	// Doubtful are the points that a person should check, empty ones too: those that are
+	// covered, and those whose Confidence is under 0.9.
+	Doubtful []xiangqi.Square
+	// Confidence is, for each point, the probability that Position is right about it. For an
+	// empty point it allows for a piece that is hidden, cut by the picture's edge or illegible.
+	Confidence [xiangqi.NumSquares]float64
 	// Colorless reports that the pieces show no colour, as in a grey picture. Their sides
 	// were then told by their characters, shades and places, which is less sure.
 	Colorless bool
 }
+
+// sureConfidence is the least confidence of a point that is not doubtful.
+const sureConfidence = 0.9
 
 // A Seen is one piece in a picture.
 type Seen struct {
 	Square xiangqi.Square
 	Piece  xiangqi.Piece
 	// Confidence, from 0.5 to 1, weighs the reading against the best one in which
-	// this point holds something else.
+	// this point holds something else. It is the point's [Reading.Confidence].
 	Confidence float64
 	// Pixel and Radius give the piece's top face in the picture. Where the face appears
 	// as an ellipse, Radius is that of the circle with the same area.
@@ -70,32 +81,34 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 	if _, err := squaresOutside(board, img); err != nil {
 		return Reading{}, err
 	}
-	c := detect.All(board.lattice, img)
-	names, margins := naming.Name(c.Detections, opts.Set.learned())
+	seen := detect.All(board.lattice, img)
+	named := naming.Name(seen, opts.Set.learned())
 
-	reading := Reading{Colorless: naming.Colourless(c.Detections)}
-	var placement xiangqi.Placement
-	for i, s := range c.Detections {
-		if names[i] == xiangqi.NoPiece {
-			continue
+	reading := Reading{Confidence: named.Confidence, Colorless: naming.Colourless(seen.Detections)}
+	for i, piece := range named.Pieces {
+		if d, sq := &seen.Detections[i], named.Squares[i]; piece != xiangqi.NoPiece {
+			reading.Pieces = append(reading.Pieces, Seen{
+				Square: sq, Piece: piece, Confidence: named.Confidence[sq],
+				Pixel: board.lattice.Pixel(d.Face.Centre), Radius: faceRadius(board, d.Face), Plane: d.Base,
+			})
 		}
-		placement[s.Square] = names[i]
-		reading.Pieces = append(reading.Pieces, Seen{
-			Square: s.Square, Piece: names[i], Confidence: sight.Logistic(margins[i]),
-			Pixel: board.lattice.Pixel(s.Face.Centre), Radius: faceRadius(board, s.Face), Plane: s.Base,
-		})
 	}
+	slices.SortFunc(reading.Pieces, func(a, b Seen) int { return cmp.Compare(a.Square, b.Square) })
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		if placement[sq] == xiangqi.NoPiece && c.Hidden[sq] {
+		covered := named.Placement[sq] == xiangqi.NoPiece && seen.Hidden[sq]
+		if covered {
 			reading.Covered = append(reading.Covered, sq)
 		}
+		if covered || named.Confidence[sq] < sureConfidence {
+			reading.Doubtful = append(reading.Doubtful, sq)
+		}
 	}
-	reading.Position = xiangqi.NewPosition(placement, xiangqi.Red)
+	reading.Position = xiangqi.NewPosition(named.Placement, xiangqi.Red)
 	if reading.Position.InCheck(xiangqi.Black) && !reading.Position.InCheck(xiangqi.Red) {
 		reading.Position = reading.Position.WithTurn(xiangqi.Black)
 	}
 	if opts.Debug != nil {
-		opts.Debug("pieces", drawDetections(c.Detections, names))
+		opts.Debug("pieces", drawDetections(seen.Detections, named.Pieces))
 		opts.Debug("reading", drawReading(board, img, reading))
 	}
 	return reading, nil

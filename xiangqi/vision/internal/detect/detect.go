@@ -24,7 +24,12 @@ type Detection struct {
 	Base   r2.Vec // where it stands on the plane
 	Patch  *sight.Patch
 	sight.Description
-	Presence float64 // log-odds that it is a piece
+	Presence float64 // log-odds that it is a piece on the board
+
+	// Rival is a free point that it may stand on instead, and RivalOdds how likely that is beside
+	// Square, by the distances alone. They are 0 if there is none.
+	Rival     xiangqi.Square
+	RivalOdds float64
 }
 
 // A Result is everything that may be a piece in one picture.
@@ -32,6 +37,8 @@ type Result struct {
 	Detections []Detection // in the order of their squares
 	Hidden     points.Set  // covered, or outside the picture
 	Usual      sight.Face  // the median size
+	// Obscured is, for each point, the probability that a piece there would not have been found.
+	Obscured [xiangqi.NumSquares]float64
 }
 
 const (
@@ -64,12 +71,30 @@ func All(l grid.Lattice, img image.Image) *Result {
 	}
 	studyDoubtful(c.Detections)
 	for i := range c.Detections {
-		s := &c.Detections[i]
-		// Print on the board is seldom of the pieces' size, and pays no heed to the points.
-		oddSize, oddPlace := math.Log(s.Face.Radius/c.Usual.Radius)/0.12, r2.Norm(r2.Sub(s.Base, Plane(l, s.Square)))/0.25
-		s.Presence = LogOdds(s.Face.Score, 4) + 1.3*LogOdds(1-s.Blank, 4) - 0.7 - min((oddSize*oddSize+oddPlace*oddPlace)/2, 5)
+		c.Detections[i].Presence = presence(l, &c.Detections[i], c.Usual)
 	}
+	c.Detections = findRivals(l, c.Detections)
+	c.Obscured = c.obscured(l, survey, img.Bounds())
 	return c
+}
+
+// The weights in a detection's presence were chosen on real photos.
+const (
+	mostByNetwork = 4    // bounds the log-odds that either network gives
+	blankWeight   = 1.3  // of the classifier's log-odds, beside the detector's
+	presenceBias  = -0.7 // the two networks see the same pixels, so their sum is too hopeful
+	sizeSpread    = 0.12 // standard deviation of the logarithm of a piece's radius, in one picture
+	offsetSpread  = 0.25 // of a piece's distance from its point, in cells
+	mostByOddity  = 5    // bounds what an odd size and place take away
+)
+
+// presence returns the log-odds that a detection is a piece on the board.
+func presence(l grid.Lattice, d *Detection, usual sight.Face) float64 {
+	// Print on the board is seldom of the pieces' size, and pays no heed to the points.
+	size, offset := math.Log(d.Face.Radius/usual.Radius)/sizeSpread, r2.Norm(r2.Sub(d.Base, Plane(l, d.Square)))/offsetSpread
+	oddity := min((size*size+offset*offset)/2, mostByOddity)
+	piece := LogOdds(d.Face.Score, mostByNetwork) + blankWeight*LogOdds(1-d.Blank, mostByNetwork) + presenceBias - oddity
+	return min(piece, boardLead(l, d))
 }
 
 // scan runs the detector over the board and its margin.
@@ -105,16 +130,20 @@ func UsualFace(found []Detection) sight.Face {
 
 // studyDoubtful looks again at the pieces whose kind is least sure.
 func studyDoubtful(found []Detection) {
+	const (
+		sureKind    = 0.95 // the probability of a kind that needs no second look
+		sureBlank   = 0.9  // and of no character, where the detector doubts the face too
+		fewestLooks = 3
+	)
 	sureness := func(s *Detection) float64 { return slices.Max(s.Kinds[:]) }
 	var doubtful []*Detection
 	for i := range found {
-		if s := &found[i]; sureness(s) < math.Log(0.95) && (s.Blank < 0.9 || s.Face.Score > 0.5) {
+		if s := &found[i]; sureness(s) < math.Log(sureKind) && (s.Blank < sureBlank || s.Face.Score > 0.5) {
 			doubtful = append(doubtful, s)
 		}
 	}
 	slices.SortStableFunc(doubtful, func(a, b *Detection) int { return cmp.Compare(sureness(a), sureness(b)) })
-	const fewest = 3
-	doubtful = doubtful[:min(len(doubtful), spareLooks/fewest)]
+	doubtful = doubtful[:min(len(doubtful), spareLooks/fewestLooks)]
 	for _, s := range doubtful {
 		s.Description = sight.Study(s.Patch, min(sight.MaxLooks, spareLooks/len(doubtful)))
 	}

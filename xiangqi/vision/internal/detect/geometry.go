@@ -27,11 +27,15 @@ func Extent(l grid.Lattice) r2.Box {
 // Outside returns the points that lie outside a picture.
 func Outside(l grid.Lattice, bounds image.Rectangle) (outside points.Set) {
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		p := r2.Add(l.Pixel(Plane(l, sq)), r2.Vec{X: 0.5, Y: 0.5})
-		inside := p.X >= float64(bounds.Min.X) && p.X < float64(bounds.Max.X) && p.Y >= float64(bounds.Min.Y) && p.Y < float64(bounds.Max.Y)
-		outside[sq] = !inside
+		outside[sq] = !inside(l.Pixel(Plane(l, sq)), bounds)
 	}
 	return outside
+}
+
+// inside reports whether a picture has a pixel at p, whose centre is a whole number.
+func inside(p r2.Vec, bounds image.Rectangle) bool {
+	x, y := p.X+0.5, p.Y+0.5
+	return x >= float64(bounds.Min.X) && x < float64(bounds.Max.X) && y >= float64(bounds.Min.Y) && y < float64(bounds.Max.Y)
 }
 
 // GuessPose returns where a camera that is aimed at the middle of the board is likely to be, in cells.

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/crescent/crescent/xiangqi"
-	"github.com/crescent/crescent/xiangqi/vision/internal/hungarian"
 )
 
 // NumKinds and NumNames count the different pieces. A name is an index into a table of them, Red's seven first.
@@ -22,25 +21,21 @@ func PieceNamed(name int) xiangqi.Piece {
 	return xiangqi.NewPiece(xiangqi.Side(name/NumKinds), xiangqi.General+xiangqi.Kind(name%NumKinds))
 }
 
-// An evidence says that a point holds each piece rather than none, in nats.
-type evidence struct {
-	square xiangqi.Square
-	nats   [NumNames]float64
-}
-
-// A rulebook says how much a reading loses by breaking the rules, in nats.
+// A rulebook is one way in which pieces come to stand on a board, with what it costs, in nats, to depart from it.
 type rulebook struct {
+	rarity  float64 // the cost of a board being of this kind at all
 	breach  float64 // for each piece too many, or where it cannot stand
-	general float64 // for each general that is missing
+	general float64 // for each general that is missing, though all its palace is in view
 	prior   float64 // the weight of Prior
 }
 
-var (
-	// gameRules is for positions that come from games.
-	gameRules = rulebook{breach: 6, general: 4, prior: 1}
-	// looseRules is for pieces that someone has set down anywhere.
-	looseRules = rulebook{breach: 1}
-)
+// rulebooks are a game, a board that was set up with a few mistakes, and pieces put down anywhere.
+// The costs are round numbers that make a first breach dear and further ones cheaper.
+var rulebooks = [...]rulebook{
+	{rarity: 0, breach: 7, general: 4, prior: 1},
+	{rarity: 3, breach: 3, general: 2, prior: 1},
+	{rarity: 6, breach: 1},
+}
 
 // Prior is the logarithm of how much likelier than the average a piece is on a point,
 // if it is still where it started a quarter of the time, and else on any point open to it.
@@ -80,69 +75,20 @@ var fullSet = sync.OnceValue(func() (names []int) {
 	return names
 })
 
-// A naming is a piece, or none, for each evidence.
-type naming struct {
-	pieces   []xiangqi.Piece
-	nats     float64
-	breaches int
-}
-
-// solve returns the best naming. Each evidence takes a piece out of the set, or breaks the rules, or is dropped.
-func (r rulebook) solve(seen []evidence) naming {
-	n := naming{pieces: make([]xiangqi.Piece, len(seen))}
-	costs := hungarian.New(len(seen), len(fullSet()))
-	for i := range seen {
-		c, otherwise := &seen[i], 0.0
-		for name, nats := range c.nats {
-			if nats-r.breach > otherwise {
-				n.pieces[i], otherwise = PieceNamed(name), nats-r.breach
-			}
-		}
-		n.nats += otherwise
-		for slot, name := range fullSet() {
-			if piece := PieceNamed(name); piece.CanStand(c.square) {
-				nats := c.nats[name] + r.prior*Prior()[name][c.square]
-				if piece.Kind() == xiangqi.General {
-					nats += r.general
-				}
-				costs.Set(i, slot, otherwise-nats)
-			}
+// whereabouts returns the probability of each point for one piece of a name, given that it is on a point
+// which placement leaves empty.
+func whereabouts(name int, placement *xiangqi.Placement) (chances [xiangqi.NumSquares]float64) {
+	piece, sum := PieceNamed(name), 0.0
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		if placement[sq] == xiangqi.NoPiece && piece.CanStand(sq) {
+			chances[sq] = math.Exp(Prior()[name][sq])
+			sum += chances[sq]
 		}
 	}
-	slots, cost := costs.Solve()
-	n.nats -= cost
-	for i, slot := range slots {
-		if slot != hungarian.Unmatched {
-			n.pieces[i] = PieceNamed(fullSet()[slot])
-		} else if n.pieces[i] != xiangqi.NoPiece {
-			n.breaches++
+	for sq, chance := range chances {
+		if chance > 0 {
+			chances[sq] /= sum
 		}
 	}
-	return n
-}
-
-// chooseRules returns the rules that the pieces seem to have been set down by.
-func chooseRules(seen []evidence) rulebook {
-	// A misreading costs the game's rules a few nats; disorder costs them many.
-	const disorder = 14
-	if looseRules.solve(seen).nats > gameRules.solve(seen).nats+disorder {
-		return looseRules
-	}
-	return gameRules
-}
-
-// margins returns, for each piece of the best naming, how much worse is the best that names it otherwise.
-func (r rulebook) margins(seen []evidence, best naming) []float64 {
-	margins := make([]float64, len(seen))
-	for i, piece := range best.pieces {
-		if piece == xiangqi.NoPiece {
-			continue
-		}
-		nats := &seen[i].nats[NameOf(piece)]
-		kept := *nats
-		*nats = math.Inf(-1)
-		margins[i] = max(0, best.nats-r.solve(seen).nats)
-		*nats = kept
-	}
-	return margins
+	return chances
 }

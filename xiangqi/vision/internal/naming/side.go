@@ -58,10 +58,12 @@ func HasColour(d *sight.Description) bool {
 }
 
 // A tint is what may tell one side's pieces from the other's.
-type tint [6]float64
+// Its measures are the classifier's log-odds of red; the contrast of ink and body, in green and then in red
+// and blue beside green; the body's hue; and how dark the rim is, which tells a double ring from a single one.
+type tint [8]float64
 
 // tintNoise is how much each measure of a tint varies at the least among the pieces of one side.
-var tintNoise = tint{1.5, 0.07, 0.05, 0.05, 0.04, 0.05}
+var tintNoise = tint{1.5, 0.07, 0.05, 0.05, 0.04, 0.05, 0.04, 0.04}
 
 func tintOf(s *sight.Description) tint {
 	var ink, body [3]float64
@@ -73,6 +75,7 @@ func tintOf(s *sight.Description) tint {
 		max(-mostRedness, min(mostRedness, s.Red)),
 		contrast, ink[0] - body[0] - contrast, ink[2] - body[2] - contrast,
 		body[0] - body[1], body[2] - body[1],
+		s.Rim[0], s.Rim[1],
 	}
 }
 

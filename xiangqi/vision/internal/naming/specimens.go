@@ -42,11 +42,11 @@ func (s Specimens) weigh(nats *[NumNames]float64, d *sight.Description) (most fl
 	var likest [NumNames]float64
 	for i := range s {
 		name := NameOf(s[i].Piece)
-		likest[name] = max(likest[name], 0.4, sight.Likeness(d, &s[i].Description))
+		likest[name] = max(likest[name], leastLikeness, sight.Likeness(d, &s[i].Description))
 	}
 	for name, likeness := range likest {
 		if likeness > 0 { // else the set has no such piece
-			odds := 30 * (likeness - 0.72)
+			odds := specimenWeight * (likeness - evenLikeness)
 			nats[name] += odds
 			most = max(most, odds)
 		}

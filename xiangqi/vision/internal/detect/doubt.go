@@ -1,0 +1,107 @@
+package detect
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+)
+
+// placementSpread is the standard deviation, in cells, by which two points compete for a piece between
+// them. It makes the nearer point 85% likely at 0.45 of the way, and 97% at 0.4.
+const placementSpread = 0.17
+
+// placeLead returns the log-odds that a piece whose base is at a place was meant for one point and not another.
+func placeLead(base, point, other r2.Vec) float64 {
+	return (r2.Norm2(r2.Sub(base, other)) - r2.Norm2(r2.Sub(base, point))) / (2 * placementSpread * placementSpread)
+}
+
+// findRivals gives each detection the nearest other point that is free, if it may have been meant.
+// No two of the result share a point: a rival that holds only a faint detection loses that.
+func findRivals(l grid.Lattice, found []Detection) []Detection {
+	const (
+		leastOdds = 0.003 // of a rival worth weighing
+		faint     = -4    // a presence that no rule will make up for
+	)
+	var taken points.Set
+	for i := range found {
+		taken[found[i].Square] = found[i].Presence > faint
+	}
+	for i := range found {
+		d := &found[i]
+		if d.Presence < 0 {
+			continue
+		}
+		for sq := range xiangqi.Square(xiangqi.NumSquares) {
+			if lead := placeLead(d.Base, Plane(l, d.Square), Plane(l, sq)); !taken[sq] && -lead > math.Log(max(leastOdds, d.RivalOdds)) {
+				d.Rival, d.RivalOdds = sq, math.Exp(-lead)
+			}
+		}
+		if d.RivalOdds > 0 {
+			taken[d.Rival] = true
+		}
+	}
+	return slices.DeleteFunc(found, func(d Detection) bool { return d.Presence <= faint && taken[d.Square] })
+}
+
+// boardLead returns the log-odds that a detection stands on its point, and not beside the board as a
+// captured piece does: a cell further out.
+func boardLead(l grid.Lattice, d *Detection) float64 {
+	point, lead := Plane(l, d.Square), math.Inf(1)
+	for _, step := range []r2.Vec{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}} {
+		if half := r2.Add(point, r2.Scale(0.5, step)); half.X < 0 || half.Y < 0 || half.X > Extent(l).Max.X || half.Y > Extent(l).Max.Y {
+			lead = min(lead, placeLead(d.Base, point, r2.Add(point, step)))
+		}
+	}
+	return lead
+}
+
+// obscured returns, for each point, the probability that a piece there would not have been found,
+// because something hides it or the picture's edge cuts it.
+func (r *Result) obscured(l grid.Lattice, survey *sight.Survey, bounds image.Rectangle) (chances [xiangqi.NumSquares]float64) {
+	// The detector is taught to find a top of which half shows, and may miss one of which more does.
+	const seldomMissed, oftenMissed = 0.25, 0.6 // shares of the top that do not show
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		point := Plane(l, sq)
+		top := r2.Add(point, r.parallaxNear(point))
+		share := max(survey.Covered(point), survey.Covered(top), shareOutside(l, top, cmp.Or(r.Usual.Radius, sight.UsualRadius), bounds))
+		missed := max(0, min(1, (share-seldomMissed)/(oftenMissed-seldomMissed)))
+		chances[sq] = missed * missed
+		if r.Hidden[sq] {
+			chances[sq] = max(chances[sq], 0.5)
+		}
+	}
+	return chances
+}
+
+// parallaxNear returns the way from a base to its top, as it is for the nearest detection.
+func (r *Result) parallaxNear(plane r2.Vec) r2.Vec {
+	var way r2.Vec
+	least := math.Inf(1)
+	for i := range r.Detections {
+		if d := &r.Detections[i]; r2.Norm2(r2.Sub(d.Base, plane)) < least {
+			way, least = r2.Sub(d.Face.Centre, d.Base), r2.Norm2(r2.Sub(d.Base, plane))
+		}
+	}
+	return way
+}
+
+// shareOutside returns how much of a disc on the plane lies outside a picture.
+func shareOutside(l grid.Lattice, centre r2.Vec, radius float64, bounds image.Rectangle) (share float64) {
+	const samples = 12
+	for i := range samples {
+		// This circle halves the disc's area.
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / samples)
+		if !inside(l.Pixel(r2.Add(centre, r2.Scale(radius/math.Sqrt2, r2.Vec{X: cos, Y: sin}))), bounds) {
+			share += 1.0 / samples
+		}
+	}
+	return share
+}

@@ -1,0 +1,95 @@
+package naming
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+)
+
+// usage is the share of sets in which Red and Black write their piece with each character.
+var usage = map[rune][2]float64{
+	'帥': {0.8, 0.01}, '帅': {0.18, 0.01}, '將': {0.01, 0.6}, '将': {0.01, 0.38},
+	'仕': {0.7, 0.05}, '士': {0.3, 0.95},
+	'相': {0.95, 0.03}, '象': {0.05, 0.97},
+	'傌': {0.25, 0.01}, '馬': {0.65, 0.87}, '马': {0.1, 0.12},
+	'俥': {0.25, 0.01}, '車': {0.65, 0.87}, '车': {0.1, 0.12},
+	'炮': {0.9, 0.4}, '砲': {0.09, 0.35}, '包': {0.01, 0.25},
+	'兵': {0.8, 0.2}, '卒': {0.2, 0.8},
+}
+
+// usageByClass is usage in the order of the classifier's characters.
+var usageByClass = sync.OnceValue(func() (shares [len(sight.Characters)][2]float64) {
+	for i, character := range sight.Characters {
+		shares[i] = usage[character]
+	}
+	return shares
+})
+
+// CharacterNats returns the log-likelihood of each name by the character alone.
+func CharacterNats(d *sight.Description) (nats [NumNames]float64) {
+	for class, shares := range usageByClass() {
+		for side, share := range shares {
+			nats[side*NumKinds+sight.KindOf(class)] += share * math.Exp(d.Characters[class])
+		}
+	}
+	for name, likelihood := range nats {
+		nats[name] = math.Log(likelihood)
+	}
+	return nats
+}
+
+// The classifier is trained on harder pieces than most real ones, and never to be quite certain.
+const (
+	// sharpening multiplies its log-probabilities. Their loss on real photos is least near this value.
+	sharpening = 1.4
+	// As its probability rises from fairlyClear to veryClear, the other kinds lose up to clearBonus nats
+	// more, so that the rules cannot overturn a clear reading.
+	fairlyClear, veryClear = 0.9, 0.98
+	clearBonus             = 6
+)
+
+// calibrate corrects the log-likelihood of each name for the classifier's want of confidence.
+func calibrate(nats *[NumNames]float64, d *sight.Description) {
+	top := slices.Max(d.Kinds[:])
+	bonus := clearBonus * max(0, min(1, (math.Exp(top)-fairlyClear)/(veryClear-fairlyClear)))
+	for name := range nats {
+		if kind := d.Kinds[name%NumKinds]; kind < top {
+			nats[name] += (sharpening-1)*(kind-top) - bonus
+		}
+	}
+}
+
+// The weights of likeness, a cosine between embeddings, were chosen on real photos.
+const (
+	evenLikeness   = 0.72 // says nothing of whether two pieces are of one kind
+	fellowWeight   = 14   // nats for a unit of likeness to another piece in the picture
+	mostByFellows  = 3    // nats
+	specimenWeight = 30   // nats for a unit of likeness to a learned piece
+	leastLikeness  = 0.4  // under which all learned pieces are equally unlike
+)
+
+// weighFellows adds to the log-likelihood of each name how like detection i is to the others of that name.
+func weighFellows(nats *[NumNames]float64, i int, found []detect.Detection, pieces []xiangqi.Piece) {
+	var sum, count [NumNames]float64
+	for j, piece := range pieces {
+		if j == i || piece == xiangqi.NoPiece {
+			continue
+		}
+		odds := max(-mostByFellows, min(mostByFellows, fellowWeight*(sight.Likeness(&found[i].Description, &found[j].Description)-evenLikeness)))
+		trust := (1 + 2*math.Exp(found[j].Kinds[piece.Kind()-xiangqi.General])) / 3
+		sum[NameOf(piece)] += trust * odds
+		count[NameOf(piece)]++
+	}
+	for name := range nats {
+		if count[name] > 0 {
+			nats[name] += sum[name] / count[name]
+		} else if rival := (name + NumKinds) % NumNames; sum[rival] > 0 {
+			// The two sides may share a character, so likeness tells the kind but not the side.
+			nats[name] += sum[rival] / count[rival]
+		}
+	}
+}
