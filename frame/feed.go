@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/crescent/crescent/internal/kernel"
@@ -17,6 +16,7 @@ type packet struct {
 	decode  func() (image.Image, error) // nil if Image is ready
 	release func()                      // hands back the packet's buffer; may be nil
 	err     error                       // why the frame has to be skipped
+	timed   bool                        // Time is the stream's own, and holds even if the source is live
 	once    sync.Once
 }
 
@@ -43,12 +43,14 @@ type feed struct {
 	packets     chan *packet
 	warnings    chan error
 	workers     sync.WaitGroup
-	length      atomic.Int64 // of the video in nanoseconds, once ffmpeg has told it
 
 	// These belong to the source's goroutine.
-	live  bool
-	sent  int
-	start time.Time
+	live     bool
+	sent     int
+	start    time.Time     // when the first frame came
+	now      time.Duration // the last frame's Time
+	played   time.Duration // the same by the clock of a stream that ffmpeg decodes
+	watchdog watchdog
 }
 
 func newFeed(opts OpenOptions) *feed {
@@ -108,6 +110,8 @@ func (f *feed) run(ctx context.Context, source string, yield func(Frame) bool) e
 // send numbers a packet and queues it. A live packet replaces one that is still
 // waiting. Any other waits its turn, and is decoded meanwhile.
 func (f *feed) send(ctx context.Context, p *packet) error {
+	f.watchdog.stop() // a slow loop is no fault of the source
+	defer f.watchdog.start(f.opts.Stall)
 	if f.sent == 0 {
 		f.start = time.Now()
 	}
@@ -118,21 +122,44 @@ func (f *feed) send(ctx context.Context, p *packet) error {
 		f.warn(fmt.Errorf("skipped frame %d: %w", p.Index, p.err))
 		return ctx.Err()
 	case f.live:
-		p.Time = time.Since(f.start)
-		select {
-		case stale := <-f.packets:
-			stale.discard()
-		default:
-		}
+		f.sendLive(p)
+		return ctx.Err()
 	case p.decode != nil:
 		f.workers.Go(p.finish)
 	}
+	f.now = max(f.now, p.Time)
 	select {
 	case f.packets <- p:
 		return ctx.Err()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// sendLive queues a packet in place of a stale one. A timed packet, which may be one of a
+// burst, first gives the loop half of its own duration: a loop that is fast enough then
+// misses no frame, and a slow one still gains on the stream.
+func (f *feed) sendLive(p *packet) {
+	const longestWait = 100 * time.Millisecond // half a frame at the five a second that a game needs
+	var wait time.Duration
+	if p.timed {
+		wait = min((p.Time-f.now)/2, longestWait)
+		f.now = p.Time
+	}
+	f.now = max(f.now, time.Since(f.start))
+	if p.Time = f.now; wait > 0 {
+		select {
+		case f.packets <- p:
+			return
+		case <-time.After(wait):
+		}
+	}
+	select {
+	case stale := <-f.packets:
+		stale.discard()
+	default:
+	}
+	f.packets <- p // no other goroutine sends
 }
 
 // skip counts a frame that could not be read.

@@ -1,14 +1,12 @@
 package frame
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os/exec"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -41,29 +39,51 @@ func cameraArguments(system, name string) []string {
 	return []string{"-f", "v4l2", "-i", name}
 }
 
-// ffmpeg sends the frames that ffmpeg decodes from an input, whose arguments end
-// with "-i" and its name. It turns phone videos upright by itself.
-func (f *feed) ffmpeg(ctx context.Context, stdin io.Reader, input ...string) error {
-	last := len(input) - 2
-	args := slices.Concat([]string{"-hide_banner", "-nostdin", "-nostats", "-loglevel", "level+info"},
-		input[:last], f.opts.FFmpegInput, input[last:], []string{"-an", "-sn", "-dn", "-pix_fmt", "yuv420p", "-f", "yuv4mpegpipe"})
-	run := func(more ...string) error {
-		return f.runFFmpeg(ctx, stdin, slices.Concat(args, more, []string{"pipe:1"}))
+// An ffmpegInput is a source that ffmpeg decodes.
+type ffmpegInput struct {
+	args  []string  // they end with "-i" and its name
+	stdin io.Reader // what "pipe:0" reads, or nil
+	// remote says that ffmpeg fetches it, and so ends in the same way if the connection breaks.
+	remote bool
+	// buffered says that its frames come in bursts, so that only their own times will do
+	// even if it is live. Whether it is shows only once ffmpeg has opened it.
+	buffered bool
+	playlist bool
+}
+
+func fileInput(path string) ffmpegInput {
+	// The prefix keeps ffmpeg from taking the name for an option or a URL.
+	return ffmpegInput{args: []string{"-i", "file:" + path}}
+}
+
+func pipeInput(r io.Reader) ffmpegInput {
+	return ffmpegInput{args: []string{"-i", "pipe:0"}, stdin: r}
+}
+
+// ffmpeg sends the frames that ffmpeg decodes. It turns phone videos upright by itself.
+func (f *feed) ffmpeg(ctx context.Context, in ffmpegInput) error {
+	last := len(in.args) - 2
+	run := func(syncOption string) error {
+		return f.runFFmpeg(ctx, in, slices.Concat(
+			[]string{"-hide_banner", "-nostdin", "-nostats", "-loglevel", "level+info"}, in.args[:last], f.opts.FFmpegInput, in.args[last:],
+			[]string{"-an", "-sn", "-dn", "-vf", logTimes, "-pix_fmt", "yuv420p", "-f", "yuv4mpegpipe", syncOption, "passthrough", "pipe:1"}))
 	}
 	// Left to itself, ffmpeg drops and repeats frames to even out their rate. The
 	// option against that was renamed in version 5.1. A pipe cannot be read twice,
-	// so it gets one try, without the option.
-	if stdin != nil {
-		return run()
+	// so there the new name is first tried without it.
+	const newName, oldName = "-fps_mode", "-vsync"
+	if in.stdin != nil && exec.CommandContext(ctx, f.opts.FFmpeg, newName, "passthrough", "-version").Run() != nil {
+		return run(oldName)
 	}
-	err := run("-fps_mode", "passthrough")
-	if err != nil && f.sent == 0 && strings.Contains(err.Error(), "fps_mode") {
-		err = run("-vsync", "passthrough")
+	err := run(newName)
+	if err != nil && in.stdin == nil && strings.Contains(err.Error(), "option 'fps_mode'") {
+		err = run(oldName)
 	}
 	return err
 }
 
-func (f *feed) runFFmpeg(ctx context.Context, stdin io.Reader, args []string) error {
+func (f *feed) runFFmpeg(ctx context.Context, in ffmpegInput, args []string) error {
+	f.watchdog.start(slowStall * f.opts.Stall)
 	running, kill := context.WithCancel(ctx)
 	defer kill()
 	cmd := exec.CommandContext(running, f.opts.FFmpeg, args...)
@@ -82,61 +102,48 @@ func (f *feed) runFFmpeg(ctx context.Context, stdin io.Reader, args []string) er
 	// If ffmpeg is a wrapper, its child may hold the pipes open after the kill.
 	defer context.AfterFunc(running, func() { _, _ = stdout.Close(), stderr.Close() })()
 
-	complaint := make(chan string, 1)
-	go func() { complaint <- f.readLog(stderr) }()
-	if stdin != nil {
-		f.workers.Go(func() {
-			_, _ = io.Copy(toStdin, stdin) // ffmpeg reports an input that ends early
-			_ = toStdin.Close()
-		})
+	stamps, complaint, unread := make(chan stamp, 64), make(chan string, 1), make(chan error, 1)
+	go func() { complaint <- f.readLog(stderr, stamps) }()
+	if in.stdin != nil {
+		f.workers.Go(func() { pump(toStdin, in.stdin, unread) })
 	}
 
-	in := newInput(stdout, 0)
+	frames, b := newInput(stdout, 0), &playback{feed: f, input: in, stamps: stamps}
 	var err error
-	if head, _ := in.Peek(1); len(head) > 0 {
-		err = f.y4m(ctx, in)
+	if head, _ := frames.Peek(1); len(head) > 0 {
+		err = f.y4m(ctx, frames, b)
 	}
 	if err != nil {
 		kill()
+	}
+	for range stamps { // of frames that did not come
 	}
 	reason := <-complaint
 	switch failure := cmd.Wait(); {
 	case err != nil:
 		return err
+	case len(unread) > 0:
+		return <-unread
 	case failure != nil && reason != "":
 		return fmt.Errorf("ffmpeg cannot read it: %s", reason)
 	case failure != nil:
 		return fmt.Errorf("ffmpeg: %w", failure)
+	case in.remote && b.missing() > 0 && reason != "":
+		return fmt.Errorf("the video broke off at %v of %v: %s", b.last.time.Round(time.Second), b.last.length.Round(time.Second), reason)
+	case b.last.length > 0 && b.missing() == 0 && b.last.time <= b.last.length+lengthSlack:
+		f.live = false // it was a recording, and has been played to its end
 	}
 	return nil
 }
 
-var (
-	logDuration = regexp.MustCompile(`^\[info\] +Duration: (\d+):(\d+):([\d.]+)`)
-	logError    = regexp.MustCompile(`\[(?:error|fatal|panic)\] (.*\S)`)
-)
-
-// readLog notes the video's length, passes on the errors that ffmpeg meets while
-// it decodes, and returns those that may explain a failure.
-func (f *feed) readLog(r io.Reader) string {
-	var (
-		reasons  []string
-		decoding bool
-	)
-	for lines := bufio.NewScanner(r); lines.Scan(); {
-		line := lines.Text()
-		decoding = decoding || strings.HasPrefix(line, "[info] Stream mapping")
-		if m := logDuration.FindStringSubmatch(line); m != nil {
-			length, _ := time.ParseDuration(m[1] + "h" + m[2] + "m" + m[3] + "s")
-			f.length.Store(int64(length))
-		} else if m := logError.FindStringSubmatch(line); m != nil {
-			reason := strings.TrimSuffix(m[1], ".")
-			reasons = append(reasons[max(0, len(reasons)-2):], reason)
-			if decoding {
-				f.warn(fmt.Errorf("ffmpeg: %s", reason))
-			}
+// pump copies r to w and closes w. If r fails, it first sends the error to unread.
+func pump(w io.WriteCloser, r io.Reader, unread chan<- error) {
+	_, _ = io.Copy(w, readerFunc(func(p []byte) (int, error) { // ffmpeg says why it stops reading
+		n, err := r.Read(p)
+		if err != nil && !errors.Is(err, io.EOF) {
+			unread <- err
 		}
-	}
-	_, _ = io.Copy(io.Discard, r) // an overlong line must not block ffmpeg
-	return strings.Join(reasons, "; ")
+		return n, err
+	}))
+	_ = w.Close()
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // fakeFFmpeg returns a script that runs commands in a folder that holds one.y4m,
@@ -96,5 +97,28 @@ func TestRealFFmpeg(t *testing.T) {
 	err = play(t, writeFile(t, ".", "cut.mp4", phone[:100]), OpenOptions{}).err
 	if err == nil || !strings.Contains(err.Error(), "ffmpeg cannot read it") || strings.Contains(err.Error(), "\n") {
 		t.Errorf("cut-off video: %v", err)
+	}
+}
+
+func TestOlderFFmpegOnAPipe(t *testing.T) {
+	program, _ := fakeFFmpeg(t, `case "$*" in *-fps_mode*) exit 1;; esac; cat >/dev/null; cat one.y4m`)
+	play(t, "-", OpenOptions{FFmpeg: program, Stdin: strings.NewReader("video")}).want(t, 0, 1)
+}
+
+func TestGivingUpOnFFmpegIsAnError(t *testing.T) {
+	noLeaks(t)
+	for _, source := range []string{"camera:0", "rtsp://127.0.0.1/"} { // the script opens neither
+		program, _ := fakeFFmpeg(t, `if [ -e ran ]; then echo "[error] Gone." >&2; exit 1; fi; touch ran; cat one.y4m`)
+		r := play(t, source, OpenOptions{FFmpeg: program, Retry: 150 * time.Millisecond})
+		if len(r.shades) != 1 || len(r.warnings) != 1 || r.err == nil || !strings.Contains(r.err.Error(), "gave up") || !strings.Contains(r.err.Error(), "Gone") {
+			t.Errorf("%s: %+v", source, r)
+		}
+	}
+}
+
+func TestFFmpegThatNeverStartsIsAnError(t *testing.T) {
+	program, _ := fakeFFmpeg(t, "exec sleep 600")
+	if err := play(t, "camera:0", OpenOptions{FFmpeg: program, Stall: 50 * time.Millisecond}).err; err == nil || !strings.Contains(err.Error(), "no frame for") {
+		t.Error(err)
 	}
 }

@@ -12,9 +12,8 @@ import (
 	"github.com/crescent/crescent/internal/jpeg"
 )
 
-func (f *feed) mjpeg(ctx context.Context, in *input) error {
-	return f.splitJPEGs(ctx, in, func() {})
-}
+// multipartMagics start a multipart body, as cameras send it.
+var multipartMagics = []string{"--", "\r\n--"}
 
 // jpegBuffers hold one frame, encoded and decoded, and then serve for a later one.
 type jpegBuffers struct {
@@ -22,8 +21,8 @@ type jpegBuffers struct {
 	decoder jpeg.Decoder
 }
 
-// splitJPEGs sends each JPEG in a stream, and calls arrived for it.
-func (f *feed) splitJPEGs(ctx context.Context, in *input, arrived func()) error {
+// mjpeg sends each JPEG in a stream.
+func (f *feed) mjpeg(ctx context.Context, in *input) error {
 	s, spare := jpegSplitter{r: in, limits: f.opts.Limits}, make(pool[*jpegBuffers], packetsInFlight)
 	for {
 		view, err := s.next()
@@ -33,7 +32,6 @@ func (f *feed) splitJPEGs(ctx context.Context, in *input, arrived func()) error 
 		case errors.Is(err, ErrTooLarge):
 			err = f.skip(ctx, err)
 		case err == nil:
-			arrived()
 			b := spare.take()
 			if b == nil {
 				b = new(jpegBuffers)

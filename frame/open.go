@@ -25,8 +25,8 @@ type Frame struct {
 	Image image.Image
 	// Index counts the source's frames from 0, the skipped and dropped included.
 	Index int
-	// Time runs from the start of the source: by the frame rate for a video, by
-	// the clock for a live source, and at one second a photo for a folder.
+	// Time runs from the start of the source: by a video's own times, by the clock
+	// for a camera, and at one second a photo for a folder. It never goes back.
 	Time time.Duration
 	// Still marks a photo or a frame of a GIF. Unlike a video, such a source does
 	// not repeat a scene that stays as it is.
@@ -42,8 +42,8 @@ type Frame struct {
 type OpenOptions struct {
 	// Limits bound each frame.
 	Limits Limits
-	// Live treats a pipe as a camera. Devices and streams from a URL always are
-	// live, and files and folders never.
+	// Live treats a pipe as a camera. Cameras and streams from a URL always are
+	// live, and files and folders never, be they on a disk or on a server.
 	Live bool
 	// FrameRate is the frames a second of an MJPEG file or pipe, which does not
 	// say. The default is 5.
@@ -56,11 +56,12 @@ type OpenOptions struct {
 	// blocks when the loop ends, Open closes it if it can and has no other way.
 	Stdin io.Reader
 
-	// Stall is how long an MJPEG URL may send no frame before it is connected
-	// again. The default is 10 seconds.
+	// Stall is how long a camera or a URL may send no frame before it is connected
+	// again. The default is 10 seconds. It is doubled for a playlist, and for the
+	// first frame through ffmpeg.
 	Stall time.Duration
-	// Retry is how long to keep trying an MJPEG URL that has stopped sending
-	// frames. The default is one minute.
+	// Retry is how long to keep trying a camera or a URL that has stopped sending
+	// frames, before that is an error. The default is one minute.
 	Retry time.Duration
 
 	// FFmpeg is the program that decodes videos and opens cameras. The default is
@@ -75,9 +76,10 @@ type OpenOptions struct {
 //
 //   - a folder of photos, in natural order (2 before 10), other files ignored;
 //   - one photo, or an animated GIF;
-//   - a Y4M or MJPEG file, or "-" for standard input;
-//   - an http or https URL that serves MJPEG or single JPEGs;
-//   - through ffmpeg, any other video file, pipe or URL (such as rtsp), and a
+//   - a Y4M, MJPEG or Netpbm file, or "-" for standard input;
+//   - an http or https URL that serves any such file, an MJPEG stream, or single
+//     pictures, which are fetched again and again;
+//   - through ffmpeg, any other video file, pipe or URL (HLS, rtsp), and a
 //     camera: "/dev/video0", or "camera:" and its number (Linux, macOS) or its
 //     name (macOS, Windows).
 //
@@ -123,9 +125,8 @@ func (f *feed) produce(ctx context.Context, source string) error {
 	if source == "-" {
 		return f.stream(ctx, f.opts.Stdin, "")
 	}
-	if input, ok := cameraInput(source); ok {
-		f.live = true
-		return f.ffmpeg(ctx, nil, input...)
+	if args, ok := cameraInput(source); ok {
+		return f.reconnect(ctx, source, func(ctx context.Context) error { return f.ffmpeg(ctx, ffmpegInput{args: args}) })
 	}
 	if isURL(source) {
 		return f.url(ctx, escapeLogin(source))
@@ -157,11 +158,11 @@ func (f *feed) stream(ctx context.Context, r io.Reader, path string) error {
 	foreign := foreignFormatOf(head)
 	switch {
 	case hasMagic(head, y4mMagic):
-		return f.y4m(ctx, in)
+		return f.y4m(ctx, in, nil)
 	case hasMagic(head, gifMagic):
 		return f.gif(ctx, in)
 	case hasMagic(head, jpegMagic) && !isPhotoName(path), // a photo may carry previews after its end
-		hasMagic(head, "--", "\r\n--"), // multipart, as saved from a URL
+		hasMagic(head, multipartMagics...), // as saved from a URL
 		strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".mjp"):
 		return f.mjpeg(ctx, in)
 	case isNetpbm(head) && !isPhotoName(path):
@@ -171,10 +172,9 @@ func (f *feed) stream(ctx context.Context, r io.Reader, path string) error {
 	case len(head) == 0, foreign != nil && !foreign.streams, isPhotoName(path):
 		return notPicture
 	case size > 0 && path != "":
-		// The prefix keeps ffmpeg from taking the name for an option or a URL.
-		return f.ffmpeg(ctx, nil, "-i", "file:"+path)
+		return f.ffmpeg(ctx, fileInput(path))
 	}
-	return f.ffmpeg(ctx, in, "-i", "pipe:0")
+	return f.ffmpeg(ctx, pipeInput(in))
 }
 
 // photo sends the one picture of a file or a pipe.
@@ -200,7 +200,7 @@ func (f *feed) photo(ctx context.Context, in *input, kind *format, path string) 
 type input struct {
 	*bufio.Reader
 	source countingReader
-	size   int64 // 0 unless it is a regular file
+	size   int64 // 0 unless it is a file of known length
 }
 
 func newInput(r io.Reader, size int64) *input {

@@ -47,6 +47,10 @@ type reel struct {
 	err      error
 }
 
+func (r reel) String() string {
+	return fmt.Sprintf("shades %v up to frame %d, warnings %v, error %v", r.shades, r.last.Index, r.warnings, r.err)
+}
+
 func play(t testing.TB, source string, opts OpenOptions) reel {
 	var r reel
 	opts.Warn = func(err error) { r.warnings = append(r.warnings, err) }

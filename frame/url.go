@@ -1,102 +1,199 @@
 package frame
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
-	"time"
+
+	"github.com/icholy/digest"
 )
 
-var (
-	errVideo    = errors.New("the URL serves a video, not MJPEG")
-	errSnapshot = errors.New("the URL serves one picture at a time")
-	errClosed   = errors.New("the camera closed the connection")
-)
-
-// url sends the frames of a network camera. An address that gives no frame at the
-// first try is taken to be wrong; one that has worked is tried again.
+// url sends the frames of a network camera, or of a file on a server.
 func (f *feed) url(ctx context.Context, address string) error {
-	f.live = true
-	if scheme := strings.ToLower(address); !strings.HasPrefix(scheme, "http://") && !strings.HasPrefix(scheme, "https://") {
-		return f.ffmpeg(ctx, nil, "-i", address)
+	through := ffmpegInput{args: []string{"-i", address}, remote: true}
+	connect := func(ctx context.Context) error { return f.ffmpeg(ctx, through) }
+	switch scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); scheme {
+	case "http", "https":
+		client := newClient(address)
+		connect = func(ctx context.Context) error { return f.get(ctx, client, address) }
+	case "file", "ftp", "sftp", "smb":
+		return f.watch(ctx, connect)
 	}
-	const firstPause, longestPause = 100 * time.Millisecond, 2 * time.Second
-	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
-	var (
-		lost   time.Time
-		pause  time.Duration
-		warned bool
-	)
-	for {
-		before := f.sent
-		err := f.connect(ctx, client, address)
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case f.sent == 0 && errors.Is(err, errVideo):
-			return f.ffmpeg(ctx, nil, "-i", address)
-		case f.sent == 0 && (errors.Is(err, errClosed) || errors.Is(err, errSnapshot)):
-			return fmt.Errorf("%w: the answer holds no JPEG", ErrNoFrames)
-		case f.sent == 0:
-			return err
-		case f.sent > before:
-			lost, pause, warned = time.Now(), firstPause, false
-		case time.Since(lost) > f.opts.Retry:
-			return fmt.Errorf("gave up after trying for %v: %w", f.opts.Retry, err)
-		default:
-			pause = min(2*pause, longestPause)
-		}
-		if !warned && !errors.Is(err, errSnapshot) {
-			f.warn(fmt.Errorf("%s: %w; connecting again", SourceName(address), err))
-			warned = true
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	return f.reconnect(ctx, address, connect)
 }
 
-// connect sends the frames of one connection and returns why it ended.
-func (f *feed) connect(ctx context.Context, client *http.Client, address string) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	watchdog := time.AfterFunc(f.opts.Stall, func() { cancel(fmt.Errorf("no frame for %v", f.opts.Stall)) })
-	defer watchdog.Stop()
-	explain := func(err error) error {
-		if quoting := new(url.Error); errors.As(err, &quoting) {
-			err = quoting.Err
+// newClient returns a client that logs in as the address says: by Basic
+// authentication, or by Digest if that host asks for it.
+func newClient(address string) *http.Client {
+	var transport http.RoundTripper = &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true}
+	if u, err := url.Parse(address); err == nil && u.User != nil {
+		password, _ := u.User.Password()
+		transport = &digest.Transport{
+			Username: u.User.Username(), Password: password, Transport: transport,
+			Digest: func(r *http.Request, c *digest.Challenge, o digest.Options) (*digest.Credentials, error) {
+				if r.URL.Hostname() != u.Hostname() {
+					return nil, errors.New("the address leads to another host, which wants a login of its own")
+				}
+				return digest.Digest(c, o)
+			},
 		}
-		return cmp.Or(context.Cause(ctx), err)
 	}
+	return &http.Client{Transport: transport}
+}
 
+// An answer is a server's response, with its body buffered.
+type answer struct {
+	*http.Response
+	in      *input
+	address string
+}
+
+// get sends the frames of one response.
+func (f *feed) get(ctx context.Context, client *http.Client, address string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return explain(err)
+		return withoutAddress(err)
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return explain(err)
+		return withoutAddress(err)
 	}
 	defer response.Body.Close() //nolint:errcheck // only read
-	ending := errClosed
-	switch kind := strings.ToLower(response.Header.Get("Content-Type")); {
-	case response.StatusCode != http.StatusOK:
+	switch response.StatusCode {
+	case http.StatusOK:
+	case http.StatusUnauthorized:
+		return fmt.Errorf("the server answered %s; check the user and password, which go before the host as USER:PASSWORD@", response.Status)
+	default:
 		return fmt.Errorf("the server answered %s", response.Status)
-	case strings.HasPrefix(kind, "text/html"):
-		return fmt.Errorf("%w: this is a web page; give the address of its stream, which often ends in /video or :81/stream", ErrFormat)
-	case strings.HasPrefix(kind, "image/"):
-		ending = errSnapshot
-	case strings.HasPrefix(kind, "video/") && !strings.Contains(kind, "jpeg"), strings.Contains(kind, "mpegurl"):
-		// A video of known length is a file, and loses no frame.
-		f.live = f.live && (f.sent > 0 || response.ContentLength < 0 || strings.Contains(kind, "mpegurl"))
-		return errVideo
 	}
-	err = f.splitJPEGs(ctx, newInput(response.Body, 0), func() { watchdog.Reset(f.opts.Stall) })
-	return explain(cmp.Or(err, ending))
+	body := readerFunc(func(p []byte) (int, error) {
+		n, err := response.Body.Read(p)
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			err = errors.New("the connection broke") // the readers would blame the data
+		}
+		return n, err
+	})
+	return f.answer(ctx, answer{response, newInput(body, max(response.ContentLength, 0)), address})
+}
+
+func withoutAddress(err error) error {
+	if quoting := new(url.Error); errors.As(err, &quoting) {
+		return quoting.Err
+	}
+	return err
+}
+
+// answer goes by the content, since servers often state the wrong type. What has a
+// known length is a file, unless it is one picture, which is fetched again and again.
+func (f *feed) answer(ctx context.Context, a answer) error {
+	head, err := a.in.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	stated, sniffed := strings.ToLower(a.Header.Get("Content-Type")), http.DetectContentType(head)
+	picture, notPicture := identify(head)
+	switch isFile := a.in.size > 0; {
+	case strings.HasPrefix(stated, "multipart/"): // a camera, whatever length it claims
+	case hasMagic(head, y4mMagic):
+		f.live = !isFile
+		return f.y4m(ctx, a.in, nil)
+	case hasMagic(head, gifMagic):
+		f.live = false
+		return f.gif(ctx, a.in)
+	case hasMagic(head, "#EXTM3U", "\ufeff#EXTM3U"):
+		_ = a.Body.Close() // some servers take one client at a time
+		return f.ffmpeg(ctx, ffmpegInput{args: []string{"-f", "hls", "-i", a.address}, remote: true, buffered: true, playlist: true})
+	case hasMagic(head, jpegMagic) && !isFile: // a camera, or one picture
+	case hasMagic(head, jpegMagic) && !isPhotoName(a.Request.URL.Path) && f.holdsSeveralJPEGs(&a),
+		hasMagic(head, multipartMagics...):
+		f.live = !isFile
+	case picture != nil:
+		return f.snapshot(ctx, a.in)
+	case foreignFormatOf(head) != nil:
+		return notPicture
+	case strings.HasPrefix(stated, "text/html") && strings.HasPrefix(sniffed, "text/"), strings.HasPrefix(sniffed, "text/html"):
+		return fmt.Errorf("%w: this is a web page; give the address of its stream, which often ends in /video or :81/stream", ErrFormat)
+	case !strings.HasPrefix(sniffed, "text/"):
+		f.live = !isFile
+		return f.videoAnswer(ctx, a, head)
+	}
+	// What is left is JPEGs, perhaps with text between them.
+	before := f.sent
+	switch err := f.mjpeg(ctx, a.in); {
+	case err != nil:
+		return err
+	case f.sent == before:
+		return fmt.Errorf("%w: the answer holds no picture or video", ErrNoFrames)
+	case f.live && f.sent == before+1 && sniffed == "image/jpeg":
+		return errSnapshot
+	}
+	return nil
+}
+
+// holdsSeveralJPEGs reads ahead as far as the second, and leaves a.in as it found it.
+func (f *feed) holdsSeveralJPEGs(a *answer) bool {
+	var read bytes.Buffer
+	s := jpegSplitter{r: io.LimitReader(io.TeeReader(a.in, &read), f.opts.Limits.MaxBytes), limits: f.opts.Limits}
+	first, _ := s.next()
+	hasPreviews := bytes.Contains(first, []byte("MPF\x00")) // phones append them to a photo
+	_, err := s.next()
+	a.in = newInput(io.MultiReader(&read, a.in), a.in.size)
+	return err == nil && !hasPreviews
+}
+
+func (f *feed) snapshot(ctx context.Context, in *input) error {
+	if err := f.opts.Limits.checkBytes(in.size); err != nil {
+		return err
+	}
+	data, err := readAll(in, in.size, f.opts.Limits)
+	if err != nil {
+		return err
+	}
+	decode := func() (image.Image, error) { return decodeBytes(data, f.opts.Limits) }
+	if f.sent == 0 { // a kind that cannot be read must not be fetched for ever
+		if _, err := decode(); errors.Is(err, ErrFormat) || errors.Is(err, ErrTooLarge) {
+			return err
+		}
+	}
+	return cmp.Or(f.send(ctx, &packet{decode: decode}), errSnapshot)
+}
+
+// videoAnswer gives ffmpeg a way to seek where it may need one, and otherwise a pipe.
+func (f *feed) videoAnswer(ctx context.Context, a answer, head []byte) error {
+	switch indexLast := hasMagic(head, mp4Magic) && !bytes.Contains(head, []byte("moov")); {
+	case !f.live && a.Header.Get("Accept-Ranges") == "bytes":
+		_ = a.Body.Close() // some servers take one client at a time
+		return f.ffmpeg(ctx, ffmpegInput{args: []string{"-i", a.address}, remote: true})
+	case indexLast && (!f.live || bytes.Contains(head, []byte("mdat"))):
+		f.live = false
+		return f.downloadedVideo(ctx, a.in)
+	}
+	pipe := pipeInput(a.in)
+	pipe.buffered = f.live
+	return f.ffmpeg(ctx, pipe)
+}
+
+// downloadedVideo plays a video by way of a temporary file.
+func (f *feed) downloadedVideo(ctx context.Context, in *input) error {
+	file, err := os.CreateTemp("", "crescent-*.mp4")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name()) //nolint:errcheck // nothing more can be done
+	_, err = io.Copy(file, readerFunc(func(p []byte) (int, error) {
+		f.watchdog.start(f.opts.Stall)
+		return in.Read(p)
+	}))
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return err
+	}
+	return f.ffmpeg(ctx, fileInput(file.Name()))
 }

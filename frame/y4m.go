@@ -12,6 +12,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -99,7 +100,7 @@ func (h *y4mHeader) frameBytes() int64 {
 }
 
 // image makes a full-range, 8-bit picture out of a frame's bytes, in place.
-func (h *y4mHeader) image(pix []byte) image.Image {
+func (h *y4mHeader) image(pix []byte, matrix *colourMatrix) image.Image {
 	if h.bits > 8 {
 		for i := range len(pix) / 2 {
 			pix[i] = uint8(min(binary.LittleEndian.Uint16(pix[2*i:])>>(h.bits-8), 255))
@@ -117,10 +118,14 @@ func (h *y4mHeader) image(pix []byte) image.Image {
 	if h.mono {
 		return &image.Gray{Pix: img.Y, Stride: img.YStride, Rect: bounds}
 	}
+	if matrix != nil {
+		matrix.apply(img)
+	}
 	return img
 }
 
-func (f *feed) y4m(ctx context.Context, in *input) error {
+// y4m sends the frames of a stream, which is from ffmpeg if b is not nil.
+func (f *feed) y4m(ctx context.Context, in *input, b *playback) error {
 	line, err := in.ReadSlice('\n')
 	if errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull) {
 		return fmt.Errorf("%w: the Y4M header has no end", ErrCorrupt)
@@ -142,15 +147,20 @@ func (f *feed) y4m(ctx context.Context, in *input) error {
 		case err != nil:
 			return err
 		}
+		var s stamp
 		p := &packet{
 			Frame:   Frame{Time: f.nextTime(h.rate), Progress: in.progress()},
-			decode:  func() (image.Image, error) { return h.image(pix), nil },
+			decode:  func() (image.Image, error) { return h.image(pix, s.matrix), nil },
 			release: func() { pool.put(pix) },
 		}
-		if length := f.length.Load(); length > 0 {
-			p.Progress = min(1, (p.Time.Seconds()+1/h.rate)/(float64(length)/1e9))
+		if b != nil {
+			period := time.Duration(float64(time.Second) / h.rate)
+			s = b.next(period)
+			err = b.send(ctx, p, s, period)
+		} else {
+			err = f.send(ctx, p)
 		}
-		if err := f.send(ctx, p); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -161,8 +171,8 @@ var errY4MCutOff = fmt.Errorf("%w: the Y4M data is cut off", ErrCorrupt)
 // nextY4M returns the bytes of the next whole frame, and skips any others.
 func (f *feed) nextY4M(ctx context.Context, in *input, pool bufferPool, size int) ([]byte, error) {
 	line, err := in.ReadSlice('\n')
-	if errors.Is(err, io.EOF) && len(line) == 0 {
-		return nil, io.EOF
+	if err != nil && (len(line) == 0 || !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull)) {
+		return nil, err
 	}
 	if !hasMagic(line, y4mMarker+"\n", y4mMarker+" ") {
 		if err := f.skip(ctx, fmt.Errorf("%w: the Y4M frame marker is missing", ErrCorrupt)); err != nil {
