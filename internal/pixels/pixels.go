@@ -84,6 +84,17 @@ func SizeGray(dst *image.Gray, r image.Rectangle) *image.Gray {
 	return dst
 }
 
+// SizeGray16 is like [SizeGray] for 16 bits.
+func SizeGray16(dst *image.Gray16, r image.Rectangle) *image.Gray16 {
+	if dst == nil {
+		return image.NewGray16(r)
+	}
+	if dst.Rect != r {
+		*dst = image.Gray16{Pix: resize(dst.Pix, dst.Stride == 2*dst.Rect.Dx(), 2*r.Dx()*r.Dy()), Stride: 2 * r.Dx(), Rect: r}
+	}
+	return dst
+}
+
 // SizeRGBA is like [SizeGray] for colour images.
 func SizeRGBA(dst *image.RGBA, r image.Rectangle) *image.RGBA {
 	if dst == nil {

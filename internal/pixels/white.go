@@ -7,25 +7,35 @@ import (
 
 // OnWhite returns img as it looks on white paper, which is img itself if it is opaque.
 func OnWhite(img image.Image) image.Image {
-	r := img.Bounds()
-	switch m := img.(type) {
-	case *image.RGBA:
-		if OpaqueIn(m, r) {
-			return img
-		}
-	case *image.NRGBA:
-		if OpaqueIn((*image.RGBA)(m), r) {
-			return img
-		}
-	case interface{ Opaque() bool }:
-		if m.Opaque() {
-			return img
-		}
+	if IsOpaque(img) {
+		return img
 	}
+	r := img.Bounds()
 	paper := image.NewRGBA(r)
 	draw.Draw(paper, r, image.White, image.Point{}, draw.Src)
 	draw.Draw(paper, r, img, r.Min, draw.Over)
 	return paper
+}
+
+// IsOpaque reports whether every pixel of img has full alpha.
+func IsOpaque(img image.Image) bool {
+	r := img.Bounds()
+	switch m := img.(type) {
+	case *image.RGBA:
+		return OpaqueIn(m, r)
+	case *image.NRGBA:
+		return OpaqueIn((*image.RGBA)(m), r)
+	case interface{ Opaque() bool }:
+		return m.Opaque()
+	}
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			if _, _, _, a := img.At(x, y).RGBA(); a != 0xffff {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // OpaqueIn reports whether every pixel of r, which must lie in img, has full alpha.
