@@ -1,0 +1,181 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+)
+
+// The most pixels that a window with sums of 32 bits may hold, for each test.
+const (
+	MaxMeanArea    = 1 << 22
+	MaxSauvolaArea = math.MaxInt32 / (255 * 255)
+)
+
+// A Window sums a band of rows over the columns within a radius of each pixel. Its sums
+// wrap around, which their differences undo. Sums of 32 bits over levels of 8 have vector code.
+type Window[S uint32 | uint64] struct {
+	// The sum around pixel x is sums[x+span]-sums[x]: these are running sums along the
+	// row, which go on for a radius beyond each end. So are those of the squared levels.
+	sums, squares []S
+	counts        []S       // the number of pixels in each sum
+	shares        []float32 // one over that, if there are squares
+	span, rows    int
+}
+
+// Reset empties w, for rows of the given width. It sums squares only if asked to.
+func (w *Window[S]) Reset(width, radius int, squares bool) {
+	w.span, w.rows = 2*radius+1, 0
+	w.sums, w.counts = zeros(w.sums, width+w.span), zeros(w.counts, width)
+	if w.squares, w.shares = w.squares[:0], w.shares[:0]; squares {
+		w.squares, w.shares = zeros(w.squares, width+w.span), zeros(w.shares, width)
+	}
+}
+
+// zeros returns n zeros, in the storage of s if it has the room.
+func zeros[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// SetRows tells w how many rows its band has.
+func (w *Window[S]) SetRows(rows int) {
+	if rows != w.rows {
+		w.rows = rows
+		radius := w.span / 2
+		for x := range w.counts {
+			w.counts[x] = S(rows) * S(min(x+radius+1, len(w.counts))-max(x-radius, 0))
+		}
+		for x := range w.shares {
+			w.shares[x] = 1 / float32(int64(w.counts[x]))
+		}
+	}
+}
+
+// vectorPart returns w and row as the vector code takes them, and how many pixels
+// it takes, which may be none.
+func vectorPart[T uint8 | uint16, S uint32 | uint64](w *Window[S], row []T) (*Window[uint32], []uint8, int) {
+	narrow, _ := any(w).(*Window[uint32])
+	if bytes, _ := any(row).([]uint8); narrow != nil {
+		return narrow, bytes, len(bytes) &^ 7
+	}
+	return nil, nil, 0
+}
+
+// Slide adds one row to the band of w, and takes another from it.
+func Slide[T uint8 | uint16, S uint32 | uint64](w *Window[S], entering, leaving []T) {
+	first, end := w.span/2+1, w.span/2+1+len(w.counts)
+	entering, leaving = entering[:len(w.counts)], leaving[:len(w.counts)]
+	var done int
+	var sum, square uint32
+	if narrow, in, n := vectorPart(w, entering); HasSIMD && n > 0 {
+		_, out, _ := vectorPart(w, leaving)
+		done, sum = n, slideSIMD(narrow.sums[first:][:n], in, out)
+		if len(w.squares) > 0 {
+			square = slideSquaresSIMD(narrow.squares[first:][:n], in, out)
+		}
+	}
+	slideGo(w.sums[first+done:end], entering[done:], leaving[done:], S(sum))
+	extend(w.sums[end-1:])
+	if len(w.squares) > 0 {
+		slideSquaresGo(w.squares[first+done:end], entering[done:], leaving[done:], S(square))
+		extend(w.squares[end-1:])
+	}
+}
+
+// extend repeats the first value of s.
+func extend[S any](s []S) {
+	for i := range s {
+		s[i] = s[0]
+	}
+}
+
+// slideSIMD returns the total that slideGo would go on with.
+//
+//go:noescape
+func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+
+func slideGo[T uint8 | uint16, S uint32 | uint64](sums []S, entering, leaving []T, total S) {
+	entering, leaving = entering[:len(sums)], leaving[:len(sums)]
+	for x := range sums {
+		total += S(entering[x]) - S(leaving[x])
+		sums[x] += total
+	}
+}
+
+//go:noescape
+func slideSquaresSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+
+func slideSquaresGo[T uint8 | uint16, S uint32 | uint64](sums []S, entering, leaving []T, total S) {
+	entering, leaving = entering[:len(sums)], leaving[:len(sums)]
+	for x := range sums {
+		total += (S(entering[x]) - S(leaving[x])) * (S(entering[x]) + S(leaving[x]))
+		sums[x] += total
+	}
+}
+
+// PackMean is [Pack] of each level less the mean of w around it. lo and hi must be no
+// farther out than such a difference can be.
+func PackMean[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], lo, hi int) {
+	levels, dst = levels[:len(w.counts)], dst[:(len(w.counts)+63)/64]
+	if clear(dst); lo > hi {
+		return
+	}
+	done := 0
+	if narrow, bytes, n := vectorPart(w, levels); HasSIMD && n > 0 {
+		packMeanSIMD(dst, bytes[:n], narrow.sums, narrow.counts, w.span, int32(lo), int32(hi-lo))
+		done = n
+	}
+	packMeanGo(dst, levels, w, done, S(lo), S(hi-lo))
+}
+
+//go:noescape
+func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int, lo, spread int32)
+
+// packMeanGo sets the bits from x on. Whatever is below lo wraps around to more than spread.
+func packMeanGo[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], x int, lo, spread S) {
+	left, right, counts := w.sums[:len(levels)], w.sums[w.span:][:len(levels)], w.counts[:len(levels)]
+	for ; x < len(levels); x++ {
+		var within uint64
+		if (S(levels[x])-lo)*counts[x]-(right[x]-left[x]) <= spread*counts[x] {
+			within = 1
+		}
+		dst[x>>6] |= within << (x & 63)
+	}
+}
+
+// PackSauvola is [Pack] of whether each level is at most m·(base + gain·s) + slack, where
+// m and s are the mean and the standard deviation of w around it. w must sum squares.
+func PackSauvola[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], base, gain, slack float32) {
+	levels, dst = levels[:len(w.counts)], dst[:(len(w.counts)+63)/64]
+	_ = w.squares[len(w.sums)-1]
+	clear(dst)
+	// Squares that keep their signs compare as their roots do, and save taking one.
+	gain *= max(gain, -gain)
+	done := 0
+	if narrow, bytes, n := vectorPart(w, levels); HasSIMD && n > 0 {
+		packSauvolaSIMD(dst, bytes[:n], narrow.sums, narrow.squares, w.shares, w.span, base, gain, slack)
+		done = n
+	}
+	packSauvolaGo(dst, levels, w, done, base, gain, slack)
+}
+
+//go:noescape
+func packSauvolaSIMD(dst []uint64, levels []uint8, sums, squares []uint32, shares []float32, span int, base, squaredGain, slack float32)
+
+// packSauvolaGo sets the bits from x on. Conversions keep products from being fused, which
+// would round them differently from one processor to another.
+func packSauvolaGo[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], x int, base, squaredGain, slack float32) {
+	for ; x < len(levels); x++ {
+		mean := float32(int64(w.sums[x+w.span]-w.sums[x])) * w.shares[x]
+		meanSquare := float32(float32(int64(w.squares[x+w.span]-w.squares[x])) * w.shares[x])
+		squaredMean := float32(mean * mean)
+		variance := max(meanSquare-squaredMean, 0)
+		excess := float32(levels[x]) - slack - float32(mean*base)
+		var ink uint64
+		if excess*math.Float32frombits(math.Float32bits(excess)&^(1<<31)) <= squaredMean*squaredGain*variance {
+			ink = 1
+		}
+		dst[x>>6] |= ink << (x & 63)
+	}
+}

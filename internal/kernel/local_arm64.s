@@ -1,0 +1,179 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "neon_arm64.h"
+
+// The loops take eight pixels at a time, and count them down in R1.
+
+// RUNNING turns the lanes of x into their running sums. v30 is zero.
+#define RUNNING(x) \
+	ext(v4, v30, x, 12) \
+	add(s4, x, x, v4)   \
+	ext(v4, v30, x, 8)  \
+	add(s4, x, x, v4)
+
+// ACCUMULATE adds the running sums of the lanes of v0 and then v1, on top of the total
+// in v31, to those at R0.
+#define ACCUMULATE \
+	VLD1 (R0), [V2.S4, V3.S4] \
+	RUNNING(v0)               \
+	RUNNING(v1)               \
+	add(s4, v0, v0, v31)      \
+	dup(s4, v4, v0, 3)        \
+	add(s4, v1, v1, v4)       \
+	dup(s4, v31, v1, 3)       \
+	add(s4, v2, v2, v0)       \
+	add(s4, v3, v3, v1)       \
+	VST1.P [V2.S4, V3.S4], 32(R0)
+
+// func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+TEXT ·slideSIMD(SB), NOSPLIT, $0-76
+	MOVD sums_base+0(FP), R0
+	MOVD sums_len+8(FP), R1
+	MOVD entering_base+24(FP), R2
+	MOVD leaving_base+48(FP), R3
+	eor(v30, v30, v30)
+	eor(v31, v31, v31)
+
+loop:
+	VLD1.P 8(R2), [V0.B8]
+	VLD1.P 8(R3), [V1.B8]
+	usubl(b8, v2, v0, v1)
+	sshll(h4, v0, v2, 0)
+	sshll(h8, v1, v2, 0)
+	ACCUMULATE
+	SUBS   $8, R1
+	BNE    loop
+	FMOVS  F31, total+72(FP)
+	RET
+
+// func slideSquaresSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+TEXT ·slideSquaresSIMD(SB), NOSPLIT, $0-76
+	MOVD sums_base+0(FP), R0
+	MOVD sums_len+8(FP), R1
+	MOVD entering_base+24(FP), R2
+	MOVD leaving_base+48(FP), R3
+	eor(v30, v30, v30)
+	eor(v31, v31, v31)
+
+loop:
+	VLD1.P 8(R2), [V0.B8]
+	VLD1.P 8(R3), [V1.B8]
+	usubl(b8, v2, v0, v1)
+	uaddl(b8, v3, v0, v1)
+	smull(h4, v0, v2, v3)
+	smull(h8, v1, v2, v3)
+	ACCUMULATE
+	SUBS   $8, R1
+	BNE    loop
+	FMOVS  F31, total+72(FP)
+	RET
+
+// LOAD_LEVELS sets v0 and v1 to the next levels at R2.
+#define LOAD_LEVELS \
+	VLD1.P 8(R2), [V1.B8] \
+	ushll(b8, v1, v1, 0)  \
+	ushll(h4, v0, v1, 0)  \
+	ushll(h8, v1, v1, 0)
+
+// LOAD_SUMS sets a and b to the differences between the next running sums at right and at left.
+#define LOAD_SUMS(left, right, a, b) \
+	VLD1.P 32(left), [V16.S4, V17.S4]  \
+	VLD1.P 32(right), [V18.S4, V19.S4] \
+	sub(s4, a, v18, v16)               \
+	sub(s4, b, v19, v17)
+
+// WEIGH_LANES gives each 16-bit lane of v29 the bit that it stands for.
+#define WEIGH_LANES \
+	MOVD $0x8040201008040201, R4 \
+	VMOV R4, V29.D[0]            \
+	ushll(b8, v29, v29, 0)
+
+// STORE_BITS stores the truths in v0 and v1 as the next byte at R0, and loops.
+#define STORE_BITS(loop) \
+	uzp1(h8, v0, v0, v1)  \
+	and(v0, v0, v29)      \
+	addv(h8, v0, v0)      \
+	VST1.P V0.B[0], 1(R0) \
+	SUBS   $8, R1         \
+	BNE    loop
+
+// func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int, lo, spread int32)
+TEXT ·packMeanSIMD(SB), NOSPLIT, $0-112
+	MOVD dst_base+0(FP), R0
+	MOVD levels_base+24(FP), R2
+	MOVD levels_len+32(FP), R1
+	MOVD sums_base+48(FP), R5
+	MOVD counts_base+72(FP), R3
+	MOVD span+96(FP), R4
+	ADD  R4<<2, R5, R6
+	MOVW lo+104(FP), R4
+	VDUP R4, V30.S4
+	MOVW spread+108(FP), R4
+	VDUP R4, V31.S4
+	WEIGH_LANES
+
+loop:
+	LOAD_LEVELS
+	LOAD_SUMS(R6, R5, v2, v3)       // negated
+	VLD1.P 32(R3), [V4.S4, V5.S4]
+	sub(s4, v0, v0, v30)
+	sub(s4, v1, v1, v30)
+	mla(s4, v2, v0, v4)
+	mla(s4, v3, v1, v5)
+	mul(s4, v4, v4, v31)
+	mul(s4, v5, v5, v31)
+	cmhs(s4, v0, v4, v2)
+	cmhs(s4, v1, v5, v3)
+	STORE_BITS(loop)
+	RET
+
+// SAUVOLA turns four levels into whether they are ink, and uses up its other arguments.
+// n is their shares.
+#define SAUVOLA(level, sum, square, n) \
+	scvtf(level, level)        \
+	scvtf(sum, sum)            \
+	scvtf(square, square)      \
+	fmul(sum, sum, n)          \
+	fmul(square, square, n)    \
+	fmul(n, sum, sum)          \
+	fsub(square, square, n)    \
+	fmax(square, square, v28)  \
+	fmul(sum, sum, v30)        \
+	fsub(level, level, v27)    \
+	fsub(level, level, sum)    \
+	fabs(sum, level)           \
+	fmul(level, level, sum)    \
+	fmul(n, n, v31)            \
+	fmul(n, n, square)         \
+	fcmge(level, n, level)
+
+// func packSauvolaSIMD(dst []uint64, levels []uint8, sums, squares []uint32, shares []float32, span int, base, squaredGain, slack float32)
+TEXT ·packSauvolaSIMD(SB), NOSPLIT, $0-140
+	MOVD  dst_base+0(FP), R0
+	MOVD  levels_base+24(FP), R2
+	MOVD  levels_len+32(FP), R1
+	MOVD  sums_base+48(FP), R5
+	MOVD  squares_base+72(FP), R7
+	MOVD  shares_base+96(FP), R3
+	MOVD  span+120(FP), R4
+	ADD   R4<<2, R5, R6
+	ADD   R4<<2, R7, R8
+	FMOVS base+128(FP), F30
+	FMOVS squaredGain+132(FP), F31
+	FMOVS slack+136(FP), F27
+	dup(s4, v27, v27, 0)
+	dup(s4, v30, v30, 0)
+	dup(s4, v31, v31, 0)
+	eor(v28, v28, v28)
+	WEIGH_LANES
+
+loop:
+	LOAD_LEVELS
+	LOAD_SUMS(R5, R6, v2, v3)
+	LOAD_SUMS(R7, R8, v4, v5)
+	VLD1.P 32(R3), [V6.S4, V7.S4]
+	SAUVOLA(v0, v2, v4, v6)
+	SAUVOLA(v1, v3, v5, v7)
+	STORE_BITS(loop)
+	RET
