@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/internal/lab/masktest"
 	"github.com/crescent/crescent/morph"
 )
@@ -122,10 +123,56 @@ func BenchmarkWorkers(b *testing.B) {
 	}
 }
 
-func BenchmarkThresholdMean(b *testing.B) {
-	gray, dst := masktest.Named(b, "noise").Gray(nil), new(morph.Mask)
+// photo returns the luma of the sample photo.
+func photo(b *testing.B) *image.Gray {
+	img, err := frame.Load("../testdata/before.jpg")
+	if err != nil {
+		b.Fatal(err)
+	}
+	return morph.DilateGray(nil, img, morph.Element{}, nil)
+}
+
+func BenchmarkThresholds(b *testing.B) {
+	gray, dst := photo(b), new(morph.Mask)
+	for _, c := range []struct {
+		name string
+		do   func()
+	}{
+		{"Otsu", func() { morph.Threshold(dst, gray, morph.Otsu(gray), 255) }},
+		{"Otsu16", func() { morph.Threshold16(dst, gray, morph.Otsu16(gray), 65535) }},
+		{"Mean", func() { morph.ThresholdMean(dst, gray, 15, -255, -10) }},
+		{"Sauvola", func() { morph.ThresholdSauvola(dst, gray, 15, 0.2) }},
+		{"SauvolaRadius100", func() { morph.ThresholdSauvola(dst, gray, 100, 0.2) }},
+	} {
+		b.Run("op="+c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				c.do()
+			}
+		})
+	}
+}
+
+func BenchmarkOpenGray(b *testing.B) {
+	gray, dst := photo(b), new(image.Gray)
+	for _, element := range []string{"rect3x3", "rect15x15", "rect63x63", "rect255x255", "disk4", "disk15"} {
+		b.Run("element="+element, func(b *testing.B) {
+			b.ReportAllocs()
+			for e := parseElement(b, element); b.Loop(); {
+				morph.OpenGray(dst, gray, e, nil)
+			}
+		})
+	}
+}
+
+func BenchmarkThin(b *testing.B) {
+	masktest.Each(b, timed(func(dst, src *morph.Mask) *morph.Mask { return morph.Thin(dst, src, nil) }))
+}
+
+func BenchmarkSkew(b *testing.B) {
+	m := page(image.Pt(2480, 3508), 0.02)
 	for b.Loop() {
-		morph.ThresholdMean(dst, gray, 15, -255, -10)
+		morph.Skew(m)
 	}
 }
 

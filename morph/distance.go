@@ -3,6 +3,10 @@ package morph
 import (
 	"image"
 	"math"
+	"slices"
+
+	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/pixels"
 )
 
 // A DistanceMap holds a distance in pixels for each pixel of a rectangle.
@@ -22,6 +26,31 @@ func (d *DistanceMap) At(x, y int) float32 {
 	return d.Pix[(y-d.Rect.Min.Y)*d.Stride+x-d.Rect.Min.X]
 }
 
+// row returns the i-th row of d from the top.
+func (d *DistanceMap) row(i int) []float32 { return d.Pix[i*d.Stride:][:d.Rect.Dx()] }
+
+// Gray draws d into dst, and returns it. The levels rise evenly from black at 0 to white at
+// the greatest finite distance, so they are for the eye; [ThresholdDistance] is exact. It
+// treats dst as [Mask.Gray] does.
+func (d *DistanceMap) Gray(dst *image.Gray) *image.Gray {
+	dst = pixels.SizeGray(dst, d.Rect)
+	out, greatest := planeOf(dst), float32(1)
+	for i := range out.height() {
+		for _, v := range d.row(i) {
+			if v > greatest && isFinite(v) {
+				greatest = v
+			}
+		}
+	}
+	for i := range out.height() {
+		row := out.row(i)
+		for x, v := range d.row(i) {
+			row[x] = uint8(min(v/greatest, 1)*255 + 0.5)
+		}
+	}
+	return dst
+}
+
 // DistanceOptions adjust [Distance].
 type DistanceOptions struct {
 	// Border is the rule for the outside. By default it counts as background.
@@ -31,7 +60,7 @@ type DistanceOptions struct {
 
 // Distance makes dst the exact Euclidean distance from each pixel of src to the
 // nearest background pixel, centre to centre. It is 0 on the background. The cost
-// is in proportion to the number of pixels.
+// is nearly in proportion to the number of pixels, whatever the distances.
 func Distance(dst *DistanceMap, src *Mask, opts *DistanceOptions) *DistanceMap {
 	if dst == nil {
 		dst = new(DistanceMap)
@@ -41,103 +70,28 @@ func Distance(dst *DistanceMap, src *Mask, opts *DistanceOptions) *DistanceMap {
 	if src.rect.Empty() {
 		return dst
 	}
-	// The two phases of Meijster, Roerdink and Hesselink (2000): the distance
-	// within each column, and then the lower envelope along each row.
 	var outside float32
 	if opts != nil && opts.Border == Ignore {
 		outside = float32(math.Inf(1))
 	}
-	columnDistances(dst.Pix, src, outside)
-	s := borrow()
-	defer s.release()
-	s.envelope = resize(s.envelope, w+2)
-	for y := range h {
-		rowDistances(dst.Pix[y*w:][:w], outside, s.envelope)
-	}
-	return dst
-}
-
-// columnDistances fills pix with the distance to background straight up or down.
-func columnDistances(pix []float32, src *Mask, outside float32) {
-	w, h := src.rect.Dx(), src.rect.Dy()
-	above := pix[:w]
+	above := dst.row(0)
 	for x := range above {
 		above[x] = outside
 	}
 	for y := range h {
-		row, words := pix[y*w:][:w], src.row(y)
-		for x := range row {
-			keep := -uint32(words[x>>6] >> (x & 63) & 1)
-			row[x] = math.Float32frombits(math.Float32bits(above[x]+1) & keep)
-		}
-		above = row
+		kernel.Recede(dst.row(y), above, src.row(y))
+		above = dst.row(y)
 	}
-	below := above
-	for x, d := range below {
-		below[x] = min(d, outside+1)
+	if !slices.ContainsFunc(above, isFinite) {
+		return dst // no column has any background
 	}
-	for y := h - 2; y >= 0; y-- {
-		row := pix[y*w:][:len(below)]
-		for x, d := range row {
-			// Distances order as their bits do, which are quicker to compare.
-			row[x] = math.Float32frombits(min(math.Float32bits(d), math.Float32bits(below[x]+1)))
-		}
-		below = row
+	s := borrow()
+	defer s.release()
+	s.distances.Reset(w, h, outside)
+	for y := h - 1; y >= 0; y-- {
+		s.distances.Finish(dst.row(y))
 	}
+	return dst
 }
 
-// A parabola is the squared distance along a row to one background pixel.
-type parabola struct {
-	x, lift int64 // its apex: the pixel's column, and the square of its distance from the row
-	start   int64 // the column from which it is the lowest
-}
-
-func (p parabola) at(x int64) int64 { return (x-p.x)*(x-p.x) + p.lift }
-
-// rowDistances turns distances within columns into distances in the plane. No
-// nearest pixel lies beyond a background pixel of the same row, so each run of
-// foreground is solved on its own.
-func rowDistances(row []float32, outside float32, envelope []parabola) {
-	for start := 0; start < len(row); start++ {
-		end := start
-		for end < len(row) && row[end] != 0 {
-			end++
-		}
-		if end == start {
-			continue
-		}
-		envelope = envelope[:0]
-		for x := start - 1; x <= end; x++ {
-			d := outside
-			if x >= 0 && x < len(row) {
-				d = row[x]
-			}
-			if d <= math.MaxFloat32 {
-				envelope = lower(envelope, parabola{int64(x), int64(d) * int64(d), int64(start)})
-			}
-		}
-		for x, i := end-1, len(envelope)-1; x >= start && i >= 0; x-- {
-			for envelope[i].start > int64(x) {
-				i--
-			}
-			row[x] = float32(math.Sqrt(float64(envelope[i].at(int64(x)))))
-		}
-		start = end
-	}
-}
-
-// lower adds p, which lies to the right of all others, to a lower envelope.
-func lower(envelope []parabola, p parabola) []parabola {
-	for ; len(envelope) > 0; envelope = envelope[:len(envelope)-1] {
-		if q := envelope[len(envelope)-1]; q.at(q.start) <= p.at(q.start) {
-			// They cross at or after q.start. Rounding towards zero is
-			// rounding down, as that is not negative.
-			p.start = 1 + (p.x*p.x-q.x*q.x+p.lift-q.lift)/(2*(p.x-q.x))
-			if p.start > math.MaxInt32 {
-				return envelope
-			}
-			break
-		}
-	}
-	return append(envelope, p)
-}
+func isFinite(distance float32) bool { return distance <= math.MaxFloat32 }

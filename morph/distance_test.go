@@ -37,3 +37,25 @@ func TestDistanceFollowsItsDefinition(t *testing.T) {
 		}
 	})
 }
+
+// The vector code takes only masks whose distances fit in 16 bits.
+func TestDistanceAcrossALongMask(t *testing.T) {
+	for _, size := range []image.Point{{32700, 3}, {70000, 3}, {3, 32700}, {3, 70000}} {
+		m := morph.Not(nil, morph.NewMask(image.Rectangle{Max: size}))
+		m.SetBit(0, 0, false)
+		got := morph.Distance(nil, m, &morph.DistanceOptions{Border: morph.Ignore}).At(size.X-1, size.Y-1)
+		if want := math.Hypot(float64(size.X-1), float64(size.Y-1)); math.Abs(float64(got)-want) > 0.01 {
+			t.Errorf("across %v got %v, want %v", size, got, want)
+		}
+	}
+}
+
+// The pixels farther than r from the background are those where a disk of radius r fits.
+func TestThresholdedDistanceIsAnErosion(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, radius := drawMask(t), rapid.IntRange(0, 4).Draw(t, "radius")
+		check(t, m, func(dst, src *morph.Mask) *morph.Mask {
+			return morph.ThresholdDistance(dst, morph.Distance(nil, src, nil), float32(radius)+0.01, float32(math.Inf(1)))
+		}, morph.Erode(nil, m, morph.Disk(radius), nil).Bit)
+	})
+}

@@ -1,6 +1,6 @@
-// Package morph is binary morphology on bit-packed masks: thresholding,
-// dilation and erosion by any shape, filling, set operations and the distance
-// transform.
+// Package morph is morphology on bit-packed masks and on grey levels: thresholding,
+// dilation and erosion by any shape, filling, thinning, set operations, the distance
+// transform and the skew of a page.
 //
 // # Destinations
 //
@@ -16,6 +16,18 @@
 // Everything outside a mask is background, unless [Options] say otherwise.
 // Sources that are combined pixel by pixel must have equal bounds. That, like a
 // negative size, is the caller's to get right: the operation panics otherwise.
+//
+// # Depth and transparency
+//
+// Of a colour the luma is taken. Functions whose names end in 16 read it as
+// [color.Gray16Model] does: the levels of a 16-bit source are its own, such as 0 to 1023
+// from a 10-bit camera, and those of an 8-bit source are multiplied by 257. Their namesakes
+// read 8 bits, which of a 16-bit source are the top byte. [ThresholdSauvola] reads either
+// at its own depth.
+//
+// No result has alpha. A source that is partly transparent is read as it looks on white
+// paper, unless nothing in it is dark: light shapes on a blank canvas are read on black. The
+// levels of an [image.Alpha] or [image.Alpha16] are its alpha.
 //
 // # Concurrency
 //

@@ -42,7 +42,7 @@ var operations = map[string]operation{
 	"gradient": morph.Gradient, "tophat": morph.TopHat, "blackhat": morph.BlackHat,
 }
 
-func parseElement(t *testing.T, name string) morph.Element {
+func parseElement(t testing.TB, name string) morph.Element {
 	var a, b int
 	if _, err := fmt.Sscanf(name, "disk%d", &a); err == nil {
 		return morph.Disk(a)

@@ -3,7 +3,6 @@ package morph
 import (
 	"fmt"
 	"image"
-	"image/color"
 	"math"
 	"math/bits"
 	"slices"
@@ -12,7 +11,8 @@ import (
 )
 
 // A Mask is a binary image that holds a pixel in a bit. It is a draw.Image whose
-// foreground is white. The zero value is an empty mask, ready to be a destination.
+// foreground is white, and png.Encode saves it at a bit to a pixel. The zero value is
+// an empty mask, ready to be a destination.
 type Mask struct {
 	rect image.Rectangle
 	// words holds the rows, stride words apart. Each has a blank word before
@@ -113,29 +113,6 @@ func (m *Mask) Row(y int) []uint64 {
 
 // Bounds returns the rectangle that m covers.
 func (m *Mask) Bounds() image.Rectangle { return m.rect }
-
-// ColorModel returns a model that turns the lighter half of all colours white,
-// and the rest black.
-func (m *Mask) ColorModel() color.Model { return bilevel{} }
-
-type bilevel struct{}
-
-func (bilevel) Convert(c color.Color) color.Color { return shade(isLight(c)) }
-
-func isLight(c color.Color) bool { return color.GrayModel.Convert(c).(color.Gray).Y >= 128 }
-
-func shade(on bool) color.Gray {
-	if on {
-		return color.Gray{Y: 255}
-	}
-	return color.Gray{}
-}
-
-// At returns the pixel at (x, y) as a color.Gray: white for foreground, else black.
-func (m *Mask) At(x, y int) color.Color { return shade(m.Bit(x, y)) }
-
-// Set makes the pixel at (x, y) foreground if c is light, and background if not.
-func (m *Mask) Set(x, y int, c color.Color) { m.SetBit(x, y, isLight(c)) }
 
 // Bit reports whether (x, y) is foreground. It is false out of bounds.
 func (m *Mask) Bit(x, y int) bool {

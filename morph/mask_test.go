@@ -1,9 +1,11 @@
 package morph_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/draw"
+	"image/png"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -68,6 +70,36 @@ func TestMaskIsADrawImage(t *testing.T) {
 	if row := m.Row(5); len(row) != 1 || row[0] != 0b1010 || m.Row(7) != nil {
 		t.Errorf("Row(5) = %b and Row(7) = %b", row, m.Row(7))
 	}
+}
+
+func TestMaskSavesAtOneBit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := drawMask(t)
+		if m.Bounds().Empty() {
+			return
+		}
+		var file bytes.Buffer
+		if err := png.Encode(&file, m); err != nil {
+			t.Fatal(err)
+		}
+		if depth := file.Bytes()[24]; depth != 1 {
+			t.Fatalf("the file has %d bits to a sample", depth)
+		}
+		back, err := png.Decode(&file)
+		if err != nil || !morph.Translate(nil, morph.Threshold(nil, back, 255, 255), m.Bounds().Min).Equal(m) {
+			t.Fatalf("the file holds another picture; error %v", err)
+		}
+	})
+}
+
+func TestAlphaMasksADrawing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := drawMask(t)
+		r, canvas := m.Bounds(), morph.NewMask(m.Bounds())
+		if draw.DrawMask(canvas, r, image.White, r.Min, m.Alpha(nil), r.Min, draw.Over); !canvas.Equal(m) {
+			t.Fatalf("through\n%v\ncame\n%v", m, canvas)
+		}
+	})
 }
 
 func TestZeroMaskIsEmpty(t *testing.T) {

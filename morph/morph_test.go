@@ -225,6 +225,10 @@ func TestReuseAllocatesNothing(t *testing.T) {
 		"crop":      func(dst, src *morph.Mask) *morph.Mask { return morph.Crop(dst, src, gray.Rect) },
 		"threshold": func(dst, _ *morph.Mask) *morph.Mask { return morph.ThresholdDiff(dst, gray, colour, 9, 255) },
 		"mean":      func(dst, _ *morph.Mask) *morph.Mask { return morph.ThresholdMean(dst, gray, 5, 0, 255) },
+		"sauvola":   func(dst, _ *morph.Mask) *morph.Mask { return morph.ThresholdSauvola(dst, gray, 5, 0.2) },
+		"otsu":      func(dst, _ *morph.Mask) *morph.Mask { return morph.Threshold16(dst, gray, morph.Otsu16(gray), 65535) },
+		"thin":      func(dst, src *morph.Mask) *morph.Mask { return morph.Thin(dst, src, &morph.ThinOptions{Prune: 5}) },
+		"top-hat":   func(dst, src *morph.Mask) *morph.Mask { morph.TopHatGray(gray, src, shape, nil); return dst },
 		"unpack":    func(dst, src *morph.Mask) *morph.Mask { src.Gray(gray); return dst },
 		"distance":  func(dst, src *morph.Mask) *morph.Mask { morph.Distance(distance, src, nil); return dst },
 	}

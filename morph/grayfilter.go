@@ -1,0 +1,214 @@
+package morph
+
+import (
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/crescent/crescent/internal/kernel"
+)
+
+// An element is a union of boxes, and the extreme over a box is the extreme down its
+// columns, spread along the row by its width. Spreading by one width and then by another
+// spreads by their sum, so the boxes share that work as in Horner's rule: start with the
+// columns of the widest, spread them by as much as it is wider than the next, take in the
+// columns of that one, and so on. A disk costs one term for each of its rows, and two
+// or three for each different width.
+//
+// A single tall box has its columns from the method of van Herk (1992) and of Gil and
+// Werman (1993). The rows are cut into blocks as tall as the box. Wherever it lies, the
+// box is then the end of one block and the start of the next, and the running extremes
+// from both ends of each block give those in three terms, whatever the height.
+
+const (
+	// tallBox is the height from which running extremes take fewer loads and stores
+	// than a term for each row.
+	tallBox = 8
+	// fanIn is how many times as wide one pass spreads a row: more terms, but fewer stores.
+	fanIn = 4
+	// workerLevels is the least work, in pixels times boxes, that repays a goroutine.
+	workerLevels = 1 << 20
+)
+
+// probe applies the probes in turn, and returns the plane that holds the result: dst,
+// or src if there are none.
+func (s *grayScratch[T]) probe(dst, src plane[T], e Element, workers int, probes []probe) plane[T] {
+	for _, p := range probes {
+		s.filter.prepare(src.rect.Size(), e, p)
+		work := int64(src.rect.Dx()) * int64(src.height()) * int64(len(s.filter.boxes))
+		if n := int(min(int64(workers), work/workerLevels)); n > 1 {
+			s.share(dst, src, e, n, p)
+		} else {
+			s.filter.run(dst, src, 0, src.height())
+		}
+		src = dst
+	}
+	return src
+}
+
+// share gives each worker an equal part of the rows.
+func (s *grayScratch[T]) share(dst, src plane[T], e Element, workers int, p probe) {
+	if &dst.pix[0] == &src.pix[0] {
+		// Each would overwrite rows that its neighbours have yet to read.
+		s.shared.reshape(src.rect)
+		for i := range src.height() {
+			copy(s.shared.row(i), src.row(i))
+		}
+		src = s.shared
+	}
+	var group sync.WaitGroup
+	defer group.Wait()
+	rows := (src.height() + workers - 1) / workers
+	for top := 0; top < src.height(); top += rows {
+		group.Go(func() {
+			own := s.depth.borrow()
+			defer s.depth.release(own)
+			own.filter.prepare(src.rect.Size(), e, p)
+			own.filter.run(dst, src, top, min(top+rows, src.height()))
+		})
+	}
+}
+
+// A grayFilter streams the rows of a plane through an erosion or a dilation. It copies
+// each into a ring before it writes the same row of the result, so it can work in place.
+type grayFilter[T level] struct {
+	extreme func(op kernel.Op, dst []T, terms [][]T)
+	op      kernel.Op
+	boxes   []image.Rectangle // the offsets that it looks at, the widest first
+	reach   image.Rectangle   // holds them all, and the origin
+	width   int               // of the plane
+
+	stride  int
+	ring    []T   // reach.Dy() rows, each from column reach.Min.X of the plane on
+	outside []T   // a row of the level that never counts
+	prefix  []T   // the running extreme from the start of a block
+	row     []T   // the result so far
+	terms   [][]T // whose extreme is the result so far, and not yet taken
+}
+
+func (f *grayFilter[T]) prepare(size image.Point, e Element, p probe) {
+	f.op, f.width = p.op, size.X
+	within := image.Rectangle{Min: image.Pt(1, 1).Sub(size), Max: size}
+	f.boxes, f.reach = e.limit(size, false).appendBoxes(f.boxes[:0]), image.Rect(0, 0, 1, 1)
+	for i, box := range f.boxes {
+		f.boxes[i] = p.place(box).Intersect(within)
+		f.reach = f.reach.Union(f.boxes[i])
+	}
+	f.boxes = slices.DeleteFunc(f.boxes, image.Rectangle.Empty)
+	slices.SortFunc(f.boxes, func(a, b image.Rectangle) int { return b.Dx() - a.Dx() })
+}
+
+// wholeBlocks rounds a number of levels up to what the kernels take.
+func wholeBlocks(n int) int { return (n + kernel.ExtremeBlock - 1) &^ (kernel.ExtremeBlock - 1) }
+
+// run computes the rows of dst from top up to bottom.
+func (f *grayFilter[T]) run(dst, src plane[T], top, bottom int) {
+	// A term that starts part of the way along a row needs a block more.
+	f.stride = wholeBlocks(f.width+f.reach.Dx()-1) + kernel.ExtremeBlock
+	f.ring = resize(f.ring, f.stride*f.reach.Dy())
+	f.outside, f.prefix, f.row = resize(f.outside, f.stride), resize(f.prefix, f.stride), resize(f.row, f.stride)
+	for x := range f.outside {
+		f.outside[x] = -T(f.op)
+	}
+	if len(f.boxes) == 1 && f.boxes[0] == f.reach && f.reach.Dy() >= tallBox {
+		f.runTall(dst, src, top, bottom)
+		return
+	}
+	slot := func(y int) []T { return f.ring[(y-f.reach.Min.Y)%f.reach.Dy()*f.stride:][:f.stride] }
+	next := top + f.reach.Min.Y
+	for y := top; y < bottom; y++ {
+		for ; next < y+f.reach.Max.Y; next++ {
+			f.load(slot(next), src, next)
+		}
+		width := 1
+		for _, box := range f.boxes {
+			if len(f.terms) > 0 {
+				f.spread(width, box.Dx())
+			}
+			for i := max(y+box.Min.Y, 0); i < min(y+box.Max.Y, src.height()); i++ {
+				f.terms = append(f.terms, slot(i)[box.Min.X-f.reach.Min.X:])
+			}
+			width = box.Dx()
+		}
+		f.finish(dst.row(y), width)
+	}
+}
+
+// runTall is run for one box that holds the origin.
+func (f *grayFilter[T]) runTall(dst, src plane[T], top, bottom int) {
+	height, n := f.reach.Dy(), f.stride-kernel.ExtremeBlock
+	slot := func(i int) []T { return f.ring[i*f.stride:][:f.stride] }
+	merge := func(dst, a, b []T) []T {
+		f.terms = append(f.terms, a, b)
+		return f.take(dst[:n])
+	}
+	for i := range height - 1 {
+		f.load(slot(i), src, top+f.reach.Min.Y+i)
+	}
+	var prefix []T
+	for y := top; y < bottom; y++ {
+		// The row that enters takes the slot of the one that has left.
+		i := (y - top) % height
+		entering := slot((i + height - 1) % height)
+		f.load(entering, src, y+f.reach.Max.Y-1)
+		if i == 0 {
+			for j := height - 2; j >= 0; j-- {
+				merge(slot(j), slot(j), slot(j+1))
+			}
+			prefix = f.outside
+		} else {
+			prefix = merge(f.prefix, prefix, entering)
+		}
+		f.terms = append(f.terms, slot(i), prefix)
+		f.finish(dst.row(y), f.reach.Dx())
+	}
+}
+
+// load copies row y of src, and what lies outside it, into a slot of the ring.
+func (f *grayFilter[T]) load(slot []T, src plane[T], y int) {
+	if y >= 0 && y < src.height() {
+		copy(slot[:-f.reach.Min.X], f.outside)
+		slot = slot[-f.reach.Min.X:]
+		slot = slot[copy(slot, src.row(y)):][:f.reach.Max.X-1]
+	}
+	copy(slot, f.outside)
+}
+
+// take sets dst to the extreme of the terms, which it uses up, and returns dst.
+func (f *grayFilter[T]) take(dst []T) []T {
+	f.extreme(f.op, dst, f.terms)
+	f.terms = f.terms[:0]
+	return dst
+}
+
+// spread turns terms that have yet to be spread over from columns into terms that have
+// to be spread over to columns, which are no more.
+func (f *grayFilter[T]) spread(from, to int) {
+	// Each level of the terms stands for done columns.
+	for done, all := 1, from-to+1; done < all; {
+		row := f.terms[0]
+		if len(f.terms) > 1 {
+			f.take(f.row[:wholeBlocks(f.width+from-done)])
+			row = f.row
+		}
+		span := min(done*fanIn, all)
+		f.terms = f.terms[:0]
+		for x := 0; x < span-done; x += done {
+			f.terms = append(f.terms, row[x:])
+		}
+		f.terms, done = append(f.terms, row[span-done:]), span
+	}
+}
+
+// finish spreads the terms over width columns, into a row of the result.
+func (f *grayFilter[T]) finish(dst []T, width int) {
+	if len(f.terms) == 0 {
+		copy(dst, f.outside)
+		return
+	}
+	if f.spread(width, 1); len(dst) == wholeBlocks(len(dst)) {
+		f.take(dst)
+	} else {
+		copy(dst, f.take(f.row[:wholeBlocks(len(dst))]))
+	}
+}
