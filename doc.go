@@ -40,6 +40,6 @@
 // A type that keeps storage or history, such as a tracker, serves one goroutine
 // at a time; each package says which those are.
 //
-// On amd64 the inner loops use AVX2 where the processor has it. The build tag
-// purego leaves the assembly out.
+// The inner loops use AVX2 on amd64, where the processor has it, and NEON on arm64.
+// The build tag purego leaves the assembly out.
 package crescent

@@ -19,7 +19,7 @@ const (
 // in the same array.
 func Merge(op Op, dst, a, b, c []uint64) {
 	n := vectors(dst)
-	if HasAVX2 {
+	if HasSIMD {
 		mergeSIMD(op, dst, a[:n], b[:n], c[:n])
 	} else {
 		mergeGo(op, dst, a[:n], b[:n], c[:n])
@@ -37,7 +37,7 @@ func CanGrow(before, after int) bool {
 func Grow(op Op, dst, a, b, c []uint64, before, after int) {
 	if n := vectors(dst); before+after == 0 {
 		Merge(op, dst, a, b, c)
-	} else if HasAVX2 && n > 0 {
+	} else if HasSIMD && n > 0 {
 		growSIMD(op, dst, a[:n], b[:n], c[:n], before, after)
 	} else {
 		growGo(op, dst, a, b, c, before, after)
@@ -52,7 +52,7 @@ func Smear(op Op, dst, src []uint64, shift, width int) {
 	if n == 0 {
 		return
 	}
-	if HasAVX2 {
+	if HasSIMD {
 		smearSIMD(op, dst, src[:n+3], shift, width, &smearSteps[width])
 	} else {
 		smearGo(op, dst, src[:n+3], shift, width, &smearSteps[width])
@@ -81,7 +81,7 @@ func Stack(op Op, dst, src []uint64, stride, height int) {
 	reach := (height - 1) * stride
 	for len(dst) > 0 {
 		n := min(vectors(dst), reach+stride)
-		if HasAVX2 && stride > Lanes {
+		if HasSIMD && stride > Lanes {
 			stackSIMD(op, dst[:n], src[:n+reach], stride)
 		} else {
 			stackGo(op, dst[:n], src[:n+reach], stride)
@@ -92,7 +92,7 @@ func Stack(op Op, dst, src []uint64, stride, height int) {
 
 // IsZero reports whether no bit of src is set. It may have any length.
 func IsZero(src []uint64) bool {
-	if HasAVX2 {
+	if HasSIMD {
 		return isZeroSIMD(src)
 	}
 	return isZeroGo(src)
@@ -105,7 +105,7 @@ const HoldsByte = 15
 // same place. The length of a is a multiple of Lanes.
 func ShareByte(a, b, c []uint64) bool {
 	n := vectors(a)
-	if HasAVX2 && n > 0 {
+	if HasSIMD && n > 0 {
 		return shareByteSIMD(a, b[:n], c[:n])
 	}
 	return shareByteGo(a, b[:n], c[:n])

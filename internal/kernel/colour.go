@@ -8,7 +8,7 @@ const WeightOne = 1 << 14
 // Weigh sets each byte of dst to the rounded, weighted mean of a 4-byte pixel of src.
 // No weight may be negative. As in all the colour kernels, dst must not overlap an input.
 func Weigh(dst, src []byte, weights *[4]int16) {
-	if HasAVX2 && len(dst) >= 16 {
+	if HasSIMD && len(dst) >= 16 {
 		weighSIMD(dst, src[:4*len(dst)], weights)
 	} else {
 		weighGo(dst, src[:4*len(dst)], weights)
@@ -49,7 +49,7 @@ const (
 // FromYCbCr converts three planes, each as long as y, to opaque RGBA.
 func FromYCbCr(dst, y, cb, cr []byte) {
 	dst, cb, cr = dst[:4*len(y)], cb[:len(y)], cr[:len(y)]
-	if HasAVX2 && len(y) >= 8 {
+	if HasSIMD && len(y) >= 8 {
 		fromYCbCrSIMD(dst, y, cb, cr)
 	} else {
 		fromYCbCrGo(dst, y, cb, cr)
@@ -74,7 +74,7 @@ func fromYCbCrGo(dst, y, cb, cr []byte) {
 // Interleave packs four planes, each as long as r, into 4-byte pixels.
 func Interleave(dst, r, g, b, a []byte) {
 	dst, g, b, a = dst[:4*len(r)], g[:len(r)], b[:len(r)], a[:len(r)]
-	if HasAVX2 && len(r) >= 16 {
+	if HasSIMD && len(r) >= 16 {
 		interleaveSIMD(dst, r, g, b, a)
 	} else {
 		interleaveGo(dst, r, g, b, a)

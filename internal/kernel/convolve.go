@@ -32,7 +32,7 @@ func Convolve(dst, input []float32, c *Convolution) {
 	}
 	dst = dst[:len(c.Windows)*width]
 	const tile = 6
-	if !HasAVX2 || len(c.Windows) < tile {
+	if !HasSIMD || len(c.Windows) < tile {
 		convolveGo(dst, input, c)
 		return
 	}

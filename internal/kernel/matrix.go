@@ -35,7 +35,7 @@ func MulAdd(c []float32, a Matrix, b []float32, width int) {
 	_ = a.Data[(a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep]
 	c, b = c[:a.Rows*width], b[:a.Cols*width]
 	done := 0
-	if HasAVX2 {
+	if HasSIMD {
 		done = a.Rows &^ 3
 		depth := max(matrixCache/width, 64)
 		for k := 0; k < a.Cols; k += depth {
@@ -60,7 +60,7 @@ func mulAdd4SIMD(c, a, b *float32, rowStep, colStep, depth, width int)
 
 // AddFloats adds src to dst.
 func AddFloats(dst, src []float32) {
-	if HasAVX2 {
+	if HasSIMD {
 		addFloatsSIMD(dst[:len(src)], src)
 	} else {
 		addFloatsGo(dst[:len(src)], src)
@@ -73,7 +73,7 @@ func KeepPositive(dst, gate []float32) {
 	if len(gate)%MatrixLanes != 0 {
 		panic("kernel: KeepPositive with a length that is no multiple of MatrixLanes")
 	}
-	if HasAVX2 && len(gate) > 0 {
+	if HasSIMD && len(gate) > 0 {
 		keepPositiveSIMD(dst[:len(gate)], gate)
 	} else {
 		keepPositiveGo(dst[:len(gate)], gate)

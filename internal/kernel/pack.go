@@ -45,7 +45,7 @@ func Unpack(dst []byte, src []uint64) {
 // pack, packDiff and unpack take 64 bytes for each word.
 
 func pack(dst []uint64, src []byte, lo, hi byte) {
-	if HasAVX2 {
+	if HasSIMD {
 		packSIMD(dst, src, lo, hi)
 	} else {
 		packGo(dst, src, lo, hi)
@@ -53,7 +53,7 @@ func pack(dst []uint64, src []byte, lo, hi byte) {
 }
 
 func packDiff(dst []uint64, a, b []byte, lo, hi byte) {
-	if HasAVX2 {
+	if HasSIMD {
 		packDiffSIMD(dst, a, b, lo, hi)
 	} else {
 		packDiffGo(dst, a, b, lo, hi)
@@ -61,7 +61,7 @@ func packDiff(dst []uint64, a, b []byte, lo, hi byte) {
 }
 
 func unpack(dst []byte, src []uint64) {
-	if HasAVX2 {
+	if HasSIMD {
 		unpackSIMD(dst, src)
 	} else {
 		unpackGo(dst, src)

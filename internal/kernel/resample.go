@@ -12,7 +12,7 @@ const laneOnes = 0x0001000100010001
 // two below them in b. As in all the resampling kernels, dst must not overlap an input.
 func Halve(dst, a, b []byte) {
 	a, b = a[:2*len(dst)], b[:2*len(dst)]
-	if HasAVX2 && len(dst) >= 16 {
+	if HasSIMD && len(dst) >= 16 {
 		halveSIMD(dst, a, b)
 	} else {
 		halveGo(dst, a, b)
@@ -38,7 +38,7 @@ func halveGo(dst, a, b []byte) {
 // Smooth sets dst to (side·a + (256-2·side)·b + side·c) / 256, rounded, for a side from 0 to 128.
 func Smooth(dst, a, b, c []byte, side int) {
 	a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
-	if HasAVX2 && len(dst) >= 16 {
+	if HasSIMD && len(dst) >= 16 {
 		smoothSIMD(dst, a, b, c, side)
 	} else {
 		smoothGo(dst, a, b, c, side)
@@ -83,7 +83,7 @@ type Layout struct {
 // to 1<<SubpixelBits. Coordinates beyond the plane are moved to its edge.
 func Taps(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 	n := len(offsets)
-	if HasAVX2 && n >= 8 {
+	if HasSIMD && n >= 8 {
 		tapsSIMD(offsets, weights[:n], xs[:n], ys[:n], l)
 	} else {
 		tapsGo(offsets, weights[:n], xs[:n], ys[:n], l)
@@ -114,7 +114,7 @@ func tapsGo(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout) {
 func Bilinear(dst, src []byte, l *Layout, offsets []uint32, weights []uint16) {
 	src = src[:int(l.Height-1)*int(l.Stride)+int(l.Width)]
 	offsets, weights = offsets[:len(dst)], weights[:len(dst)]
-	if HasAVX2 && len(dst) >= 16 {
+	if HasSIMD && len(dst) >= 16 {
 		bilinearSIMD(dst, src, int(l.Stride), offsets, weights)
 	} else {
 		bilinearGo(dst, src, int(l.Stride), offsets, weights)
@@ -180,7 +180,7 @@ const RampBits = 8
 // Fill writes the values of r, rounded down, to a block of w×h, neither of which may be 0.
 func (r *Ramp) Fill(dst []int32, stride, w, h int) {
 	dst = dst[:(h-1)*stride+w]
-	if HasAVX2 && (w == 4 || w == 8) {
+	if HasSIMD && (w == 4 || w == 8) {
 		rampSIMD(dst, stride, w, h, r)
 	} else {
 		rampGo(dst, stride, w, h, r)

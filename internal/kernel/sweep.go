@@ -25,7 +25,7 @@ func Sweep(f *Flood, step int) {
 	if step < 0 {
 		first = rows - 1
 	}
-	if HasAVX2 {
+	if HasSIMD {
 		sweepSIMD(f, first, step)
 	} else {
 		sweepGo(f, first, step)

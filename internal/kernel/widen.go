@@ -17,7 +17,7 @@ func Widen(op Op, dst []uint64, reach int, terms [][]uint64) {
 	if last > 2 {
 		c, d = terms[3][:n], terms[last][:n]
 	}
-	if HasAVX2 {
+	if HasSIMD {
 		widenSIMD(op, dst, terms[0][:n], terms[1][:n], terms[min(2, last)][:n], c, d, reach)
 	} else {
 		widenGo(op, dst, terms[0][:n], terms[1][:n], terms[min(2, last)][:n], c, d, reach)

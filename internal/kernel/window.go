@@ -8,7 +8,7 @@ func DotWindow(a, b []float32, stride, w, h int) float32 {
 	}
 	n := (h-1)*stride + w
 	a, b = a[:n], b[:n]
-	if HasAVX2 && w%8 == 0 {
+	if HasSIMD && w%8 == 0 {
 		return dotWindowSIMD(&a[0], &b[0], stride, w, h)
 	}
 	return dotWindowGo(a, b, stride, w, h)
