@@ -60,7 +60,7 @@ func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Boa
 	}
 	board, err := f.rig.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Near: f.near.point, Position: known, Debug: f.debug()})
 	if err == nil && board.Lattice().Mirrored() {
-		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the corners run clockwise, so the picture is taken to be mirrored")
+		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the picture is mirrored, by its characters or by corners that run clockwise; that is corrected for")
 	} else if err == nil && f.corners.points != nil && grid.Refine(img, board.Lattice(), nil).Coverage == 0 {
 		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: no board's lines were seen at the given corners")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // ErrNoBoard says that a picture shows no xiangqi board, or too little of one
@@ -48,6 +49,10 @@ type LocateOptions struct {
 // part of it. Its cells should be 20 pixels wide or more. The pieces tell which
 // end is Red's; on an empty board it is the one nearer the bottom of the picture.
 // A transparent picture is seen on white.
+//
+// Where the characters on the pieces are mirror images, as some webcams deliver them,
+// the files are numbered from the other side, also against the given Corners. The
+// board's lattice is then [grid.Lattice.Mirrored], and positions and moves come out true.
 func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 	var o LocateOptions
 	if opts != nil {
@@ -61,6 +66,9 @@ func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 			return Board{}, err
 		}
 		board.lattice = grid.Refine(img, given.lattice, &grid.RefineOptions{Debug: o.Debug}).Lattice
+		if !board.lattice.Mirrored() && detect.Mirrored(board.lattice, img) {
+			board.lattice = detect.Mirror(board.lattice)
+		}
 	} else {
 		match, err := grid.Find(img, boardLayout(), o.search())
 		if err != nil {

@@ -30,12 +30,14 @@ const misreading = 0.01
 // mostFaces bounds the work on a board whose studs or ornaments pass for pieces.
 const mostFaces = 40
 
-// orient returns b or its half turn, whichever has Red at Red's end.
+// orient returns b numbered so that Red is at Red's end and the characters are not mirrored.
 // known is the position in img, or nil. Where next to nothing tells, it is b.
 func orient(b Board, img image.Image, known *xiangqi.Position) Board {
-	view, margin := sight.View{Image: img, Pixel: b.lattice.Pixel}, r2.Vec{X: 1, Y: 1}
-	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(b.lattice.At(boardCols-1, boardRows-1), margin)})
-	pieces := slices.DeleteFunc(detect.Assign(b.lattice, survey.Faces[:min(len(survey.Faces), mostFaces)]), func(s detect.Detection) bool { return s.Face.Score < 0.5 })
+	view, pieces := findPieces(b, img)
+	if detect.MirroredAmong(view, pieces) {
+		b = Board{detect.Mirror(b.lattice)}
+		view, pieces = findPieces(b, img)
+	}
 
 	// Each lead is the log-odds that b is right as it is.
 	var byPlaces, byInk, byCharacters float64
@@ -73,6 +75,14 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 		return b.HalfTurn()
 	}
 	return b
+}
+
+// findPieces returns the faces on b that are likelier to be pieces than not.
+func findPieces(b Board, img image.Image) (sight.View, []detect.Detection) {
+	view, margin := sight.View{Image: img, Pixel: b.lattice.Pixel}, r2.Vec{X: 1, Y: 1}
+	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(b.lattice.At(boardCols-1, boardRows-1), margin)})
+	pieces := detect.Assign(b.lattice, survey.Faces[:min(len(survey.Faces), mostFaces)])
+	return view, slices.DeleteFunc(pieces, func(s detect.Detection) bool { return s.Face.Score < 0.5 })
 }
 
 // pieceLeads returns the log-odds that s is on its square and not on the

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 // A Rig is what is known of one set-up of camera, board, pieces and arm.
@@ -113,20 +114,13 @@ func (r *Rig) Locate(img image.Image, opts *LocateOptions) (Board, error) {
 		return Board{}, err
 	}
 	if saved.lattice.Mirrored() != board.lattice.Mirrored() {
-		if board, err = mirror(board); err != nil {
-			return Board{}, err
-		}
+		board = Board{detect.Mirror(board.lattice)}
 	}
 	drift := r.Drift(board, img.Bounds())
 	if drift.Turned && drift.Cells < 1 && r.strays(board, img) >= r.strays(board.HalfTurn(), img) {
 		return board.HalfTurn(), nil
 	}
 	return board, nil
-}
-
-// mirror exchanges the files a and i.
-func mirror(b Board) (Board, error) {
-	return BoardFromLattice(b.lattice.MovePlane(grid.Homography{-1, 0, boardCols - 1, 0, 1, 0, 0, 0, 1}))
 }
 
 // strays counts the pieces that stand where their kind cannot, as many do when the ends are confused.
