@@ -2,31 +2,34 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"math"
-	"strings"
+	"image"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
+// A photoReader holds the flags of read.
+type photoReader struct {
+	flags       boardFlags
+	sizes       measureFlags
+	learn       string
+	style       notation.Style
+	all, asJSON bool
+}
+
 func readCommand() *cobra.Command {
-	var (
-		flags  boardFlags
-		sizes  measureFlags
-		learn  string
-		asJSON bool
-	)
+	var r photoReader
 	cmd := &cobra.Command{
 		Use:   "read IMAGE",
 		Short: "Read the position in a photo",
 		Long: `Read finds the board in a photo and prints the position on it, as a diagram
-and as FEN. It names any piece that it is unsure of and any point that it cannot
-see. A photo does not show whose turn it is: the FEN gives it to Red, unless
-Black is in check.
+and as FEN. A question mark follows each point that you should check, empty ones
+too. A photo does not show whose turn it is: the FEN gives it to Red, unless
+Black is in check. IMAGE may also be a camera, a URL, or - for standard input.
 
 It needs no set-up. For unusual pieces, --learn takes a photo of the same set in
 the start position.
@@ -37,45 +40,94 @@ too: with --piece-height, or to have it measured, with --depth and --intrinsics.
 		Example: `  crescent read testdata/after.jpg
   crescent read testdata/after.jpg --learn testdata/before.jpg --json
   crescent read testdata/after.jpg --pitch 40 --piece-height 12
-  crescent read testdata/after.jpg --debug stages`,
+  crescent read testdata/after.jpg --debug stages
+  crescent read testdata/four-diagrams.png --all`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			img, err := frame.Load(args[0])
-			if err != nil {
-				return err
-			}
-			options := vision.ReadOptions{Set: flags.rig.Set, Debug: flags.debug()}
-			if learn != "" {
-				if options.Set, err = learnFrom(learn); err != nil {
-					return fmt.Errorf("--learn: %w", err)
-				}
-			}
-			board, err := flags.board(img, nil)
-			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
-			}
-			reading, err := vision.Read(board, img, &options)
-			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
-			}
-			measured, err := sizes.measure(cmd.ErrOrStderr(), board, img, reading, *flags.rig)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), newReadingJSON(board, reading, measured))
-			}
-			if err := printReading(cmd.OutOrStdout(), reading); err != nil {
-				return err
-			}
-			return printMeasured(cmd.OutOrStdout(), measured)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd, args[0]) },
 	}
-	flags.register(cmd)
-	sizes.register(cmd)
-	cmd.Flags().StringVar(&learn, "learn", "", "learn the pieces from `START_IMAGE`, a photo of the start position")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	r.flags.register(cmd)
+	r.sizes.register(cmd)
+	cmd.Flags().StringVar(&r.learn, "learn", "", "learn the pieces from `START_IMAGE`, a photo of the start position")
+	cmd.Flags().TextVar(&r.style, "notation", notation.Chinese, "the `style` of the diagram: characters for chinese and traditional, letters for wxf and iccs")
+	cmd.Flags().BoolVar(&r.all, "all", false, "read every board in view")
+	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print one JSON object for each board")
+	cmd.MarkFlagsMutuallyExclusive("all", "corners")
+	cmd.MarkFlagsMutuallyExclusive("all", "near")
 	return cmd
+}
+
+func (r *photoReader) run(cmd *cobra.Command, source string) error {
+	img, err := loadStill(cmd, source)
+	if err != nil {
+		return err
+	}
+	options := vision.ReadOptions{Set: r.flags.rig.Set, Debug: r.flags.debug()}
+	if r.learn != "" {
+		if options.Set, err = learnFrom(r.learn); err != nil {
+			return fmt.Errorf("--learn: %w", err)
+		}
+	}
+	boards, err := r.boards(cmd, img)
+	if err != nil {
+		return fmt.Errorf("%s: %w", frame.SourceName(source), err)
+	}
+	for i, board := range boards {
+		found := boardReading{board: board}
+		if found.Reading, err = vision.Read(board, img, &options); err != nil {
+			return fmt.Errorf("%s: %w", frame.SourceName(source), err)
+		}
+		if found.measured, err = r.sizes.measure(cmd.ErrOrStderr(), board, img, found.Reading, *r.flags.rig); err != nil {
+			return err
+		}
+		if r.asJSON {
+			err = printJSON(cmd.OutOrStdout(), found.json())
+		} else {
+			err = found.print(cmd.OutOrStdout(), r.heading(i, boards), r.style)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// boards returns the boards to read. If the flags choose none of several, it takes one and says so.
+func (r *photoReader) boards(cmd *cobra.Command, img image.Image) ([]vision.Board, error) {
+	if r.all {
+		return vision.LocateAll(img, &vision.LocateOptions{Debug: r.flags.debug()})
+	}
+	board, err := r.flags.board(img, nil)
+	if err != nil {
+		return nil, err
+	}
+	if r.flags.corners.points == nil && r.flags.near.point == nil && r.flags.rig.Board.IsZero() {
+		if all, _ := vision.LocateAll(img, nil); len(all) > 1 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "crescent: note: %d boards are in view, and this is the one at %s; --all reads them all, and --near chooses one\n",
+				len(all), middleOf(board))
+		}
+	}
+	return []vision.Board{board}, nil
+}
+
+// heading returns the text that goes before board i.
+func (r *photoReader) heading(i int, boards []vision.Board) string {
+	if !r.all {
+		return ""
+	}
+	heading := fmt.Sprintf("board %d of %d, at %s", i+1, len(boards), middleOf(boards[i]))
+	if boards[i].Lattice().Mirrored() {
+		heading += "; it is mirrored, which is corrected for"
+	}
+	if i > 0 {
+		heading = "\n" + heading
+	}
+	return heading + "\n\n"
+}
+
+// middleOf returns a pixel in the middle of a board, as --near takes it.
+func middleOf(board vision.Board) string {
+	p := board.Pixel(xiangqi.SquareAt(xiangqi.NumFiles/2, xiangqi.NumRanks/2))
+	return fmt.Sprintf("%.0f,%.0f", p.X, p.Y)
 }
 
 // learnFrom returns the pieces in a photo of the start position.
@@ -94,61 +146,4 @@ func learnFrom(path string) (*vision.PieceSet, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return set, nil
-}
-
-// readingJSON is what read prints with --json.
-type readingJSON struct {
-	FEN       string           `json:"fen"`
-	Corners   [4][2]float64    `json:"corners"`
-	Pieces    []seenJSON       `json:"pieces"`
-	Covered   []xiangqi.Square `json:"covered,omitempty"`
-	Colorless bool             `json:"colorless,omitempty"`
-	Invalid   string           `json:"invalid,omitempty"` // why no game can reach the position
-}
-
-type seenJSON struct {
-	Square     xiangqi.Square `json:"square"`
-	Piece      xiangqi.Piece  `json:"piece"`
-	Confidence float64        `json:"confidence"`
-	Pixel      [2]float64     `json:"pixel"`
-	Radius     float64        `json:"radius"`
-	measuredJSON
-}
-
-func newReadingJSON(board vision.Board, reading vision.Reading, measured []vision.Measured) readingJSON {
-	out := readingJSON{FEN: reading.Position.FEN(), Corners: cornersJSON(board), Pieces: []seenJSON{}, Covered: reading.Covered, Colorless: reading.Colorless}
-	for _, s := range reading.Pieces {
-		out.Pieces = append(out.Pieces, seenJSON{
-			Square: s.Square, Piece: s.Piece, Confidence: math.Floor(s.Confidence*1000) / 1000,
-			Pixel: pointJSON(s.Pixel), Radius: math.Round(s.Radius*10) / 10,
-		})
-	}
-	for i, m := range measured {
-		out.Pieces[i].measuredJSON = newMeasuredJSON(m)
-	}
-	if err := reading.Position.Validate(); err != nil {
-		out.Invalid = err.Error()
-	}
-	return out
-}
-
-func printReading(w io.Writer, reading vision.Reading) error {
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\n%s\n", strings.TrimRight(reading.Position.String(), "\n"), reading.Position.FEN())
-	for _, s := range reading.Pieces {
-		if s.Confidence < 0.9 {
-			fmt.Fprintf(&b, "unsure of the %s on %v (%.0f%%)\n", s.Piece.Name(), s.Square, math.Floor(100*s.Confidence))
-		}
-	}
-	if reading.Colorless {
-		fmt.Fprintln(&b, "the photo has no colour, so the sides are told by characters, shades and places")
-	}
-	if len(reading.Covered) > 0 {
-		fmt.Fprintf(&b, "cannot see %s\n", strings.Trim(fmt.Sprintf("%v", reading.Covered), "[]"))
-	}
-	if err := reading.Position.Validate(); err != nil {
-		fmt.Fprintln(&b, err)
-	}
-	_, err := io.WriteString(w, b.String())
-	return err
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -34,5 +35,32 @@ func TestRead(t *testing.T) {
 
 	if _, stderr, status = call(t, "", "read", start, "--learn", photo); status != 1 || !strings.Contains(stderr, "after.jpg") || !strings.Contains(stderr, "e2") {
 		t.Errorf("learning from the wrong position: status %d, message %q", status, stderr)
+	}
+}
+
+func TestReadSeveralBoards(t *testing.T) {
+	const page = "../../testdata/four-diagrams.png"
+	want := []string{
+		"4rk3/3P5/4bP3/9/9/8P/9/1p2p2C1/3p1p3/4K1RR1", "4kabr1/4a2c1/2n1b1n2/3Rp1C1p/2C6/5rP2/1pP1P3P/8B/9/1cBAKA1R1",
+		"3k1a3/4a1N2/9/9/9/4p4/9/rC5R1/3p5/4K4", "2bak4/4a4/4b1R2/9/2n3N2/9/9/4C4/3r1c3/4K4",
+	}
+	stdout, stderr, _ := call(t, "", "read", page, "--all", "--json")
+	var got []string
+	for line := range strings.Lines(stdout) {
+		var reading readingJSON
+		if err := json.Unmarshal([]byte(line), &reading); err != nil || len(reading.Doubtful) > 0 {
+			t.Fatalf("%v: %s", err, line)
+		}
+		got = append(got, strings.Fields(reading.FEN)[0])
+	}
+	if !slices.Equal(got, want) || stderr != "" {
+		t.Errorf("read %q; message %q", got, stderr)
+	}
+
+	if _, stderr, _ = call(t, "", "read", page); !strings.Contains(stderr, "4 boards") {
+		t.Errorf("without --all: message %q", stderr)
+	}
+	if stdout, stderr, _ = call(t, "", "read", page, "--near", "800,950"); !strings.Contains(stdout, want[3]) || stderr != "" {
+		t.Errorf("with --near: output %q, message %q", stdout, stderr)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
@@ -71,7 +72,11 @@ type Seen struct {
 // The pieces are then named all together. Their colours sort them into two sides, pieces
 // that look alike get the same name, and a doubtful one gets a name that the rules allow, by
 // the number of each kind and the points where it can stand. A piece that is plainly
-// where it cannot be is reported as it is seen.
+// where it cannot be is reported as it is seen. One that stands between two points gets
+// the nearer free one, and both are doubtful if it is close.
+//
+// The board is taken as it is numbered: it is [Locate] that notices a mirrored picture.
+// A transparent picture is seen on white.
 //
 // Read fails only if the board is the zero Board or lies outside the picture.
 func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
@@ -81,7 +86,7 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 	if _, err := squaresOutside(board, img); err != nil {
 		return Reading{}, err
 	}
-	seen := detect.All(board.lattice, img)
+	seen := detect.All(board.lattice, pixels.OnWhite(img))
 	named := naming.Name(seen, opts.Set.learned())
 
 	reading := Reading{Confidence: named.Confidence, Colorless: naming.Colourless(seen.Detections)}
