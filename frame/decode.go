@@ -26,15 +26,15 @@ var (
 // before its pixels are allocated. Nil and zero mean the defaults.
 type Limits struct {
 	// MaxPixels is width times height. The default is 120 million, but 36 million
-	// (8K) for the frames of a video or an animated GIF, of which a few bytes can
-	// make many.
+	// (8K) for a frame of a video, and 9 million (4K) for a GIF that [Open] plays,
+	// where a few bytes make a frame.
 	MaxPixels int64
 	// MaxBytes is the encoded size. The default is 256 MiB.
 	MaxBytes int64
 }
 
 func (l *Limits) orDefaults() Limits {
-	out := Limits{MaxPixels: 120_000_000, MaxBytes: 256 << 20}
+	out := Limits{MaxPixels: picturePixels, MaxBytes: 256 << 20}
 	if l != nil && l.MaxPixels > 0 {
 		out.MaxPixels = l.MaxPixels
 	}
@@ -44,13 +44,19 @@ func (l *Limits) orDefaults() Limits {
 	return out
 }
 
-// forVideo is like orDefaults, for the frames of a video.
-func (l *Limits) forVideo() Limits {
-	out := l.orDefaults()
-	if l == nil || l.MaxPixels <= 0 {
-		out.MaxPixels = 36_000_000
+// The defaults of [Limits.MaxPixels].
+const (
+	picturePixels = 120_000_000
+	videoPixels   = 36_000_000
+	gifPixels     = 9_000_000
+)
+
+// orPixels returns l with n for its default size.
+func (l Limits) orPixels(n int64) Limits {
+	if l.MaxPixels <= 0 {
+		l.MaxPixels = n
 	}
-	return out
+	return l.orDefaults()
 }
 
 func (l Limits) checkSize(w, h int) error {

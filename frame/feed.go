@@ -38,11 +38,11 @@ func (p *packet) discard() {
 // A feed is one run through a source. One goroutine cuts the source into packets,
 // and the caller's takes them.
 type feed struct {
-	opts        OpenOptions
-	videoLimits Limits
-	packets     chan *packet
-	warnings    chan error
-	workers     sync.WaitGroup
+	opts     OpenOptions
+	given    Limits // opts.Limits before its defaults
+	packets  chan *packet
+	warnings chan error
+	workers  sync.WaitGroup
 
 	// These belong to the source's goroutine.
 	live     bool
@@ -54,7 +54,7 @@ type feed struct {
 }
 
 func newFeed(opts OpenOptions) *feed {
-	f := &feed{opts: opts, videoLimits: opts.Limits.forVideo(), packets: make(chan *packet, 1), warnings: make(chan error, 64)}
+	f := &feed{opts: opts, given: opts.Limits, packets: make(chan *packet, 1), warnings: make(chan error, 64)}
 	f.opts.Limits = opts.Limits.orDefaults()
 	return f
 }

@@ -250,10 +250,12 @@ func TestFurtherPicturesAreNotPassedOverInSilence(t *testing.T) {
 }
 
 func TestVideoFramesHaveALowerLimit(t *testing.T) {
-	for _, data := range [][]byte{fixture(t, "faults/huge-canvas.gif"), []byte("YUV4MPEG2 W6001 H6000\n"), []byte("P5 6001 6000 255\n")} {
+	for data, limit := range map[string]string{
+		string(fixture(t, "faults/huge-canvas.gif")): " 9 megapixels", "YUV4MPEG2 W6001 H6000\n": "36 megapixels", "P5 6001 6000 255\n": "36 megapixels",
+	} {
 		var err error
-		used := allocated(func() { err = play(t, "-", OpenOptions{Stdin: bytes.NewReader(data)}).err })
-		if !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), "36 megapixels") || used > 1<<20 {
+		used := allocated(func() { err = play(t, "-", OpenOptions{Stdin: strings.NewReader(data)}).err })
+		if !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), limit) || used > 1<<20 {
 			t.Errorf("%.3s: %v, after allocating %d bytes", data, err, used)
 		}
 	}

@@ -44,7 +44,7 @@ func decodeGIF(data []byte) (image.Image, error) {
 // gif plays an animation. Package image/gif would hold all its frames at once, so
 // each is cut out and decoded as a file of its own.
 func (f *feed) gif(ctx context.Context, in *input) error {
-	s := gifSplitter{r: in, limits: f.videoLimits}
+	s := gifSplitter{r: in, limits: f.given.orPixels(gifPixels)}
 	size, err := s.header()
 	if err != nil {
 		return err

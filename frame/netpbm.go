@@ -200,7 +200,7 @@ func (f *feed) netpbm(ctx context.Context, in *input) error {
 		var img image.Image
 		h, err := readNetpbmHeader(in.Reader)
 		if err == nil {
-			if err := f.videoLimits.checkSize(h.size.X, h.size.Y); err != nil {
+			if err := f.given.orPixels(videoPixels).checkSize(h.size.X, h.size.Y); err != nil {
 				return err
 			}
 			img, err = h.read(in.Reader)

@@ -132,7 +132,7 @@ func (f *feed) y4m(ctx context.Context, in *input, b *playback) error {
 	} else if err != nil {
 		return err
 	}
-	h, err := parseY4MHeader(string(line), f.videoLimits)
+	h, err := parseY4MHeader(string(line), f.given.orPixels(videoPixels))
 	if err != nil {
 		return err
 	}
