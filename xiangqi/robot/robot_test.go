@@ -179,3 +179,16 @@ func TestPlayerOutlivesErrors(t *testing.T) {
 		t.Errorf("with a cancelled context: %q", got)
 	}
 }
+
+func TestQuickAnswerIsNoFault(t *testing.T) {
+	b := newTable(&scripted{moves: "h9g7"})
+	b.do(t.Context(), "")
+	b.do(t.Context(), "h2e2")
+	// The player's picture shows the person's next move, of which the tracker knows nothing yet.
+	b.Play("h9g7")
+	seen := b.tracker.FeedPhoto(b.Render(), b.now+time.Second)
+	b.Play("e2e6")
+	if told, err := b.player.Observe(t.Context(), b.Render(), seen); err != nil || len(told) != 1 || told[0].Kind != robot.EventVerified {
+		t.Errorf("told %+v, %v", told, err)
+	}
+}
