@@ -89,3 +89,12 @@ func TestFramesOnStandardInputAreNoCommands(t *testing.T) {
 		t.Errorf("status %d\n%.500s", status, &stdout)
 	}
 }
+
+func TestQuitBeforeAnyGameStillEnds(t *testing.T) {
+	photos, _ := gamePhotos()
+	pgn := filepath.Join(t.TempDir(), "game.pgn")
+	stdout, stderr, status := call(t, "quit\n", "record", photoFolder(t, photos...), "--fen", "auto", "-o", pgn, "--json")
+	if _, err := os.Stat(pgn); status != 0 || err == nil || !strings.Contains(stdout, `"event":"end"`) || !strings.Contains(stdout, `"started":false`) {
+		t.Errorf("status %d, file: %v\n%s%s", status, err, stdout, stderr)
+	}
+}

@@ -59,13 +59,13 @@ func (p *eventPrinter) makeRoom() (done func()) {
 
 func (p *eventPrinter) warn(err error) {
 	defer p.makeRoom()()
-	fmt.Fprintln(p.stderr, "crescent: warning:", err)
+	fmt.Fprintln(p.stderr, "crescent: warning:", printable(err.Error()))
 }
 
 // print prints an event. It stops the recording after a quit, or if nobody can hear of it any more.
 func (p *eventPrinter) print(e table.Event) {
 	defer p.makeRoom()()
-	text := e.String()
+	text := printable(e.String())
 	if e.Kind == table.EventWarning {
 		fmt.Fprintln(p.stderr, "crescent: warning:", text)
 	}

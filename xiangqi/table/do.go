@@ -76,7 +76,10 @@ func refusalCode(err error) Code {
 func (t *Table) obey(ctx context.Context, c Command) (err error) {
 	var seen []vision.Event
 	switch c.Verb {
-	case VerbState, VerbQuit:
+	case VerbState:
+		return nil
+	case VerbQuit:
+		t.quit.Store(true)
 		return nil
 	case VerbTag:
 		seen, err = t.setTag(c)

@@ -184,9 +184,15 @@ func (r *Room) do(ctx context.Context, c Command, err error) (Event, error) {
 	switch {
 	case r.closed:
 		return answer(Event{}, c, errClosed), errClosed
-	case err != nil, c.Verb == VerbQuit:
+	case err != nil:
+	case c.Verb == VerbQuit:
+		for _, s := range r.seats {
+			if s != nil {
+				s.quit.Store(true)
+			}
+		}
 	case c.Board < 1 || c.Board > maxBoards:
-		err = fmt.Errorf(`name the board by its number, as in "2: %.40s"`, c.Verb)
+		err = errors.New(`name the board by its number, as in "2: undo"`)
 	default:
 		var s *seat
 		if s, err = r.seat(c.Board); err == nil {

@@ -70,6 +70,7 @@ type Table struct {
 	opts    Options
 	closed  atomic.Bool
 	state   atomic.Pointer[State]
+	quit    atomic.Bool // it has been told to
 	heart   heart
 	picture lastFrame
 
@@ -225,7 +226,7 @@ func (t *Table) flush(ctx context.Context) error {
 }
 
 // Close flushes the table, saves the record and tells the end. Its error is that of
-// saving, or wraps [ErrNoGame] and says why if there were frames but no game.
+// saving, or wraps [ErrNoGame] and says why if there were frames but no game and no [VerbQuit].
 func (t *Table) Close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -235,7 +236,7 @@ func (t *Table) Close() error {
 	t.closed.Store(true)
 	t.stopHeart()
 	err := t.flush(context.Background()) // without a picture the engine is not asked
-	if !t.State().Started {
+	if !t.State().Started && !t.quit.Load() {
 		if t.heart.frames.Load() > 0 {
 			err = fmt.Errorf("%w: %s", ErrNoGame, cmp.Or(t.tally.lastTrouble, "no board was found"))
 		}
