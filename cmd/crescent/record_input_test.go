@@ -62,7 +62,7 @@ func TestEachLineOfInputGetsOneAnswerAndItsEndEndsNothing(t *testing.T) {
 func TestCommandsSteerALiveRecordingAndQuitEndsIt(t *testing.T) {
 	photos, corners := gamePhotos()
 	stdin, keyboard := io.Pipe()
-	defer keyboard.Close()
+	t.Cleanup(func() { _ = keyboard.Close() })
 	var stdout strings.Builder
 	status := run(t.Context(), []string{"record", camera(t, photos...), corners, "--json"}, stdin, lineWatcher(func(line string) {
 		if stdout.WriteString(line); strings.Contains(line, `"event":"start"`) {
@@ -82,7 +82,7 @@ func TestFramesOnStandardInputAreNoCommands(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer stdin.Close()
+	t.Cleanup(func() { _ = stdin.Close() })
 	var stdout strings.Builder
 	// The source is the file that is also standard input, as /dev/stdin is.
 	if status := run(t.Context(), []string{"record", path, corners, "--photos", "--json"}, stdin, &stdout, io.Discard); status != 0 || answers(t, stdout.String()) != nil {

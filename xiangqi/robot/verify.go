@@ -89,7 +89,7 @@ func (p *Player) newFaults(v *view, tracked, wanted xiangqi.Placement) []Fault {
 // The person may place their pieces as they like, so only those that have moved since are held to the tolerance.
 func (p *Player) inspect(v *view) []Fault {
 	r := p.reply
-	faults, after := withoutNextMove(p.newFaults(v, p.shown, p.shown), r.Before.Force(r.Move)), r.after()
+	faults, after := v.withoutNextMove(p.newFaults(v, p.shown, p.shown), r.Before.Force(r.Move)), r.after()
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		offset, measured := v.offset(sq)
 		if !measured || offset <= p.opts.Tolerance || after[sq] == xiangqi.NoPiece || p.shown[sq] != after[sq] {
@@ -108,12 +108,10 @@ func (p *Player) inspect(v *view) []Fault {
 
 // withoutNextMove leaves out the faults that a legal move in pos explains. A quick person
 // may have moved before the tracker says so, and the arm must not put their piece back.
-func withoutNextMove(faults []Fault, pos xiangqi.Position) []Fault {
-	has := func(code Code, sq xiangqi.Square, side xiangqi.Side) bool {
-		return slices.ContainsFunc(faults, func(f Fault) bool { return f.Code == code && f.Square == sq && f.Piece.Side() == side })
-	}
+func (v *view) withoutNextMove(faults []Fault, pos xiangqi.Position) []Fault {
 	for _, m := range pos.LegalMoves() {
-		if has(CodeMissingPiece, m.From, pos.Turn()) && has(CodeStrayPiece, m.To, pos.Turn()) {
+		left := slices.ContainsFunc(faults, Fault{Code: CodeMissingPiece, Square: m.From}.same)
+		if left && v.holds(m.To) && v.pieces[m.To].Side() == pos.Turn() {
 			return slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == m.From || f.Square == m.To })
 		}
 	}

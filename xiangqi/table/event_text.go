@@ -83,7 +83,7 @@ func (e *Event) describe() string {
 	// More points than a hand covers are no help.
 	const mostPoints = 8
 	if n := len(e.Points); n > 0 && len(e.Faults) == 0 && (n <= mostPoints || e.Kind == EventWaiting) {
-		return e.Reason + ": " + strings.Trim(fmt.Sprint(e.Points), "[]")
+		return e.Reason + ": " + strings.Trim(fmt.Sprintf("%v", e.Points), "[]")
 	}
 	return e.Reason + e.listSteps(e.Repair)
 }
