@@ -13,7 +13,8 @@ type GameOptions struct {
 	Casual bool
 
 	// MoveLimit is how many moves by each side without a capture draw the game.
-	// Zero means 60, and a negative number no limit.
+	// Zero means 60, and a negative number no limit. As in the Asian rules, a
+	// side's checks after its tenth do not count, nor do the replies to them.
 	MoveLimit int
 
 	// Repetitions is the occurrence of a position at which the repetition is
@@ -22,6 +23,7 @@ type GameOptions struct {
 }
 
 // A Game is a start position and the moves played from it. Make one with [NewGame].
+// The zero Game has an empty board and the default options.
 type Game struct {
 	options   GameOptions
 	positions []Position // the start, then the position after each ply
@@ -52,8 +54,7 @@ func NewGame(start Position, options *GameOptions) *Game {
 	if options != nil {
 		g.options = *options
 	}
-	g.options.MoveLimit = cmp.Or(g.options.MoveLimit, 60)
-	g.options.Repetitions = cmp.Or(g.options.Repetitions, 3)
+	g.options = g.Options()
 	var counts [pieceLimit]uint8
 	for sq, piece := range start.board {
 		if piece != NoPiece {
@@ -72,19 +73,28 @@ func (g *Game) Clone() *Game {
 }
 
 // Options returns the game's options, with the defaults filled in.
-func (g *Game) Options() GameOptions { return g.options }
+func (g *Game) Options() GameOptions {
+	o := g.options
+	o.MoveLimit, o.Repetitions = cmp.Or(o.MoveLimit, 60), cmp.Or(o.Repetitions, 3)
+	return o
+}
 
 // Len returns the number of plies played.
 func (g *Game) Len() int { return len(g.plies) }
 
 // Start returns the position before the first move.
-func (g *Game) Start() Position { return g.positions[0] }
+func (g *Game) Start() Position { return g.PositionAt(0) }
 
 // Position returns the position after the last move.
-func (g *Game) Position() Position { return g.positions[len(g.plies)] }
+func (g *Game) Position() Position { return g.PositionAt(len(g.plies)) }
 
 // PositionAt returns the position after n plies. It panics unless 0 <= n <= g.Len().
-func (g *Game) PositionAt(n int) Position { return g.positions[n] }
+func (g *Game) PositionAt(n int) Position {
+	if n == 0 && g.positions == nil {
+		return Position{}
+	}
+	return g.positions[n]
+}
 
 // Moves returns a copy of the moves played.
 func (g *Game) Moves() []Move {
@@ -135,7 +145,7 @@ func (g *Game) Undo() (Move, bool) {
 
 // IDAt returns the identity of the piece that is now on sq, or the zero PieceID.
 func (g *Game) IDAt(sq Square) PieceID {
-	if !sq.valid() {
+	if !sq.valid() || g.positions == nil {
 		return PieceID{}
 	}
 	return PieceID{g.positions[len(g.plies)].board[sq], g.numbers[sq]}

@@ -3,6 +3,7 @@ package xiangqi
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -91,4 +92,39 @@ func TestIdentitiesFollowPiecesAndUndoRestoresThem(t *testing.T) {
 			t.Fatal("a clone shares its history")
 		}
 	})
+}
+
+func TestChecksAfterTheTenthDoNotCount(t *testing.T) {
+	// 27 of Red's 60 moves are checks.
+	const moves = `
+		a1a8 e8e9 a8e8 e9f9 e8e9 f9f8 e9e8 f8f9 e8f8 f9e9 f8f9 e9e8 f9f8 e8e9 f8f9 e9e8 f9e9 e8f8 e9e8 f8f7 e8e7 f7f8 e7f7
+		f8e8 f7f8 e8e7 f8e8 e7d7 e8e7 d7d8 e7e8 d8d9 e8e9 d9d8 e9e8 d8d7 e8e7 d7d8 e7d7 d8e8 d7d8 e8e9 d8d9 e9e8 d9e9 e8d8
+		e9d9 d8e8 d9d8 e8e9 d8e8 e9d9 e8f8 c9e7 e2g0 d9e9 f8f1 e9d9 f1g1 d9e9 g1f1 e9d9 f1f4 e7c9 f4a4 g9e7 a4a7 e7g5 a7a9
+		g5e7 a9a6 e7g9 a6c6 c9e7 e0e1 e7c5 e1e0 c5e7 c6c9 d9d8 c9a9 g9i7 a9a0 i7g9 a0a5 d8e8 a5a0 e8f8 a0b0 e7g5 b0b4 g5e7
+		b4b5 e7g5 b5b4 g5i7 b4b0 f8f9 b0b7 g9e7 b7c7 f9e9 c7a7 i7g9 a7a6 e9f9 a6h6 e7g5 h6e6 f9f8 e6e1 f8f7 g0e2 g5e7 e0d0
+		f7f8 e1b1 f8e8 b1b6 e7g5`
+	start, _ := ParseFEN("2b3b2/4k4/9/9/9/9/9/4B4/R8/4K4 w")
+	for limit, want := range map[int]Outcome{0: {}, 44: {}, 43: {Draw, MoveLimit}} {
+		g := NewGame(start, &GameOptions{MoveLimit: limit})
+		for text := range strings.FieldsSeq(moves) {
+			m, _ := ParseMove(text)
+			if err := g.Play(m); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := g.Outcome(); got != want || g.Len() != 120 {
+			t.Errorf("limit %d: %v after %d plies, want %v", limit, got, g.Len(), want)
+		}
+	}
+}
+
+func TestZeroGame(t *testing.T) {
+	var g Game
+	made, m := NewGame(Position{}, nil), Move{From: 0, To: 1}
+	_, undone := g.Undo()
+	_, found := g.Find(PieceID{NewPiece(Red, General), 1})
+	if g.Start() != made.Start() || g.Clone().Position() != made.Position() || g.Options() != made.Options() || g.Outcome() != made.Outcome() ||
+		g.IDAt(0) != (PieceID{}) || g.Play(m) == nil || g.Force(m) || undone || found || len(g.Moves())+len(g.Captured()) > 0 {
+		t.Errorf("the zero Game is not one on an empty board: %+v", g)
+	}
 }

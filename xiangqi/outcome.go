@@ -105,9 +105,9 @@ func loss(loser Side, reason Reason) Outcome {
 //     attacks a chariot;
 //   - an offer to trade like pieces that the other side can legally accept.
 func (g *Game) Outcome() Outcome {
-	p := g.Position()
+	start, p := g.Start(), g.Position()
 	for side := Red; side <= Black; side++ {
-		if p.generalsOf(side).empty() && !g.positions[0].generalsOf(side).empty() {
+		if p.generalsOf(side).empty() && !start.generalsOf(side).empty() {
 			return loss(side, GeneralCaptured)
 		}
 	}
@@ -121,13 +121,28 @@ func (g *Game) Outcome() Outcome {
 	if !p.board.hasAttackers() {
 		return Outcome{Draw, NoAttackers}
 	}
-	if start, ok := g.repeatedSince(); ok {
-		return g.judgeRepetition(start)
+	if since, ok := g.repeatedSince(); ok {
+		return g.judgeRepetition(since)
 	}
-	if limit := g.options.MoveLimit; limit > 0 && p.PliesSinceCapture()/2 >= limit {
+	if limit := g.options.MoveLimit; limit > 0 && p.PliesSinceCapture()/2 >= limit && p.PliesSinceCapture()/2-g.excessChecks() >= limit {
 		return Outcome{Draw, MoveLimit}
 	}
 	return Outcome{}
+}
+
+// countedChecks is how many of a side's checks count towards the move limit, by the Asian rules.
+const countedChecks = 10
+
+// excessChecks returns how many checks since the last capture do not count.
+// Of the moves before the game's start, none is taken for a check.
+func (g *Game) excessChecks() int {
+	var checks [2]int
+	for i := g.Len() - 1; i >= 0 && g.plies[i].captured.Piece == NoPiece; i-- {
+		if side := g.mover(i); g.positions[i+1].danger(side.Other()) == attacked {
+			checks[side]++
+		}
+	}
+	return max(checks[Red]-countedChecks, 0) + max(checks[Black]-countedChecks, 0)
 }
 
 func (b *Placement) hasAttackers() bool {
