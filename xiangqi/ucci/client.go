@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 )
 
 // The ways in which an engine fails. After any of them, or [ErrLineTooLong], its
@@ -42,6 +43,9 @@ type Options struct {
 
 	// Log, if not nil, receives each line sent (after ">") and read (after "<").
 	Log io.Writer
+
+	// Warn, if not nil, is told when the built-in engine has to choose a move.
+	Warn func(error)
 }
 
 // A Setting is an option that an engine offers.
@@ -60,6 +64,8 @@ type Client struct {
 	name     string
 	settings []Setting
 	dialect  dialect
+	openBook string // the setting that turns its book off, while that is on
+	warn     func(error)
 	failure  error
 	closed   atomic.Bool
 }
@@ -97,9 +103,12 @@ func Start(ctx context.Context, path string, options *Options) (*Client, error) 
 func greet(ctx context.Context, path string, protocol Protocol, o Options) (*Client, error) {
 	process, err := startProcess(path, o)
 	if err != nil {
-		return nil, fmt.Errorf("starting the engine: %w", err)
+		return nil, fmt.Errorf("starting the engine: %w", explainStart(err, path))
 	}
-	c := &Client{process: process, program: filepath.Base(path), dialect: dialect{protocol: protocol}}
+	c := &Client{process: process, program: filepath.Base(path), dialect: dialect{protocol: protocol}, warn: o.Warn}
+	if c.warn == nil {
+		c.warn = func(error) {}
+	}
 	// An engine that ignores the greeting shows it at once, by answering isready first.
 	if err := process.send(string(protocol), "isready"); err != nil {
 		return nil, c.fail(err)
@@ -108,10 +117,11 @@ func greet(ctx context.Context, path string, protocol Protocol, o Options) (*Cli
 	err = process.await(ctx, string(protocol), func(line string) bool {
 		switch verb, args := split(line); {
 		case verb == "id" && len(args) > 1 && args[0] == "name":
-			c.name = strings.Join(args[1:], " ")
+			c.name = strings.Join(strings.FieldsFunc(strings.Join(args[1:], " "), unicode.IsControl), "")
 		case verb == "option" && len(c.settings) < 1000:
 			if s, ok := parseSetting(args); ok {
 				c.settings = append(c.settings, s)
+				c.noteBook(s.Name, s.Default)
 			}
 		case verb == string(protocol)+"ok":
 			greeted = true
@@ -179,9 +189,23 @@ func (c *Client) Set(ctx context.Context, name, value string) error {
 		return err
 	}
 	if optionKey(name) == "usemillisec" {
-		c.dialect.seconds = strings.EqualFold(value, "false") || strings.EqualFold(value, "off")
+		c.dialect.seconds = isOff(value)
 	}
+	c.noteBook(c.settings[i].Name, value)
 	return nil
+}
+
+func isOff(value string) bool {
+	return strings.EqualFold(value, "false") || strings.EqualFold(value, "off")
+}
+
+// noteBook follows the value of the setting for the engine's own book.
+func (c *Client) noteBook(name, value string) {
+	if key := optionKey(name); key == "usebook" || key == "ownbook" {
+		if c.openBook = name; isOff(value) {
+			c.openBook = ""
+		}
+	}
 }
 
 // NewGame tells the engine to forget what it has learned from earlier searches.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -161,8 +162,8 @@ func TestFailingEngineLeavesNoProcess(t *testing.T) {
 		{"flood", engine.SearchOptions{}, ErrLineTooLong, "1 MiB"},
 		{"illegal", engine.SearchOptions{}, ErrBadAnswer, "illegal move a0a5"},
 		{"garbled", engine.SearchOptions{}, ErrBadAnswer, `"resign"`},
-		{"give up", engine.SearchOptions{Depth: 2}, ErrBadAnswer, "no move"},
-		{"plain", engine.SearchOptions{Banned: moves(t, "h2e2")}, ErrBadAnswer, "banned"},
+		{"no network", engine.SearchOptions{}, ErrExited, `pikafish.nnue was not loaded.", "info string ERROR: The engine`},
+		{"chatter", engine.SearchOptions{Depth: 9}, ErrTimeout, "hangs"},
 	} {
 		t.Run(c.habit, func(t *testing.T) {
 			t.Parallel()
@@ -177,6 +178,44 @@ func TestFailingEngineLeavesNoProcess(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestRefusalCostsNoGame(t *testing.T) {
+	for _, c := range []struct {
+		habit, position, banned string
+		want, warning           string // an empty want is any allowed move
+	}{
+		{"sees a draw", "startpos moves b0c2 b9c7 c2b0 c7b9", "", "h2e2", ""},
+		{"sees a draw", "fen " + strings.Replace(xiangqi.Start().FEN(), "0 1", "100 70", 1), "", "h2e2", ""},
+		{"bookish", "startpos", "h2e2", "i3i4", ""},
+		{"give up", "startpos", "", "", "gave no move"},
+		{"plain", "startpos", "h2e2", "", "gave a banned move"},
+	} {
+		var warnings []error
+		client := start(t, os.Args[0], Options{Args: []string{"mock", c.habit}, Warn: func(err error) { warnings = append(warnings, err) }})
+		game, options := newGame(t, c.position), &engine.SearchOptions{Depth: 2, Banned: moves(t, c.banned)}
+		r, err := client.Search(t.Context(), game, options)
+		if err != nil || !slices.Contains(options.Allowed(game.Position()), r.Move) || !strings.HasPrefix(r.Move.String(), c.want) {
+			t.Errorf("%s: %v, %v", c.habit, r.Move, err)
+		}
+		if (warnings != nil) != (c.warning != "") || !strings.Contains(fmt.Sprint(warnings), c.warning) {
+			t.Errorf("%s: warnings %v", c.habit, warnings)
+		}
+		// It goes on, with its book open again.
+		if r, err := client.Search(t.Context(), newGame(t, "startpos"), &engine.SearchOptions{Depth: 1}); err != nil || c.habit != "give up" && r.Move.String() != "h2e2" {
+			t.Errorf("%s: then %v, %v", c.habit, r.Move, err)
+		}
+	}
+}
+
+func TestProgramInTheCurrentFolderIsExplained(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("pikafish.exe", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Start(t.Context(), "pikafish.exe", nil); err == nil || !strings.HasSuffix(err.Error(), "write ."+string(os.PathSeparator)+"pikafish.exe") {
+		t.Error(err)
 	}
 }
 

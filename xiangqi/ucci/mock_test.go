@@ -23,9 +23,10 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// mock behaves as ElephantEye does, but for one habit. It only ever plays h2e2.
+// mock behaves as ElephantEye does, but for one habit. It nearly always plays h2e2.
 func mock(habit string) {
 	greeting, probed, thinking := "ucci", false, false
+	position, book := "", true
 	if habit == "uci" || habit == "strict uci" {
 		greeting = "uci"
 	}
@@ -33,11 +34,11 @@ func mock(habit string) {
 		switch verb, _ := split(in.Text()); {
 		case habit == "mute":
 		case verb == greeting:
-			fmt.Print("\x1b[1mA banner\x1b[0m\r\n\nid name Mock Eye\r\n")
+			fmt.Print("\x1b[1mA banner\x1b[0m\r\n\nid name Mock \aEye\r\n")
 			if greeting == "uci" {
 				fmt.Println("option name Move Overhead type spin default 10 min 0 max 5000")
 			} else if habit != "seconds" {
-				fmt.Println("option usemillisec type check default true\noption newgame type button")
+				fmt.Println("option usemillisec type check default true\noption newgame type button\noption usebook type check default true")
 			}
 			fmt.Println(greeting + "ok")
 		case n == 0 && habit != "uci":
@@ -50,6 +51,14 @@ func mock(habit string) {
 		case verb == "go" && !probed:
 			probed = true
 			fmt.Println(map[bool]string{true: "bestmove d8d7", false: "bestmove d9d8"}[habit == "chess"])
+		case verb == "position":
+			position = in.Text()
+		case strings.HasPrefix(in.Text(), "setoption usebook"):
+			book = strings.HasSuffix(in.Text(), "true")
+		case verb == "go" && habit == "sees a draw" && !strings.HasSuffix(position, " 0 1"):
+			fmt.Println("nobestmove")
+		case verb == "go" && habit == "bookish" && !book:
+			fmt.Println("bestmove i3i4")
 		case verb == "go":
 			thinking = mockSearch(habit, in.Text())
 		case verb == "stop" && habit == "deaf":
@@ -74,6 +83,16 @@ func mockSearch(habit, command string) bool {
 	case "crash":
 		fmt.Fprintln(os.Stderr, "the network file is missing")
 		os.Exit(3)
+	case "no network":
+		fmt.Println("info string ERROR: The network file pikafish.nnue was not loaded.\ninfo string ERROR: The engine will be terminated now.")
+		os.Exit(1)
+	case "chatter":
+		go func() {
+			for range time.Tick(10 * time.Millisecond) {
+				fmt.Println("info string still here")
+			}
+		}()
+		return true
 	case "freeze":
 		time.Sleep(time.Minute)
 	case "flood":

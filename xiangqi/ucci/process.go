@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,7 +22,10 @@ type process struct {
 	output  *lineReader
 	timeout time.Duration
 	log     io.Writer
-	last    string // the latest line of output, which may say why it died
+
+	// These lines of its output may say why it died.
+	complaints []string
+	last       string
 
 	stderr tail          // read only after exited
 	exited chan struct{} // closed once it has been reaped
@@ -111,6 +116,9 @@ func (p *process) received(line string, ok bool) error {
 	if strings.TrimSpace(line) != "" {
 		p.last = line
 	}
+	if isComplaint(line) {
+		p.complaints = append(lastLines(p.complaints), line[:min(len(line), maxQuoted)])
+	}
 	return nil
 }
 
@@ -147,10 +155,37 @@ func (p *process) death() error {
 		p.kill()
 	}
 	err := fmt.Errorf("%w (%v)", ErrExited, p.cmd.ProcessState)
-	for _, words := range []string{p.stderr.lastLine(), p.last} {
-		if words != "" {
-			return fmt.Errorf("%w after %.200q", err, words)
-		}
+	var quoted []string
+	for _, line := range slices.Concat(lastLines(p.complaints), p.stderr.lines()) {
+		quoted = append(quoted, fmt.Sprintf("%.*q", maxQuoted, strings.TrimSpace(line)))
+	}
+	switch {
+	case quoted != nil:
+		return fmt.Errorf("%w after %s", err, strings.Join(quoted, ", "))
+	case p.last != "":
+		return fmt.Errorf("%w after %.*q", err, maxQuoted, p.last)
+	}
+	return err
+}
+
+// An error quotes so many lines of each of the engine's streams, and so much of each line.
+const maxLines, maxQuoted = 8, 300
+
+func lastLines(lines []string) []string { return lines[max(len(lines)-maxLines, 0):] }
+
+func isComplaint(line string) bool {
+	verb, _, _ := strings.Cut(line, " ")
+	lower := strings.ToLower(line)
+	return verb != "option" && slices.ContainsFunc([]string{"error", "fail", "missing", "not found", "cannot", "unable"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+}
+
+// explainStart says how to name a program in the current folder, where Go does not look for one.
+func explainStart(err error, path string) error {
+	_, statErr := os.Stat(path)
+	if errors.Is(err, exec.ErrDot) || errors.Is(err, exec.ErrNotFound) && statErr == nil && path == filepath.Base(path) {
+		return fmt.Errorf("%w; for the program in the current folder, write .%c%s", err, filepath.Separator, path)
 	}
 	return err
 }
@@ -159,13 +194,12 @@ func (p *process) death() error {
 type tail []byte
 
 func (t *tail) Write(b []byte) (int, error) {
-	const keep = 1024
+	const keep = maxLines * maxQuoted
 	all := append(*t, b[max(len(b)-keep, 0):]...)
 	*t = all[max(len(all)-keep, 0):]
 	return len(b), nil
 }
 
-func (t *tail) lastLine() string {
-	text := strings.TrimSpace(string(*t))
-	return text[strings.LastIndexByte(text, '\n')+1:]
+func (t *tail) lines() []string {
+	return lastLines(strings.FieldsFunc(string(*t), func(r rune) bool { return r == '\n' || r == '\r' }))
 }

@@ -1,7 +1,9 @@
 package ucci
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,6 +17,10 @@ import (
 // Engines crash on positions that no game can reach, so for those it returns the
 // error of [xiangqi.Position.Validate] and the client stays usable. An illegal
 // answer wraps [ErrBadAnswer] and an [*xiangqi.IllegalMoveError].
+//
+// An engine that gives no move, or a banned one, is asked again without the
+// game's history and without its book. If that fails too, the built-in engine
+// chooses this one move, and Options.Warn is told.
 func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine.SearchOptions) (engine.Result, error) {
 	if err := c.usable(); err != nil {
 		return engine.Result{}, err
@@ -28,19 +34,61 @@ func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine
 	}
 
 	s := &search{Client: c, game: game, options: o, began: began}
-	answer, err := s.run(ctx)
-	if err == nil && answer == "" && s.stopped {
-		// It was stopped before it had a move.
-		s = &search{Client: c, game: game, options: engine.SearchOptions{Depth: 1, Banned: o.Banned}, began: began}
-		answer, err = s.run(context.WithoutCancel(ctx))
+	err := s.find(ctx)
+	if isRefusal(err) {
+		s, err = s.again(ctx, errors.Is(err, errBanned))
 	}
-	if err == nil {
-		err = s.accept(answer)
-	}
-	if err != nil {
+	switch {
+	case isRefusal(err):
+		c.warn(fmt.Errorf("engine %s %w, so the built-in engine chose this one", c.program, err))
+		return standIn(ctx, game, o, began)
+	case err != nil:
 		return engine.Result{}, c.fail(err)
 	}
 	return s.result, nil
+}
+
+// The answers after which an engine is still sound.
+var (
+	errNoMove = errors.New("gave no move")
+	errBanned = errors.New("gave a banned move")
+)
+
+func isRefusal(err error) bool { return errors.Is(err, errNoMove) || errors.Is(err, errBanned) }
+
+// again repeats the search from the bare position. ElephantEye gives no move in
+// a game that it holds to be drawn, and its book ignores banmoves.
+func (s *search) again(ctx context.Context, closeBook bool) (*search, error) {
+	p := s.game.Position()
+	next := &search{Client: s.Client, game: xiangqi.NewGame(xiangqi.NewPosition(p.Placement(), p.Turn()), nil), options: s.options, began: s.began}
+	steady := context.WithoutCancel(ctx)
+	if s.stopped { // it had no time to find a move, and none is left
+		ctx, next.options = steady, engine.SearchOptions{Depth: 1, Banned: s.options.Banned}
+	}
+	if !closeBook || s.openBook == "" {
+		return next, next.find(ctx)
+	}
+	if _, err := s.sync(steady, s.dialect.setOption(s.openBook, "false")); err != nil {
+		return nil, err
+	}
+	found := next.find(ctx)
+	if found != nil && !isRefusal(found) {
+		return nil, found
+	}
+	_, err := s.sync(steady, s.dialect.setOption(s.openBook, "true"))
+	return next, cmp.Or(err, found)
+}
+
+// standIn lets the built-in engine search for what is left of the time, and a second at most.
+func standIn(ctx context.Context, game *xiangqi.Game, o engine.SearchOptions, began time.Time) (engine.Result, error) {
+	limit := time.Second
+	if total := timeLimit(o); total > 0 {
+		limit = min(limit, max(total-time.Since(began), time.Millisecond))
+	}
+	o.MoveTime, o.Infinite = limit, false
+	result, err := engine.New(nil).Search(ctx, game, &o)
+	result.Time = time.Since(began)
+	return result, err
 }
 
 // A search is one "go" and its answers.
@@ -54,8 +102,17 @@ type search struct {
 	stopped  bool
 	pinged   bool // and not yet answered
 	pings    int
-	thinks   bool // it has sent an info line
+	thinks   bool // it has reported on its search
 	patience *time.Timer
+}
+
+// find makes the engine's move the result.
+func (s *search) find(ctx context.Context) error {
+	answer, err := s.run(ctx)
+	if err != nil {
+		return err
+	}
+	return s.accept(answer)
 }
 
 // run returns the engine's move as it wrote it, or "" if it had none.
@@ -108,7 +165,8 @@ func timeLimit(o engine.SearchOptions) time.Duration {
 
 // hear takes in a line that does not end the search.
 func (s *search) hear(verb string, args []string) error {
-	if verb == "info" {
+	searching := verb == "info" && len(args) > 0 && args[0] != "string" && args[0] != "message"
+	if searching {
 		s.thinks = true
 		fresh := s.dialect.readInfo(&s.result, s.game.Position(), args)
 		if fresh && s.options.Progress != nil {
@@ -117,7 +175,8 @@ func (s *search) hear(verb string, args []string) error {
 			s.options.Progress(r)
 		}
 	}
-	if !s.stopped {
+	// Other lines are no sign of life, or an engine could chatter for ever.
+	if !s.stopped && (searching || verb == "readyok") {
 		s.pinged = false
 		s.patience.Reset(s.process.timeout)
 	}
@@ -157,7 +216,7 @@ func (s *search) ping() error {
 // accept checks the engine's answer and makes it the result.
 func (s *search) accept(answer string) error {
 	if answer == "" {
-		return fmt.Errorf("%w: no move, though there is a legal one", ErrBadAnswer)
+		return errNoMove
 	}
 	m, err := s.dialect.ranks.parse(answer)
 	if err == nil {
@@ -167,7 +226,7 @@ func (s *search) accept(answer string) error {
 		return fmt.Errorf("%w: %w", ErrBadAnswer, err)
 	}
 	if slices.Contains(s.options.Banned, m) {
-		return fmt.Errorf("%w: the banned move %v", ErrBadAnswer, m)
+		return errBanned
 	}
 	if m != s.result.Move {
 		s.result.Move, s.result.Line = m, []xiangqi.Move{m}
