@@ -8,6 +8,15 @@ import (
 	"github.com/crescent/crescent/xiangqi/notation"
 )
 
+func ExampleParse_vietnamese() {
+	pos := xiangqi.Start()
+	fmt.Println(notation.Parse(pos, "M2.3", nil))
+	fmt.Println(notation.Parse(pos, "P2-5", &notation.ParseOptions{Vietnamese: true}))
+	// Output:
+	// h0g2 <nil>
+	// h2e2 <nil>
+}
+
 func ExampleFormat() {
 	move, _ := xiangqi.ParseMove("h0g2")
 	for _, style := range []notation.Style{notation.Chinese, notation.Traditional, notation.WXF, notation.ICCS} {

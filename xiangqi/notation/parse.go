@@ -56,6 +56,9 @@ type ParseOptions struct {
 	// to 10, as pychess and Fairy-Stockfish do, and not from 0 to 9. A move that
 	// names rank 10 is always read so.
 	RanksFromOne bool
+	// Vietnamese reads Vietnamese notation in place of WXF, in which P2-5 and B7.1
+	// mean other moves. [Parse] needs it only for a text that could be either.
+	Vietnamese bool
 }
 
 // Parse returns the legal move of pos that text describes. It accepts
@@ -63,6 +66,7 @@ type ParseOptions struct {
 //   - Chinese, simplified or traditional, with either side's characters and any
 //     kind of digit: 炮二平五, 砲2平5, 前車進１, 三兵平五, 前兵九平八, 前九平八;
 //   - WXF in either case: C2.5, c2=5, N8+7, C+-2, +C-2, Pb.5, and 62.5 on a keypad;
+//   - Vietnamese: M8.7, X2/2, Tg5-4, Xt.1;
 //   - ICCS: h2e2, H2-E2;
 //   - algebraic: Che2, Rxb0, E0a2, cxc4, Ch2-e2.
 //
@@ -76,6 +80,12 @@ func Parse(pos xiangqi.Position, text string, opts *ParseOptions) (xiangqi.Move,
 		return xiangqi.Move{}, &Error{Text: text, Err: ErrMalformed}
 	}
 	var buf [8]xiangqi.Move
+	if stated := opts != nil && opts.Vietnamese; p.form == vietnamese || p.form == relative && stated {
+		// An X or an S may also be a slip in WXF.
+		if p, opts = p.inVietnamese(), nil; !stated && len(p.AppendMatches(buf[:0], pos, nil)) == 0 {
+			return xiangqi.Move{}, &Error{Text: text, Err: ErrMalformed}
+		}
+	}
 	switch matches := p.AppendMatches(buf[:0], pos, opts); len(matches) {
 	case 0:
 		return xiangqi.Move{}, &Error{Text: text, Err: ErrIllegal, Illegal: p.nearestMiss(pos, opts)}

@@ -22,6 +22,9 @@ type Pattern struct {
 	// file of a soldier.
 	soldierPlace place
 	soldierFile  int8
+	// What the same text means in Vietnamese, if anything.
+	vietnameseKind      xiangqi.Kind
+	vietnameseDirection direction
 
 	// The other forms. Ranks are as written.
 	from, to point
@@ -35,6 +38,7 @@ const (
 	algebraic                   // Che2
 	bareSoldier                 // c4, cxd5
 	capitalised                 // C3c4: algebraic, or else coordinates
+	vietnamese                  // M8.7, which is no move in WXF
 )
 
 // An accent is the side whose habit a spelling follows.
@@ -108,6 +112,12 @@ func (p Pattern) AppendMatches(dst []xiangqi.Move, pos xiangqi.Position, opts *P
 // appendCandidates appends the moves that the pattern could mean, legal or not.
 func (p Pattern) appendCandidates(dst []xiangqi.Move, pos *xiangqi.Position, opts *ParseOptions) []xiangqi.Move {
 	board, side := pos.Placement(), pos.Turn()
+	if opts != nil && opts.Vietnamese && (p.form == relative || p.form == vietnamese) {
+		p = p.inVietnamese()
+	}
+	if p.form == vietnamese {
+		return dst
+	}
 	if p.form != relative {
 		return p.appendAbsolute(dst, &board, side, opts != nil && opts.RanksFromOne)
 	}

@@ -12,8 +12,13 @@ import (
 // starts with no move. What follows the move is not examined, and marks such
 // as "+" and "!" are not part of it.
 func Scan(text string) (p Pattern, n int) {
+	v, afterV, isVietnamese := scanVietnamese(cursor{rest: text})
 	if p, rest, ok := scanRelative(cursor{rest: text}); ok {
+		p.vietnameseKind, p.vietnameseDirection = v.vietnameseKind, v.vietnameseDirection
 		return p, len(text) - len(rest)
+	}
+	if isVietnamese {
+		return v, len(text) - len(afterV)
 	}
 	if p, rest, ok := scanAbsolute(cursor{rest: text}); ok {
 		return p, len(text) - len(rest)

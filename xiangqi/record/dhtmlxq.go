@@ -17,18 +17,17 @@ const dhtmlOpen = "[DhtmlXQ"
 
 // isDhtmlXQ judges by the first block of text.
 func isDhtmlXQ(head string) bool {
-	head = skipSpace(head)
-	if before, _, found := strings.Cut(head, dhtmlOpen+"_"); found {
-		// A PGN may quote the markup in a tag or a comment.
-		for line := range strings.Lines(before) {
-			if startsWithTag(skipSpace(line)) {
-				return false
-			}
-		}
-		return true
+	before, _, found := strings.Cut(head, dhtmlOpen+"_")
+	if !found {
+		return false
 	}
-	// In a long web page, the game may come later.
-	return len(head) > blockSize/2 && (hasPrefixFold(head, "<!DOCTYPE") || hasPrefixFold(head, "<html"))
+	// A PGN may quote the markup in a tag or a comment.
+	for line := range strings.Lines(before) {
+		if startsWithTag(skipSpace(line)) {
+			return false
+		}
+	}
+	return true
 }
 
 type dhtmlField struct {

@@ -15,8 +15,8 @@ type Game struct {
 	Result Result
 
 	// Warnings lists what the reader had to guess or could not use: an ambiguous
-	// move that the rest of the game does not settle, or a variation that breaks
-	// the rules. Writing ignores it.
+	// move that the rest of the game does not settle, a variation that breaks
+	// the rules, or a set-up that is upside down. Only [WriteJSON] writes them.
 	Warnings []*Error
 }
 

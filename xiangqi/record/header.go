@@ -1,6 +1,7 @@
 package record
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -27,7 +28,7 @@ func (p *textParser) wholeLine() bool {
 	case p.isMovetext(line):
 		return false
 	case !playing && p.movesAfterTitle(line):
-	case strings.ContainsFunc(line, isAlphanumeric):
+	case strings.ContainsFunc(line, isAlphanumeric), strings.ContainsFunc(line, isSign):
 		p.remark(p.takeProse(line))
 	default:
 		p.src.take(len(line))
@@ -203,7 +204,7 @@ func (p *textParser) position(line string) bool {
 	cut("fen")
 	fen := ""
 	if !cut("startpos") {
-		if strings.Count(firstWord(rest), "/") < xiangqi.NumRanks-2 || strings.ContainsAny(firstWord(rest), ":：.=") {
+		if !startsLikeFEN(rest) {
 			return false
 		}
 		fen, rest = cutFEN(rest)
@@ -218,6 +219,11 @@ func (p *textParser) position(line string) bool {
 	p.src.take(len(line) - len(rest))
 	p.solid = true
 	return true
+}
+
+// startsLikeFEN is true also of a FEN with a fault.
+func startsLikeFEN(s string) bool {
+	return strings.Count(firstWord(s), "/") >= xiangqi.NumRanks-2 && !strings.ContainsAny(firstWord(s), ":：.=")
 }
 
 // cutFEN splits s after the last field of the FEN that it starts with.
@@ -243,6 +249,9 @@ func (p *textParser) keyLine(line string) bool {
 		value = skipSpace(value[n:])
 	}
 	name := headerKeys[strings.ToLower(key)]
+	if slices.Contains(positionKeys, strings.ToLower(key)) && startsLikeFEN(value) {
+		name = "FEN"
+	}
 	playing := len(p.main.moves) > 0
 	switch {
 	case colon && (name == movesKey || name == "" && trimSpace(value) == "" && key != "" && !playing):
@@ -284,6 +293,9 @@ func (p *textParser) keyLine(line string) bool {
 	}
 	return true
 }
+
+// positionKeys are ordinary words too, so they are keys only before a FEN.
+var positionKeys = strings.Fields("position setup fen串 局面 初始局面 开始局面 開始局面 起始局面 盘面 盤面")
 
 // movesKey stands for the keys after which the moves come.
 const movesKey = "Moves"

@@ -49,7 +49,9 @@ func checkReadsBack(t rapid.TB, games []*Game, opts *WriteOptions) {
 	}
 	for i, g := range games {
 		want := *g
-		want.Warnings = nil
+		if want.Warnings = nil; isUpsideDown(g.Start) {
+			want.Warnings = again[i].Warnings
+		}
 		if !reflect.DeepEqual(again[i], &want) {
 			t.Fatalf("game %d reads back otherwise:\n%.2000s\nas\n%.2000s", i+1, mustWrite(t, games[i:i+1], opts), mustWrite(t, again[i:i+1], opts))
 		}

@@ -126,6 +126,9 @@ func open(r io.Reader, o ReadOptions) (parser, error) {
 	case isXQF(head):
 		return openXQF(in, o)
 	}
+	if err := foreignFormat(head); err != nil {
+		return nil, err
+	}
 	text, ok := newDecoder(in, head, o.Encoding, o.gameLimit())
 	if !ok {
 		return nil, fmt.Errorf("%w: it is binary, and not XQF", ErrFormat)
@@ -146,6 +149,8 @@ func openText(src *source) (parser, error) {
 		return (&jsonParser{src: src}).next, nil
 	case isDhtmlXQ(head):
 		return (&dhtmlParser{src: src}).next, nil
+	case pageStart.MatchString(head):
+		return openPage(src)
 	}
 	return newTextParser(src), nil
 }

@@ -203,6 +203,12 @@ func FuzzReadXQF(f *testing.F) {
 	f.Fuzz(fuzzRead)
 }
 
+func FuzzReadPage(f *testing.F) {
+	f.Add([]byte(get(f, "testdata/faults/in-a-page.html")))
+	f.Add([]byte("<table><tr><td>1.<td>P2-5<td>M8.7</table><script>x</script>49 &#8451;"))
+	f.Fuzz(fuzzRead)
+}
+
 func FuzzReadJSON(f *testing.F) {
 	var text bytes.Buffer
 	if err := WriteJSON(&text, append(mustRead(f, treePGN), casualGame()), nil); err != nil {

@@ -30,6 +30,12 @@ func (d *draft) resolve(number int) (segment, error) {
 	}
 	moves := r.mainLine(g)
 	final, fault := r.fill(&g.Line, &d.main, g.Start, moves, 0)
+	if isUpsideDown(g.Start) && link == nil {
+		tag, _ := r.tag("FEN")
+		if r.warn(tag.line, errUpsideDown); fault != nil {
+			fault.Err = fmt.Errorf("%w; %w", fault.Err, errUpsideDown)
+		}
+	}
 	if fault = cmp.Or(fault, d.fault); fault != nil {
 		fault.Game, fault.Partial = number, g
 		return segment{}, fault
@@ -39,6 +45,18 @@ func (d *draft) resolve(number int) (segment, error) {
 	}
 	g.Warnings = d.warnings
 	return segment{g, final, link, d.origin, d.main.moves}, nil
+}
+
+var errUpsideDown = errors.New("the generals stand in each other's palace, so the set-up may be upside down")
+
+func isUpsideDown(pos xiangqi.Position) bool {
+	var astray [2]bool
+	for sq, piece := range pos.Placement() {
+		if piece.Kind() == xiangqi.General && xiangqi.NewPiece(piece.Side().Other(), xiangqi.General).CanStand(xiangqi.Square(sq)) {
+			astray[piece.Side()] = true
+		}
+	}
+	return astray[xiangqi.Red] && astray[xiangqi.Black]
 }
 
 // readTags fills in all of g but its moves.
@@ -119,16 +137,16 @@ func (r *resolver) text(s string) string {
 	return s
 }
 
-// mainLine settles who begins and how ranks count, which files often leave
+// mainLine settles who begins and how moves are spelt, which files often leave
 // unsaid: it takes the first convention under which every move is legal.
 // Failing that, it returns the longest start of the game.
 func (r *resolver) mainLine(g *Game) reading {
 	stated := len(strings.Fields(r.fen())) > 1
 	var best reading
 	given, first := g.Start, true
-	for _, fromOne := range r.rankOrder(g.Tags) {
+	for _, opts := range r.spellingOrder(g.Tags) {
 		for _, side := range r.sideOrder(given.Turn(), stated) {
-			start, opts := given.WithTurn(side), notation.ParseOptions{RanksFromOne: fromOne}
+			start := given.WithTurn(side)
 			got := readLine(start, r.main.moves, &opts)
 			whole := len(got.moves) == len(r.main.moves)
 			// A wrong convention gets a move further by chance.
@@ -148,16 +166,27 @@ func (r *resolver) mainLine(g *Game) reading {
 	return best
 }
 
-// rankOrder lists the values of RanksFromOne to try, the likelier first.
-func (r *resolver) rankOrder(tags Tags) []bool {
+// spellingOrder lists the ways to read the moves, the likelier first.
+func (r *resolver) spellingOrder(tags Tags) []notation.ParseOptions {
+	usual, fromOne, vietnamese := notation.ParseOptions{}, notation.ParseOptions{RanksFromOne: true}, notation.ParseOptions{Vietnamese: true}
 	format, _ := r.tag("Format")
 	switch {
-	case r.fromZero || strings.EqualFold(format.Value, "ICCS"):
-		return []bool{false}
+	case r.fromZero:
+		return []notation.ParseOptions{usual}
+	case slices.ContainsFunc(r.main.moves, onlyVietnamese):
+		return []notation.ParseOptions{vietnamese, usual}
+	case strings.EqualFold(format.Value, "ICCS"):
+		return []notation.ParseOptions{usual}
 	case strings.Contains(strings.ToLower(tags.Get("Site")+tags.Get("Event")), "pychess"):
-		return []bool{true, false}
+		return []notation.ParseOptions{fromOne, usual}
 	}
-	return []bool{false, true}
+	return []notation.ParseOptions{usual, fromOne, vietnamese}
+}
+
+// onlyVietnamese reports whether the move has a letter or a sign that no other notation has there.
+func onlyVietnamese(m draftMove) bool {
+	r, _ := first(m.text)
+	return m.pattern != notation.Pattern{} && (strings.ContainsRune("MSTX", r) || strings.Contains(m.text, "/"))
 }
 
 // sideOrder lists the sides that may begin, the likelier first.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
 
@@ -16,6 +15,7 @@ import (
 type textParser struct {
 	src       *source
 	lineStart bool // nothing but space has been read on this line
+	gameALine bool // the games so far have stood one to a line, without numbers
 	gameState
 }
 
@@ -106,6 +106,9 @@ func (p *textParser) word() {
 	if result, n := scanResult(s); n > 0 {
 		p.src.take(n)
 		p.endWith(result)
+		return
+	}
+	if p.figure(s) {
 		return
 	}
 	if number := scanNumber(s); number.size > 0 && p.moveNumber(number, s[number.size:]) {
@@ -229,71 +232,12 @@ func (p *textParser) mark(s string) {
 	}
 }
 
-// strangeWord reads a word that is no move: a remark, or else a fault.
-func (p *textParser) strangeWord(s string) {
-	word := firstWord(s)
-	phrase, _, _ := strings.Cut(s[:min(len(s), 24)], "\n")
-	for _, text := range []string{phrase, word} {
-		// A lone W, L or D is more likely what is left of a move.
-		if result, ok := parseResult(strings.TrimRight(text, ".。!！ ")); ok && len(trimSpace(text)) > 1 {
-			p.src.take(len(text))
-			if len(p.nest) == 0 {
-				p.result = result
-			} else {
-				p.comment(text)
-			}
-			return
-		}
-	}
-	r, _ := first(word)
-	if isEnding(word) || !p.wantMove && isHan(r) && !isDamagedMove(word) {
-		p.comment(p.src.take(len(word)))
-	} else if n := sentenceLength(p.src.peek(maxRemark)); n > 0 {
-		p.comment(p.src.take(n))
-	} else {
-		p.move(notation.Pattern{}, len(word))
-	}
-}
-
-func isEnding(word string) bool {
-	switch strings.ToLower(strings.TrimRight(word, ".!。！")) {
-	case "resign", "resigns", "resigned", "mate", "checkmate", "stalemate", "check", "end", "认输", "認輸", "绝杀", "絕殺":
-		return true
-	}
-	return false
-}
-
 // skipToNextGame gives up on the game in hand.
 func (p *textParser) skipToNextGame() {
 	for p.src.takeLine(); p.skipSpace() && !startsWithTag(p.src.text); {
 		p.src.takeLine()
 	}
 	p.solid, p.done = true, true
-}
-
-// startsAfresh reports whether a line of moves begins another game.
-func (p *textParser) startsAfresh(line string) bool {
-	if len(p.main.moves) == 0 || len(p.nest) > 0 {
-		return false
-	}
-	if p.number > 0 || p.tagged {
-		number := scanNumber(line)
-		return number.dotted && number.value == 1 && !number.ellipsis && p.number > 1 && !startsWithMove(line)
-	}
-	// With one game to a line, only the moves themselves can tell. The middle of
-	// a game is not also a legal opening for this long.
-	const proof = 20
-	pos := xiangqi.Start()
-	for range proof {
-		line = strings.TrimLeft(line, " \t,;")
-		pattern, n := scanMove(line)
-		matches := pattern.AppendMatches(nil, pos, nil)
-		if n == 0 || len(matches) == 0 {
-			return false
-		}
-		pos, line = pos.Force(matches[0]), line[n:]
-	}
-	return true
 }
 
 func hasPrefixFold(s, prefix string) bool {

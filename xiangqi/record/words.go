@@ -179,30 +179,6 @@ func holdsMoves(line string) bool {
 	return moves > 0 && moves >= others
 }
 
-// sentenceLength returns the length of the words that s starts with, up to the
-// end of the line, a bracket or the result. It is 0 unless there are several
-// and none is like a move.
-func sentenceLength(s string) (n int) {
-	words := 0
-	for rest := s; ; words++ {
-		rest = strings.TrimLeft(rest, " \t")
-		r, _ := first(rest)
-		if _, result := scanResult(rest); result > 0 || !isAlphanumeric(r) {
-			break
-		}
-		word := firstWord(rest)
-		if startsWithMove(rest) || isDamagedMove(word) || scanNumber(word).dotted {
-			return 0
-		}
-		rest = rest[len(word):]
-		n = len(s) - len(rest)
-	}
-	if words < 2 {
-		return 0
-	}
-	return n
-}
-
 // runsOn reports whether rest, which follows a move, makes it part of a sentence.
 func runsOn(rest string) bool {
 	if r, _ := first(rest); !unicode.IsLetter(r) || startsWithMove(rest) {
