@@ -58,10 +58,10 @@ func (f *Finder) label(m *morph.Mask) {
 	clear(f.tallies) // its spare capacity is always zero
 	f.tallies = append(f.tallies[:0], kernel.Tally{})
 	words := (r.Dx() + 63) / 64
-	f.ranks = resize(f.ranks, 3*(words+1))
+	f.ranks = kernel.Resize(f.ranks, 3*(words+1))
 	ranks, spare, none := f.ranks[:words+1], f.ranks[words+1:2*(words+1)], f.ranks[2*(words+1):]
 	clear(none)
-	f.forks = resize(f.forks, r.Dx()/2+2)
+	f.forks = kernel.Resize(f.forks, r.Dx()/2+2)
 
 	link := kernel.Linking{Above: none, Forks: f.forks, Diagonal: s.connectivity != morph.Four}
 	above := 0 // where the labels of the row above start, with the 0 before them

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/morph"
 )
@@ -36,7 +37,7 @@ func Labels(dst *LabelMap, r image.Rectangle, blobs ...Blob) *LabelMap {
 		dst = new(LabelMap)
 	}
 	r = r.Canon()
-	*dst = LabelMap{Pix: resize(dst.Pix, r.Dx()*r.Dy()), Stride: r.Dx(), Rect: r}
+	*dst = LabelMap{Pix: kernel.Resize(dst.Pix, r.Dx()*r.Dy()), Stride: r.Dx(), Rect: r}
 	clear(dst.Pix)
 	for i, b := range blobs {
 		for _, run := range b.Runs() {

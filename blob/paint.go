@@ -19,11 +19,3 @@ func Mask(dst *morph.Mask, r image.Rectangle, blobs ...Blob) *morph.Mask {
 }
 
 func (r Run) rect() image.Rectangle { return image.Rect(r.X0, r.Y, r.X1, r.Y+1) }
-
-// resize returns a slice of length n with any content: s if it has the room.
-func resize[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
-}

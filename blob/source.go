@@ -4,6 +4,7 @@ import (
 	"image"
 	"sync"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/morph"
 )
 
@@ -56,7 +57,7 @@ func (s *source) runsOf(label int) []Run {
 
 // sort is a counting sort of the runs by their roots, and so keeps raster order.
 func (s *source) sort() {
-	s.starts = resize(s.starts, len(s.parents)+2)
+	s.starts = kernel.Resize(s.starts, len(s.parents)+2)
 	clear(s.starts)
 	for _, label := range s.labels {
 		if label != 0 {
@@ -66,7 +67,7 @@ func (s *source) sort() {
 	for i := 1; i < len(s.starts); i++ {
 		s.starts[i] += s.starts[i-1]
 	}
-	s.runs = resize(s.runs, len(s.edges)/2)
+	s.runs = kernel.Resize(s.runs, len(s.edges)/2)
 	y, edges := s.origin.Y, s.edges
 	for _, label := range s.labels[2:] {
 		if label == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/morph"
 )
 
@@ -88,7 +89,7 @@ type saddle struct {
 // climb labels each pixel with its hill, and lists the runs of the hills.
 func (s *splitter) climb() {
 	heights, stride := s.distance.Pix, s.distance.Stride
-	s.labels = resize(s.labels, len(heights))
+	s.labels = kernel.Resize(s.labels, len(heights))
 	clear(s.labels)
 	s.hills, s.runs = append(s.hills[:0], hill{}), s.runs[:0]
 	labels, steps := s.labels, neighbourSteps(stride)

@@ -32,7 +32,7 @@ func (s *stage) settled(src []uint64, n int) int {
 		fewest = height / 8
 	}
 	s.reserve(s.stride)
-	s.row = resize(s.row, s.stride)
+	s.row = kernel.Resize(s.row, s.stride)
 	for y := 0; y < n; {
 		rows := min(s.group, n-y)
 		switch {

@@ -66,7 +66,7 @@ func Distance(dst *DistanceMap, src *Mask, opts *DistanceOptions) *DistanceMap {
 		dst = new(DistanceMap)
 	}
 	w, h := src.rect.Dx(), src.rect.Dy()
-	*dst = DistanceMap{Pix: resize(dst.Pix, w*h), Stride: w, Rect: src.rect}
+	*dst = DistanceMap{Pix: kernel.Resize(dst.Pix, w*h), Stride: w, Rect: src.rect}
 	if src.rect.Empty() {
 		return dst
 	}

@@ -1,6 +1,10 @@
 package morph
 
-import "image"
+import (
+	"image"
+
+	"github.com/crescent/crescent/internal/kernel"
+)
 
 // Connectivity says which foreground pixels are neighbours. The background always
 // has the other connectivity, so that a closed curve parts inside from outside.
@@ -85,7 +89,7 @@ func reconstruct(dst, src, marker *Mask, diagonal bool) *Mask {
 	s := borrow()
 	defer s.release()
 	// Inverting whole words makes the blank ones part of the wall.
-	s.wall = resize(s.wall, len(src.words))
+	s.wall = kernel.Resize(s.wall, len(src.words))
 	invert(s.wall, src.words)
 	dst = And(dst, src, marker)
 	invert(dst.words, dst.words)

@@ -23,7 +23,7 @@ func apply(dst, src *Mask, e Element, workers int, probes ...probe) *Mask {
 	}
 	out := dst.words
 	if dst == src {
-		out = resize(dst.spare, len(out))
+		out = kernel.Resize(dst.spare, len(out))
 	}
 	s := borrow()
 	defer s.release()
@@ -77,7 +77,7 @@ func (f *filter) prepare(src *Mask, e Element, probes []probe) {
 		f.guard = 2 * wordsFor(width)
 	}
 	f.stride = strideFor(src.rect.Dx(), f.guard)
-	f.stages = resize(f.stages, 2)[:len(probes)]
+	f.stages = kernel.Resize(f.stages, 2)[:len(probes)]
 	for i, p := range probes {
 		f.stages[i].prepare(e, p, f.stride, f.guard)
 	}
@@ -99,7 +99,7 @@ func (f *filter) run(out []uint64, src *Mask, top, bottom int) {
 		rows := out[y*src.stride:][:n*src.stride]
 		result := rows
 		if f.guard > 1 {
-			f.output = resize(f.output, n*f.stride)
+			f.output = kernel.Resize(f.output, n*f.stride)
 			result = f.output
 		}
 		if f.compute(result, src, y, n) {
@@ -120,7 +120,7 @@ func (f *filter) run(out []uint64, src *Mask, top, bottom int) {
 func (f *filter) prime(src *Mask, y int) {
 	second := &f.stages[1]
 	overlap := second.height - 1
-	f.middle = resize(f.middle, (overlap+f.band)*f.stride)
+	f.middle = kernel.Resize(f.middle, (overlap+f.band)*f.stride)
 	for i := 0; i < overlap; i += f.band {
 		n := min(f.band, overlap-i)
 		if rows := f.middle[i*f.stride:][:n*f.stride]; f.stages[0].run(rows, f.read(src, y+second.top+i, n)) {
@@ -157,7 +157,7 @@ func (f *filter) read(src *Mask, y, n int) []uint64 {
 	if f.guard == 1 && from == top && to == bottom {
 		return src.words[top*f.stride : bottom*f.stride]
 	}
-	f.input = resize(f.input, (bottom-top)*f.stride)
+	f.input = kernel.Resize(f.input, (bottom-top)*f.stride)
 	if f.guard == 1 && from < to {
 		clear(f.input[:(from-top)*f.stride])
 		copy(f.input[(from-top)*f.stride:], src.words[from*f.stride:to*f.stride])

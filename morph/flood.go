@@ -34,8 +34,8 @@ const (
 // blank words of the rows must be either wall or wet.
 func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
 	f.Dry, f.Wall, f.Stride = dry, wall, stride
-	f.Changed = resize(f.Changed, len(dry)/kernel.Lanes)
-	f.Settled = resize(f.Settled, len(dry)/stride)
+	f.Changed = kernel.Resize(f.Changed, len(dry)/kernel.Lanes)
+	f.Settled = kernel.Resize(f.Settled, len(dry)/stride)
 	clear(f.Settled)
 
 	kernel.Sweep(&f.Flood, 1)

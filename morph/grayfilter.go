@@ -105,8 +105,8 @@ func wholeBlocks(n int) int { return (n + kernel.ExtremeBlock - 1) &^ (kernel.Ex
 func (f *grayFilter[T]) run(dst, src plane[T], top, bottom int) {
 	// A term that starts part of the way along a row needs a block more.
 	f.stride = wholeBlocks(f.width+f.reach.Dx()-1) + kernel.ExtremeBlock
-	f.ring = resize(f.ring, f.stride*f.reach.Dy())
-	f.outside, f.prefix, f.row = resize(f.outside, f.stride), resize(f.prefix, f.stride), resize(f.row, f.stride)
+	f.ring = kernel.Resize(f.ring, f.stride*f.reach.Dy())
+	f.outside, f.prefix, f.row = kernel.Resize(f.outside, f.stride), kernel.Resize(f.prefix, f.stride), kernel.Resize(f.row, f.stride)
 	for x := range f.outside {
 		f.outside[x] = -T(f.op)
 	}

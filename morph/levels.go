@@ -22,7 +22,7 @@ type plane[T level] struct {
 func planeOf(g *image.Gray) plane[uint8] { return plane[uint8]{g.Pix, g.Stride, g.Rect} }
 
 func (p *plane[T]) reshape(r image.Rectangle) {
-	*p = plane[T]{resize(p.pix, max(r.Dx(), 0)*max(r.Dy(), 0)), r.Dx(), r}
+	*p = plane[T]{kernel.Resize(p.pix, max(r.Dx(), 0)*max(r.Dy(), 0)), r.Dx(), r}
 }
 
 // height returns the number of rows that have pixels.

@@ -98,7 +98,7 @@ func slide[T level, S sum](g *grayScratch[T], gray plane[T], w *kernel.Window[S]
 		return
 	}
 	w.Reset(width, min(radius, width), squares)
-	g.blank = resize(g.blank, width)
+	g.blank = kernel.Resize(g.blank, width)
 	clear(g.blank)
 	row := func(i int) []T {
 		if i < 0 || i >= height {

@@ -51,7 +51,7 @@ func reshape(m *Mask, r image.Rectangle) *Mask {
 	}
 	if m.stride == 0 || m.rect.Size() != r.Size() {
 		m.stride = strideFor(w, 1)
-		m.words = resize(m.words, m.stride*h)
+		m.words = kernel.Resize(m.words, m.stride*h)
 		clear(m.words)
 	}
 	m.rect = r
@@ -65,14 +65,6 @@ func wordsFor(n int) int { return (n + 63) >> 6 }
 // at each end, in whole vectors.
 func strideFor(width, guard int) int {
 	return (wordsFor(width) + 2*guard + kernel.Lanes - 1) &^ (kernel.Lanes - 1)
-}
-
-// resize returns a slice of length n with any content: s if it has the room.
-func resize[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
 }
 
 // row returns the words that hold the pixels of the i-th row from the top.

@@ -5,6 +5,8 @@ import (
 	"image"
 	"math"
 	"sync"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // Otsu returns the grey level that best parts src into two classes by Otsu's
@@ -29,7 +31,7 @@ func Otsu(src image.Image) uint8 {
 func Otsu16(src image.Image) uint16 {
 	s := depth16.borrow()
 	defer depth16.release(s)
-	s.histogram = resize(s.histogram, 1<<16)
+	s.histogram = kernel.Resize(s.histogram, 1<<16)
 	clear(s.histogram)
 	count(s.histogram, s.read(src, onWhite(src)))
 	return uint16(otsu(s.histogram))

@@ -5,31 +5,33 @@ import (
 	"image"
 	"math/bits"
 	"slices"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // Ends makes dst the pixels of a skeleton from which exactly one branch leaves. A pixel has
 // a branch to each neighbour across an edge, and to each neighbour across a corner that it
 // does not reach through one of those. A lone pixel has none.
-func Ends(dst, skeleton *Mask) *Mask { return withBranches(dst, skeleton, 1) }
+func Ends(dst, skeleton *Mask) *Mask {
+	return byBranches(dst, skeleton, func(one, two, _ uint64) uint64 { return one &^ two })
+}
 
 // Junctions makes dst the pixels of a skeleton from which three or more branches leave, as
 // [Ends] counts them. A fork is one such pixel, but a crossing may be a few that touch, so
 // count crossings as components.
-func Junctions(dst, skeleton *Mask) *Mask { return withBranches(dst, skeleton, 3) }
+func Junctions(dst, skeleton *Mask) *Mask {
+	return byBranches(dst, skeleton, func(_, _, three uint64) uint64 { return three })
+}
 
-// withBranches makes dst the pixels of src that have one branch if n is 1, and otherwise
-// those that have three or more.
-func withBranches(dst, src *Mask, n int) *Mask {
+// byBranches makes dst the pixels of src that keep picks from the results of [branches].
+func byBranches(dst, src *Mask, keep func(one, two, three uint64) uint64) *Mask {
 	s := borrow()
 	defer s.release()
 	m := withRim(&s.masks[0], src)
 	dst = dst.Reset(src.rect)
 	for i := range dst.words {
-		if at := i + m.stride; m.words[at] != 0 {
-			one, two, three := branches(m, at)
-			if dst.words[i] = three; n == 1 {
-				dst.words[i] = one &^ two
-			}
+		if at := i + rim*m.stride; m.words[at] != 0 {
+			dst.words[i] = keep(branches(m, at))
 		}
 	}
 	return dst
@@ -39,9 +41,9 @@ func withBranches(dst, src *Mask, n int) *Mask {
 // and three branches.
 func branches(m *Mask, i int) (one, two, three uint64) {
 	n, s := m.words[i-m.stride], m.words[i+m.stride]
-	nw, ne := beside(m.words[i-m.stride-1:])
-	w, e := beside(m.words[i-1:])
-	sw, se := beside(m.words[i+m.stride-1:])
+	nw, ne := kernel.Beside(m.words[i-m.stride-1:])
+	w, e := kernel.Beside(m.words[i-1:])
+	sw, se := kernel.Beside(m.words[i+m.stride-1:])
 	for _, branch := range [...]uint64{n, e, s, w, ne &^ (n | e), se &^ (s | e), sw &^ (s | w), nw &^ (n | w)} {
 		branch &= m.words[i]
 		one, two, three = one|branch, two|one&branch, three|two&branch

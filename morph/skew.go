@@ -1,9 +1,12 @@
 package morph
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // Skew returns the angle at which the lines of a page run, whose ink is the foreground
@@ -16,40 +19,62 @@ import (
 //
 // It is Postl's method (1986): add up the ink along slanting lines, and seek the slant at
 // which the sums change most sharply from each line to the next. A coarse view of the page
-// is tried at every slant, and finer ones near the best.
+// is tried at every slant, and the page itself at the best of those.
 func Skew(m *Mask) (angle, confidence float64) {
 	width, height := m.rect.Dx(), m.rect.Dy()
-	if width < 2 || height < 2 {
-		return 0, 0
-	}
 	rows := max((max(width, height)+coarseRows/2)/coarseRows, 1)
+	if width <= 8 || height < 2*rows {
+		return 0, 0 // there are not two strips and two bands to compare
+	}
 	view := newStripView(m, rows)
 	// A step of slope moves one edge of the page against the other by a band.
 	n := max(width/rows, 1)
-	step, scores := 1/float64(n), make([]float64, 2*n+1)
-	for i := range scores {
-		scores[i] = view.score(float64(i-n) * step)
+	step, slants := 1/float64(n), make([]slant, 2*n+1)
+	for i := range slants {
+		slants[i] = view.try(float64(i-n) * step)
 	}
-	best := slices.Index(scores, slices.Max(scores))
-	if scores[best] == 0 {
+	slices.SortFunc(slants, func(a, b slant) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(math.Abs(a.slope), math.Abs(b.slope)))
+	})
+	if slants[0].score == 0 {
 		return 0, 0
-	}
-	slope, rival := float64(best-n)*step, 0.0
-	for i, score := range scores {
-		if math.Abs(math.Atan(float64(i-n)*step)-math.Atan(slope)) > nearAngle {
-			rival = max(rival, score)
-		}
 	}
 	if rows > 1 {
 		view = newStripView(m, 1)
 	}
-	return math.Atan(view.refine(slope, step, 0.1/float64(width))), 1 - rival/scores[best]
+	var best slant
+	for _, coarse := range slants[:min(finalists, len(slants))] {
+		best = better(best, view.try(coarse.slope))
+	}
+	for precision := 0.1 / float64(width); step > precision; {
+		step /= 2
+		best = better(better(best, view.try(max(best.slope-step, -1))), view.try(min(best.slope+step, 1)))
+	}
+	angle, confidence = math.Atan(best.slope), 1
+	if i := slices.IndexFunc(slants, func(s slant) bool { return math.Abs(math.Atan(s.slope)-angle) > nearAngle }); i >= 0 {
+		confidence -= slants[i].score / slants[0].score
+	}
+	return angle, confidence
+}
+
+// A slant is a slope, and how sharply the ink changes between lines of that slope.
+type slant struct{ slope, score float64 }
+
+// better returns a unless b scores higher.
+func better(a, b slant) slant {
+	if b.score > a.score {
+		return b
+	}
+	return a
 }
 
 const (
 	// coarseRows is about how many bands the longer side of a page is cut into, to try every
 	// slant. On a page of 100 lines, that leaves four to a line.
 	coarseRows = 400
+	// finalists is how many of the best coarse slants are tried at full size. The very best may
+	// be one that lines up two columns of text with each other: it was 0.5° off on a real page.
+	finalists = 16
 	// nearAngle is the width of the peak of a few words: the height of a letter over their length.
 	nearAngle = 5 * math.Pi / 180
 	// subBands is into how many parts a band is cut to place strips. Whole bands would favour
@@ -78,7 +103,7 @@ func newStripView(m *Mask, rows int) *stripView {
 		}
 	}
 	// The page's own top and bottom are no changes, or a dark page would seem straight.
-	for strip := range slices.Chunk(ink, max(bands, 1)) {
+	for strip := range slices.Chunk(ink, bands) {
 		for i := range bands - 1 {
 			strip[i] = strip[i+1] - strip[i]
 		}
@@ -87,14 +112,11 @@ func newStripView(m *Mask, rows int) *stripView {
 	return v
 }
 
-// score returns the sum of the squared changes of ink along lines of the given slope.
-func (v *stripView) score(slope float64) float64 {
-	if len(v.changes) == 0 {
-		return 0
-	}
+// try scores a slope by the sum of the squared changes of ink between its lines.
+func (v *stripView) try(slope float64) slant {
 	rise := -slope * v.spacing * subBands
 	all := rise * float64(len(v.changes)-1)
-	v.profile = resize(v.profile, subBands*(len(v.changes[0])+2)+int(math.Abs(all)))
+	v.profile = kernel.Resize(v.profile, subBands*(len(v.changes[0])+2)+int(math.Abs(all)))
 	clear(v.profile)
 	for i, strip := range v.changes {
 		profile := v.profile[int(float64(i)*rise-min(all, 0)+0.5):]
@@ -110,20 +132,5 @@ func (v *stripView) score(slope float64) float64 {
 		}
 		score += float64(band) * float64(band)
 	}
-	return score
-}
-
-// refine returns the best slope near one that is known to within step, to within precision.
-func (v *stripView) refine(slope, step, precision float64) float64 {
-	for ; step > precision; step /= 2 {
-		centre, best := slope, v.score(slope)
-		for _, steps := range [...]float64{-0.5, 0.5, -1, 1} {
-			if s := centre + steps*step; math.Abs(s) <= 1 {
-				if score := v.score(s); score > best {
-					slope, best = s, score
-				}
-			}
-		}
-	}
-	return slope
+	return slant{slope, score}
 }

@@ -80,7 +80,7 @@ func (s *stage) compute(dst, src []uint64) (blank bool) {
 	s.reserve(len(dst))
 	rest, blank := s.chain(dst, src, s.boxes)
 	for len(rest) > 0 && !blank {
-		s.other = resize(s.other, len(dst))
+		s.other = kernel.Resize(s.other, len(dst))
 		rest, blank = s.chain(s.other, src, rest)
 		kernel.Merge(s.op, dst, dst, s.other, s.other)
 	}
@@ -89,8 +89,8 @@ func (s *stage) compute(dst, src []uint64) (blank bool) {
 
 // reserve sizes the buffers for a band of n words.
 func (s *stage) reserve(n int) {
-	s.sum = resize(s.sum, n+2*s.margin)
-	s.temp = resize(s.temp, len(s.sum))
+	s.sum = kernel.Resize(s.sum, n+2*s.margin)
+	s.temp = kernel.Resize(s.temp, len(s.sum))
 }
 
 // band returns a buffer without its margins.

@@ -1,6 +1,11 @@
 package morph
 
-import "math/bits"
+import (
+	"image"
+	"math/bits"
+
+	"github.com/crescent/crescent/internal/kernel"
+)
 
 // ThinOptions adjust [Thin].
 type ThinOptions struct {
@@ -14,7 +19,7 @@ type ThinOptions struct {
 // foreground. Each 8-connected component and each hole stays one, and thinning or pruning
 // the result again changes nothing. [Ends] and [Junctions] find its nodes.
 //
-// It is the parallel method of Guo and Hall (1989), on 64 pixels at a time. After the first
+// It is the parallel method of Guo and Hall (1989), on 256 pixels at a time. After the first
 // layer, the cost is in proportion to the part of the outline that is still moving.
 func Thin(dst, src *Mask, opts *ThinOptions) *Mask {
 	if src.rect.Empty() {
@@ -28,46 +33,42 @@ func Thin(dst, src *Mask, opts *ThinOptions) *Mask {
 		s.thinner.thin(m) // what was a junction may now be a needless corner
 	}
 	dst = reshape(dst, src.rect)
-	copy(dst.words, m.words[m.stride:])
+	copy(dst.words, m.words[rim*m.stride:])
 	return dst
 }
 
-// withRim makes dst a copy of src with a blank row above and below, so that each word of
-// pixels has a word on every side.
+// rim is how many blank rows thinning needs above and below: it looks at the neighbours of
+// the neighbours of a word, and the word before the first of a row is in the row above.
+const rim = 3
+
+// withRim makes dst a copy of src with rim blank rows above and below, and its origin at (0, 0).
 func withRim(dst, src *Mask) *Mask {
-	r := src.rect.Sub(src.rect.Min)
-	r.Max.Y += 2
-	dst = reshape(dst, r)
-	clear(dst.words[:dst.stride])
-	clear(dst.words[dst.stride+copy(dst.words[dst.stride:], src.words):])
+	dst = reshape(dst, image.Rect(0, 0, src.rect.Dx(), src.rect.Dy()+2*rim))
+	margin := rim * dst.stride
+	clear(dst.words[:margin])
+	clear(dst.words[margin+copy(dst.words[margin:], src.words):])
 	return dst
-}
-
-// beside returns the pixels to the left and to the right of those of words[1].
-func beside(words []uint64) (west, east uint64) {
-	return words[1]<<1 | words[0]>>63, words[1]>>1 | words[2]<<63
 }
 
 // A thinner peels a mask with a rim from two opposite sides in turn.
 type thinner struct {
-	// due has a bit for each word of the mask that a pass from each side has yet to see
+	// due has a bit for each vector of the mask that a pass from each side has yet to see
 	// as it and its neighbours now are.
 	due     [2][]uint64
-	changes []change
-}
-
-// A change takes some pixels from a word.
-type change struct {
-	index  int
-	pixels uint64
+	changed []uint64               // likewise, for those in or next to which a pass has taken a pixel
+	at      []int                  // where the vectors of a pass start
+	peeled  [][kernel.Lanes]uint64 // the pixels that it takes from them
 }
 
 func (t *thinner) thin(m *Mask) {
-	n := wordsFor(len(m.words)) + 1
-	t.due[0], t.due[1] = resize(t.due[0], n), resize(t.due[1], n)
+	vectors := len(m.words) / kernel.Lanes
+	n := wordsFor(vectors) + 1
+	t.due[0], t.due[1], t.changed = kernel.Resize(t.due[0], n), kernel.Resize(t.due[1], n), kernel.Resize(t.changed, n)
+	t.at, t.peeled = kernel.Resize(t.at, vectors), kernel.Resize(t.peeled, vectors)
 	clear(t.due[0])
-	for i, word := range m.words {
-		t.due[0][i>>6] |= bit(word != 0) << (i & 63)
+	for i := range vectors {
+		v := (*[kernel.Lanes]uint64)(m.words[kernel.Lanes*i:])
+		t.due[0][i>>6] |= bit(v[0]|v[1]|v[2]|v[3] != 0) << (i & 63)
 	}
 	copy(t.due[1], t.due[0])
 	for side, idle := 0, 0; idle < 2; side ^= 1 {
@@ -79,59 +80,48 @@ func (t *thinner) thin(m *Mask) {
 
 // pass peels one layer from one side, and reports whether it took anything.
 func (t *thinner) pass(m *Mask, side int) bool {
-	words, stride, changes := m.words, m.stride, t.changes[:0]
-	for j, due := range t.due[side] {
-		for ; due != 0; due &= due - 1 {
-			if i := 64*j + bits.TrailingZeros64(due); words[i] != 0 {
-				if pixels := removable(words, i, stride, side); pixels != 0 {
-					changes = append(changes, change{i, pixels})
-				}
-			}
+	at, due := t.at[:0], t.due[side]
+	for j, word := range due {
+		for ; word != 0; word &= word - 1 {
+			at = append(at, kernel.Lanes*(64*j+bits.TrailingZeros64(word)))
 		}
 	}
 	// All pixels of a pass go at once, so none goes before all are chosen.
-	touched := t.due[side]
-	clear(touched)
-	for _, c := range changes {
-		words[c.index] &^= c.pixels
-		// The words to the left and right see only the first and the last pixel.
-		three := c.pixels&1 | 2 | c.pixels>>63<<2
-		for i := c.index - stride - 1; i < c.index+stride; i += stride {
-			touched[i>>6] |= three << (i & 63)
-			touched[i>>6+1] |= three >> 1 >> (^i & 63)
+	kernel.Peel(t.peeled, m.words, at, m.stride, side)
+	clear(due)
+	clear(t.changed)
+	remove(m.words, at, t.peeled, t.changed)
+
+	// What has changed is due again, with the vectors above and below it.
+	took := false
+	other, words, shift := t.due[side^1], m.stride/kernel.Lanes/64, uint(m.stride/kernel.Lanes%64)
+	for j, word := range t.changed {
+		if word == 0 {
+			continue
+		}
+		took = true
+		due[j] |= word
+		due[j+words] |= word << shift
+		due[j+words+1] |= word >> (64 - shift)
+		due[j-words] |= word >> shift
+		due[max(j-words-1, 0)] |= word << (64 - shift)
+	}
+	for j, word := range due {
+		other[j] |= word
+	}
+	return took
+}
+
+// remove takes pixels from vectors of words. It marks each vector that has changed, and
+// those to its left and right if the pixel next to them has.
+func remove(words []uint64, at []int, pixels [][kernel.Lanes]uint64, marks []uint64) {
+	for i, first := range at {
+		v, p := (*[kernel.Lanes]uint64)(words[first:first+kernel.Lanes]), &pixels[i]
+		v[0], v[1], v[2], v[3] = v[0]&^p[0], v[1]&^p[1], v[2]&^p[2], v[3]&^p[3]
+		three, left := p[0]&1|bit(p[0]|p[1]|p[2]|p[3] != 0)<<1|p[3]>>63<<2, uint(first)/kernel.Lanes-1
+		marks[left>>6] |= three << (left & 63)
+		if left&63 > 61 {
+			marks[left>>6+1] |= three >> (-left & 63)
 		}
 	}
-	for j, due := range touched {
-		t.due[side^1][j] |= due
-	}
-	t.changes = changes
-	return len(changes) > 0
 }
-
-// removable returns the pixels of words[i] that a pass from one side takes.
-func removable(words []uint64, i, stride, side int) uint64 {
-	above, row, below := words[i-stride-1:i-stride+2], words[i-1:i+2], words[i+stride-1:i+stride+2]
-	n, s := above[1], below[1]
-	nw, ne := beside(above)
-	w, e := beside(row)
-	sw, se := beside(below)
-
-	// It must lie on that side,
-	pixels := row[1] &^ (e & (ne | n | ^se))
-	if side == 1 {
-		pixels = row[1] &^ (w & (sw | s | ^nw))
-	}
-	// its neighbours must be joined without it, so only one run of them starts,
-	a, b, c, d := ne|n, nw|w, sw|s, se|e
-	pixels &= atLeastOne(a&^e, b&^n, c&^w, d&^s) &^ atLeastTwo(a&^e, b&^n, c&^w, d&^s)
-	// and it must be neither the end of a line nor in a notch. Of the two ways to pair
-	// its neighbours, the one with fewer pairs that hold any must have two or three.
-	pixels &= atLeastTwo(a, b, c, d)
-	all := a & b & c & d
-	a, b, c, d = e|ne, n|nw, w|sw, s|se
-	return pixels & atLeastTwo(a, b, c, d) &^ (all & a & b & c & d)
-}
-
-func atLeastOne(a, b, c, d uint64) uint64 { return a | b | c | d }
-
-func atLeastTwo(a, b, c, d uint64) uint64 { return a&b | c&d | (a|b)&(c|d) }

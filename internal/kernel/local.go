@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // The most pixels that a window with sums of 32 bits may hold, for each test.
 const (
@@ -33,7 +30,7 @@ func (w *Window[S]) Reset(width, radius int, squares bool) {
 
 // zeros returns n zeros, in the storage of s if it has the room.
 func zeros[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
+	s = Resize(s, n)
 	clear(s)
 	return s
 }
