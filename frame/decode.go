@@ -83,22 +83,36 @@ func Load(path string) (image.Image, error) {
 }
 
 func load(path string, limits *Limits) (image.Image, error) {
+	return fromFile(path, func(r io.Reader) (image.Image, error) { return Decode(r, limits) })
+}
+
+// fromFile decodes a file, and names it in any error.
+func fromFile[T any](path string, decode func(io.Reader) (T, error)) (picture T, err error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, named(path, err)
+		return picture, named(path, err)
 	}
 	defer f.Close() //nolint:errcheck // only read
-	img, err := Decode(f, limits)
+	picture, err = decode(f)
 	if err != nil && !errors.As(err, new(*fs.PathError)) {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return img, err
+	return picture, err
 }
 
 // Decode reads r to its end and returns the picture in it, turned upright by
 // its EXIF orientation. Of an animation or of several pages it returns the first.
 func Decode(r io.Reader, limits *Limits) (image.Image, error) {
 	lim := limits.orDefaults()
+	data, err := readPicture(r, lim)
+	if err != nil {
+		return nil, err
+	}
+	return decodeBytes(data, lim)
+}
+
+// readPicture reads r to its end, unless its start shows that it is no picture.
+func readPicture(r io.Reader, lim Limits) ([]byte, error) {
 	size := fileSize(r)
 	if inMemory, ok := r.(interface{ Len() int }); ok {
 		size = int64(inMemory.Len())
@@ -114,11 +128,7 @@ func Decode(r io.Reader, limits *Limits) (image.Image, error) {
 	if err := lim.checkBytes(size); err != nil {
 		return nil, err
 	}
-	data, err := readAll(br, size, lim)
-	if err != nil {
-		return nil, err
-	}
-	return decodeBytes(data, lim)
+	return readAll(br, size, lim)
 }
 
 // fileSize is how much r has left if it is a regular file, and otherwise 0.

@@ -26,7 +26,8 @@ type boardFlags struct {
 	rigPath  string
 	rig      *vision.Rig // without --rig, one that knows nothing
 	debugDir string
-	pictures int // written to debugDir so far
+	pictures int  // written to debugDir so far
+	fullSize bool // the command's other flags need a photo as it is
 }
 
 // register adds the flags to cmd.
@@ -53,18 +54,29 @@ func (f *boardFlags) loadRig(cmd *cobra.Command, _ []string) (err error) {
 // board returns the board in img: refined from --corners, or else found with the help of --rig.
 // known is the position in img, or nil.
 func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Board, error) {
+	board, err := f.locate(img, f.corners.points, known)
+	if err == nil {
+		f.remark(img, board)
+	}
+	return board, err
+}
+
+func (f *boardFlags) locate(img image.Image, corners *[4]r2.Vec, known *xiangqi.Position) (vision.Board, error) {
 	if f.debugDir != "" {
 		if err := os.MkdirAll(f.debugDir, 0o777); err != nil {
 			return vision.Board{}, fmt.Errorf("--debug: %w", err)
 		}
 	}
-	board, err := f.rig.Locate(img, &vision.LocateOptions{Corners: f.corners.points, Near: f.near.point, Position: known, Debug: f.debug()})
-	if err == nil && board.Lattice().Mirrored() {
+	return f.rig.Locate(img, &vision.LocateOptions{Corners: corners, Near: f.near.point, Position: known, Debug: f.debug()})
+}
+
+// remark tells the user what is unusual about a board.
+func (f *boardFlags) remark(img image.Image, board vision.Board) {
+	if board.Lattice().Mirrored() {
 		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the picture is mirrored, by its characters or by corners that run clockwise; that is corrected for")
-	} else if err == nil && f.corners.points != nil && grid.Refine(img, board.Lattice(), nil).Coverage == 0 {
+	} else if f.corners.points != nil && grid.Refine(img, board.Lattice(), nil).Coverage == 0 {
 		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: no board's lines were seen at the given corners")
 	}
-	return board, err
 }
 
 // debug returns the function that writes a stage's picture as DIR/NN-stage.png,

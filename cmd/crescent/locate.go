@@ -5,8 +5,6 @@ import (
 	"math"
 
 	"github.com/spf13/cobra"
-
-	"github.com/crescent/crescent/frame"
 )
 
 func locateCommand() *cobra.Command {
@@ -25,14 +23,15 @@ i9 and a9, in the form that --corners takes. a0 is at Red's left hand. Given
   crescent locate testdata/before.jpg --json --debug stages`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			img, err := frame.Load(args[0])
+			photo, err := flags.load(args[0])
 			if err != nil {
 				return err
 			}
-			board, err := flags.board(img, fen.given)
+			board, err := flags.boardIn(photo, fen.given)
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
+			board = photo.fullBoard(board)
 			cell := board.Lattice().CellSize()
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), struct {

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"image"
 	"io"
 	"math"
-	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -65,33 +61,30 @@ func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position,
 	if err := f.method.check(); err != nil {
 		return pos, result, err
 	}
-	before, after, err := loadPair(beforePath, afterPath)
+	f.board.fullSize = f.method.method == "classic" // its constants are in pixels
+	before, after, err := f.board.loadPair(beforePath, afterPath)
 	if err != nil {
 		return pos, result, err
 	}
-	board, err := f.board.board(before, f.fen.position())
+	board, err := f.board.boardIn(before, f.fen.position())
 	if err != nil {
 		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
 	}
+	if before.Factor == 1 {
+		if err := after.restore(); err != nil {
+			return pos, result, fmt.Errorf("%s: %w", afterPath, err)
+		}
+	}
 	if !f.fen.auto {
 		pos = *f.fen.position()
-	} else if reading, err := vision.Read(board, before, &vision.ReadOptions{Set: f.board.rig.Set, Debug: f.board.debug()}); err != nil {
+	} else if reading, err := vision.Read(board, before.Image, &vision.ReadOptions{Set: f.board.rig.Set, Debug: f.board.debug()}); err != nil {
 		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
 	} else {
 		pos = reading.Position
 	}
-	result, err = f.method.extract(board, pos, before, after, vision.ExtractOptions{Casual: f.casual, EitherSide: f.fen.auto, Debug: f.board.debug()})
+	result, err = f.method.extract(board, pos, before.Image, after.Image, vision.ExtractOptions{Casual: f.casual, EitherSide: f.fen.auto, Debug: f.board.debug()})
+	result.Board = after.fullBoard(result.Board)
 	return pos, result, err
-}
-
-// loadPair decodes two pictures at once, since that is most of the command's work.
-func loadPair(first, second string) (a, b image.Image, err error) {
-	var wg sync.WaitGroup
-	var errB error
-	wg.Go(func() { b, errB = frame.Load(second) })
-	a, err = frame.Load(first)
-	wg.Wait()
-	return a, b, cmp.Or(err, errB)
 }
 
 type moveJSON struct {

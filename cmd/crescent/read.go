@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"image"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,9 @@ too: with --piece-height, or to have it measured, with --depth and --intrinsics.
 }
 
 func (r *photoReader) run(cmd *cobra.Command, source string) error {
-	img, err := loadStill(cmd, source)
+	// Millimetres need every pixel, and some of several boards may be small.
+	r.flags.fullSize = r.all || r.sizes.pitch.values != nil
+	photo, err := r.flags.loadStill(source)
 	if err != nil {
 		return err
 	}
@@ -67,18 +68,19 @@ func (r *photoReader) run(cmd *cobra.Command, source string) error {
 			return fmt.Errorf("--learn: %w", err)
 		}
 	}
-	boards, err := r.boards(cmd, img)
+	boards, err := r.boards(cmd, photo)
 	if err != nil {
 		return fmt.Errorf("%s: %w", frame.SourceName(source), err)
 	}
 	for i, board := range boards {
-		found := boardReading{board: board}
-		if found.Reading, err = vision.Read(board, img, &options); err != nil {
+		found := boardReading{board: photo.fullBoard(board)}
+		if found.Reading, err = vision.Read(board, photo.Image, &options); err != nil {
 			return fmt.Errorf("%s: %w", frame.SourceName(source), err)
 		}
-		if found.measured, err = r.sizes.measure(cmd.ErrOrStderr(), board, img, found.Reading, *r.flags.rig); err != nil {
+		if found.measured, err = r.sizes.measure(cmd.ErrOrStderr(), board, photo.Image, found.Reading, *r.flags.rig); err != nil {
 			return err
 		}
+		found.Pieces = photo.fullPieces(found.Pieces)
 		if r.asJSON {
 			err = printJSON(cmd.OutOrStdout(), found.json())
 		} else {
@@ -92,18 +94,18 @@ func (r *photoReader) run(cmd *cobra.Command, source string) error {
 }
 
 // boards returns the boards to read. If the flags choose none of several, it takes one and says so.
-func (r *photoReader) boards(cmd *cobra.Command, img image.Image) ([]vision.Board, error) {
+func (r *photoReader) boards(cmd *cobra.Command, p *photo) ([]vision.Board, error) {
 	if r.all {
-		return vision.LocateAll(img, &vision.LocateOptions{Debug: r.flags.debug()})
+		return vision.LocateAll(p.Image, &vision.LocateOptions{Debug: r.flags.debug()})
 	}
-	board, err := r.flags.board(img, nil)
+	board, err := r.flags.boardIn(p, nil)
 	if err != nil {
 		return nil, err
 	}
 	if r.flags.corners.points == nil && r.flags.near.point == nil && r.flags.rig.Board.IsZero() {
-		if all, _ := vision.LocateAll(img, nil); len(all) > 1 {
+		if all, _ := vision.LocateAll(p.Image, nil); len(all) > 1 {
 			fmt.Fprintf(cmd.ErrOrStderr(), "crescent: note: %d boards are in view, and this is the one at %s; --all reads them all, and --near chooses one\n",
-				len(all), middleOf(board))
+				len(all), middleOf(p.fullBoard(board)))
 		}
 	}
 	return []vision.Board{board}, nil

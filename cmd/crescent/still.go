@@ -18,7 +18,7 @@ const warmUp = time.Second
 // loadStill returns the picture in a file, or one from a camera, a URL or "-" for standard input.
 // Of a stream it takes the frame that comes after warmUp, or the last if it ends before.
 func loadStill(cmd *cobra.Command, source string) (image.Image, error) {
-	if info, err := os.Stat(source); source != "-" && err == nil && (info.Mode().IsRegular() || info.IsDir()) {
+	if isStored(source) {
 		return frame.Load(source)
 	}
 	warn := func(err error) { fmt.Fprintln(cmd.ErrOrStderr(), "crescent: warning:", err) }
@@ -32,4 +32,10 @@ func loadStill(cmd *cobra.Command, source string) (image.Image, error) {
 		}
 	}
 	return still, nil
+}
+
+// isStored reports whether source names a regular file or a folder.
+func isStored(source string) bool {
+	info, err := os.Stat(source)
+	return source != "-" && err == nil && (info.Mode().IsRegular() || info.IsDir())
 }
