@@ -236,26 +236,16 @@ func (t *tally) weakestBand(layout *Layout) float64 {
 // upright renumbers l, as far as the board's symmetry allows, so that its rows
 // run most nearly left to right.
 func (s *search) upright(l Lattice) Lattice {
-	rightward := func(l Lattice) float64 {
-		c := l.Corners()
-		return r2.Unit(r2.Add(r2.Sub(c[1], c[0]), r2.Sub(c[2], c[3]))).X
-	}
 	last := l.layout.span().Max
-	ways := []Lattice{l}
-	if last.X == last.Y && len(l.layout.Gaps) == 0 && len(s.opts.Diagonals) == 0 {
-		ways = append(ways, l.MovePlane(Homography{0, -1, float64(last.X), 1, 0, 0, 0, 0, 1}))
-	}
 	for _, d := range s.opts.Diagonals {
 		from, to := last.Sub(d.From), last.Sub(d.To)
 		if !slices.Contains(s.opts.Diagonals, Diagonal{from, to}) && !slices.Contains(s.opts.Diagonals, Diagonal{to, from}) {
 			return l
 		}
 	}
-	for _, w := range ways {
-		turned := w.HalfTurn()
-		if slices.EqualFunc(turned.layout.Gaps, l.layout.Gaps, func(a, b Gap) bool { return a.After == b.After }) {
-			ways = append(ways, turned)
-		}
+	choices := l.numberings()
+	if len(s.opts.Diagonals) > 0 {
+		choices = choices[:min(len(choices), 2)] // no quarter turns
 	}
-	return slices.MaxFunc(ways, func(a, b Lattice) int { return cmp.Compare(rightward(a), rightward(b)) })
+	return heading(choices, rightward)
 }

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -10,25 +11,35 @@ import (
 // as those of other do in the image. It keeps the numbers of a symmetrical board stable
 // from one picture to the next. Only turns that leave the pattern as it is are tried.
 func (l Lattice) NumberedLike(other Lattice) Lattice {
-	heading := func(l Lattice) r2.Vec {
-		c := l.Corners()
-		return r2.Unit(r2.Add(r2.Sub(c[1], c[0]), r2.Sub(c[2], c[3])))
-	}
-	choices := []Lattice{l}
+	return heading(l.numberings(), other.rowDirection())
+}
+
+// rightward is the direction in which the rows of an upright board run.
+var rightward = r2.Vec{X: 1}
+
+// numberings returns l, its half turn and its quarter turns, as far as they leave the pattern as it is.
+func (l Lattice) numberings() []Lattice {
+	all := []Lattice{l}
 	if half := l.HalfTurn(); sameGapLines(half.layout, l.layout) {
-		choices = append(choices, half)
+		all = append(all, half)
 	}
 	if l.layout.Cols == l.layout.Rows && len(l.layout.Gaps) == 0 {
 		quarter := l.MovePlane(Homography{0, -1, float64(l.layout.Cols - 1), 1, 0, 0, 0, 0, 1})
-		choices = append(choices, quarter, quarter.HalfTurn())
+		all = append(all, quarter, quarter.HalfTurn())
 	}
-	best, want := l, heading(other)
-	for _, c := range choices {
-		if r2.Dot(heading(c), want) > r2.Dot(heading(best), want) {
-			best = c
-		}
-	}
-	return best
+	return all
+}
+
+// heading returns the first of the lattices whose rows run most nearly in a direction.
+func heading(choices []Lattice, direction r2.Vec) Lattice {
+	return slices.MaxFunc(choices, func(a, b Lattice) int {
+		return cmp.Compare(r2.Dot(a.rowDirection(), direction), r2.Dot(b.rowDirection(), direction))
+	})
+}
+
+func (l Lattice) rowDirection() r2.Vec {
+	c := l.Corners()
+	return r2.Unit(r2.Add(r2.Sub(c[1], c[0]), r2.Sub(c[2], c[3])))
 }
 
 func sameGapLines(a, b Layout) bool {
