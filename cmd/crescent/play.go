@@ -173,7 +173,8 @@ func (o *opponent) startProgram(cmd *cobra.Command) error {
 		}
 		settings[name] = value
 	}
-	client, err := ucci.Start(cmd.Context(), o.path, &ucci.Options{Settings: settings})
+	warn := func(err error) { cmd.PrintErrln("crescent: warning:", printable(err.Error())) }
+	client, err := ucci.Start(cmd.Context(), o.path, &ucci.Options{Settings: settings, Warn: warn})
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ const terminalHelp = `  undo         take back your last move and the reply
   hint         ask the engine for a move
   moves        list your legal moves
   board        show the board and its FEN
-  save [FILE]  save the game as PGN, now and after each move
+  save [FILE]  save the game, now and after each move
   resign       give the game up
   quit         leave`
 
@@ -37,6 +37,7 @@ type terminalGame struct {
 	style    notation.Style
 	out      *eventPrinter
 	record   *record.Game
+	begun    bool  // the game has been offered to the file
 	err      error // the first failure to print
 }
 
@@ -88,23 +89,30 @@ func (t *terminalGame) run(in io.Reader) error {
 	if err := t.advance(); err != nil {
 		return err
 	}
-	lines := bufio.NewScanner(interruptible(t.ctx, in))
+	lines := bufio.NewReader(interruptible(t.ctx, in))
 	for t.err == nil {
 		if t.out.terminal {
 			fmt.Fprint(t.out.stderr, "> ")
 		}
-		if !lines.Scan() {
-			break
+		line, err := readLine(lines)
+		switch {
+		case errors.Is(err, io.EOF) && line == "":
+			return nil
+		case err != nil && !errors.Is(err, io.EOF):
+			return fmt.Errorf("standard input: %w", err)
+		case len(line) > maxTypedLine:
+			t.complain(fmt.Errorf("the line is longer than %d bytes", maxTypedLine))
+			continue
 		}
-		if quit, err := t.obey(strings.TrimSpace(lines.Text())); quit || err != nil {
+		if quit, err := t.obey(strings.TrimSpace(line)); quit || err != nil {
 			return err
 		}
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("standard input: %w", err)
-	}
 	return nil
 }
+
+// maxTypedLine has room for "save" and a long path.
+const maxTypedLine = 4096
 
 // interruptible returns a reader whose waiting Read ends with ctx.
 func interruptible(ctx context.Context, in io.Reader) io.Reader {
@@ -264,7 +272,14 @@ func (t *terminalGame) path() string {
 	return t.file.Path()
 }
 
-func (t *terminalGame) save() error { return t.saveIn(t.file) }
+// save adds no game without a move to a file that has finished ones.
+func (t *terminalGame) save() error {
+	if t.file != nil && len(t.file.Earlier()) > 0 && len(t.record.Plies) == 0 && !t.begun && !t.over() {
+		return nil
+	}
+	t.begun = true
+	return t.saveIn(t.file)
+}
 
 // saveIn saves the game in file, which may be nil.
 func (t *terminalGame) saveIn(file *record.File) error {
@@ -304,7 +319,7 @@ func (t *terminalGame) saveAs(path string) {
 		return
 	}
 	t.file = file
-	t.answer("Saved in " + t.path())
+	t.answer("Saved in " + printable(t.path()))
 }
 
 func (t *terminalGame) listMoves(pos xiangqi.Position) string {
@@ -376,7 +391,7 @@ func (t *terminalGame) answer(text string) {
 
 // complain reports a line that could not be obeyed. A program that waits for an answer gets an event.
 func (t *terminalGame) complain(err error) {
-	fmt.Fprintln(t.out.stderr, "crescent:", err)
+	fmt.Fprintln(t.out.stderr, "crescent:", printable(err.Error()))
 	if t.out.asJSON {
 		t.emit(table.Event{Kind: table.EventRefused, Code: table.CodeBadCommand, Ply: len(t.record.Moves()), Reason: err.Error()})
 	}

@@ -126,3 +126,22 @@ func TestPlayRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestPlayRefusesAVeryLongLine(t *testing.T) {
+	stdout, stderr, status := call(t, "c3c4"+strings.Repeat(" ", 1<<20)+"x\nh2e2", "play", "--depth", "1")
+	if status != 0 || !strings.Contains(stderr, "longer than") || !strings.Contains(stdout, "1. red   h2e2") || len(stderr) > 200 {
+		t.Errorf("status %d, %.300s\n%s", status, stderr, stdout)
+	}
+}
+
+func TestPlayAddsNoEmptyGame(t *testing.T) {
+	const finished = "1. h2e2 1-0\n"
+	path := filepath.Join(t.TempDir(), "games.pgn")
+	if err := os.WriteFile(path, []byte(finished), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, stderr, _ := call(t, "quit\n", "play", "-o", path, "--resume")
+	if data, _ := os.ReadFile(path); string(data) != finished {
+		t.Errorf("%s%s", stderr, data)
+	}
+}
