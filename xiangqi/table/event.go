@@ -59,7 +59,7 @@ const (
 	CodeIllegalMove    Code = "illegal_move"
 	CodeNoGame         Code = "no_game"   // no game has started yet
 	CodeNoMoves        Code = "no_moves"  // there is no move to correct or undo
-	CodeFinished       Code = "finished"  // the game was finished before the table was opened
+	CodeFinished       Code = "finished"  // the game was finished before the table was opened; also a warning, about [Options.GameTags]
 	CodeNoEngine       Code = "no_engine" // no engine is playing
 	CodeNotDue         Code = "not_due"   // the engine's side is not to move
 	CodeClosed         Code = "closed"

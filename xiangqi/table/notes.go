@@ -1,7 +1,7 @@
 package table
 
 import (
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -34,8 +34,8 @@ func (n *notes) open(o *Options, earlier []*record.Game, resumed *record.Game) e
 		}
 	}
 	for game, tags := range o.GameTags {
-		if game <= len(earlier) {
-			return fmt.Errorf("the tags of game %d cannot be set: the first game to be played is number %d", game, len(earlier)+1)
+		if game < 1 {
+			return errors.New("games are numbered from 1")
 		}
 		n.tags[game] = slices.Clone(tags)
 	}
@@ -50,6 +50,17 @@ func (n *notes) open(o *Options, earlier []*record.Game, resumed *record.Game) e
 		}
 	}
 	return nil
+}
+
+// unheeded returns the numbers of the earlier games that lack a tag which the options give them.
+// That is no error, so that the call that began an evening can also resume it.
+func (n *notes) unheeded() (numbers []int) {
+	for i, g := range n.earlier {
+		if slices.ContainsFunc(n.tags[i+1], func(tag record.Tag) bool { return g.Tags.Get(tag.Name) != tag.Value }) {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
 }
 
 // blank reports whether a game has only been set up.

@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -60,11 +62,15 @@ func TestResumeGoesOnWithRoundsAndTimes(t *testing.T) {
 	first := open(t, newScene(), table.Options{Output: path, Tags: record.Tags{{Name: "Red", Value: "Lin"}}})
 	first.playTwoGames()
 
-	s := open(t, first.Scene, table.Options{Output: path, File: record.FileOptions{Resume: true}, Tags: record.Tags{{Name: "Red", Value: "Chen"}}})
+	chen := record.Tags{{Name: "Red", Value: "Chen"}}
+	s := open(t, first.Scene, table.Options{Output: path, File: record.FileOptions{Resume: true}, Tags: chen, GameTags: map[int]record.Tags{1: chen}})
 	if e, _ := s.table.DoLine(t.Context(), "tag 1:Red Wu"); e.Code != table.CodeFinished {
 		t.Errorf("a finished game: %v", e)
 	}
 	s.film(2)
+	if warnings := s.take(table.EventWarning); len(warnings) != 1 || warnings[0].Code != table.CodeFinished {
+		t.Errorf("the warnings are %v", warnings)
+	}
 	s.play("b9c7")
 	games := load(t, path)
 	if len(games) != 2 || games[0].Tags.Get("Red") != "Lin" || games[1].Tags.Get("Round") != "2" || moves(games[1]) != "b2e2 b9c7" ||
@@ -159,4 +165,28 @@ func TestHeartbeatGoesOnWithoutFrames(t *testing.T) {
 	if err := tb.Close(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestFramesCommandsAndReadersMayComeAtOnce(t *testing.T) {
+	s := open(t, newScene(), table.Options{Heartbeat: time.Millisecond, KeepPicture: true, Engine: script("h9g7"), Play: true})
+	const rounds = 20
+	var others sync.WaitGroup
+	for _, line := range []string{"tag Red Lin", "state", "engine black"} {
+		others.Go(func() {
+			for range rounds {
+				e, _ := s.table.DoLine(t.Context(), line)
+				s.table.Picture()
+				if _, err := json.Marshal(s.table.State()); err != nil || e.Kind != table.EventDone {
+					t.Errorf("%s: %v, %v", line, e, err)
+				}
+			}
+		})
+	}
+	s.film(1)
+	s.play("h2e2")
+	others.Wait()
+	if done := s.take(table.EventDone); len(done) != 3*rounds {
+		t.Errorf("%d answers", len(done))
+	}
+	s.hasMoves("h2e2")
 }
