@@ -74,7 +74,7 @@ func NewMap(size image.Point, toSource func(r2.Vec) r2.Vec, opts *MapOptions) *M
 // place works out where each pixel of m lies in the source, reusing m's storage.
 func (m *Map) place(toSource func(r2.Vec) r2.Vec, shrink r2.Vec, exact bool) {
 	n := m.size.X * m.size.Y
-	places := sized(m.xs, 2*n)
+	places := kernel.Resize(m.xs, 2*n)
 	m.xs, m.ys, m.reach, m.gaps = places[:n], places[n:], image.Rectangle{}, false
 	b := mesh{Map: m, toSource: toSource, offset: vec(m.origin), tolerance: min(shrink.X, shrink.Y) / 16}
 	b.lo, b.hi = r2.Vec{X: farthest, Y: farthest}, r2.Vec{X: -farthest, Y: -farthest}

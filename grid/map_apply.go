@@ -2,7 +2,6 @@ package grid
 
 import (
 	"image"
-	"slices"
 	"sync"
 
 	"github.com/crescent/crescent/internal/kernel"
@@ -112,8 +111,6 @@ type taps struct {
 	weights []uint16
 }
 
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
 // load filters the planes of src for m.
 func (w *warper) load(m *Map, src image.Image, planes ...plane) {
 	w.bounds, w.channels, w.ycbcr = src.Bounds(), w.storage[:len(planes)], false
@@ -168,7 +165,7 @@ func (w *warper) paintColour(pix []byte, stride int, m *Map) {
 	var planes [4][]byte
 	for i := range w.channels {
 		c := &w.channels[i]
-		c.warped = sized(c.warped, len(m.xs))
+		c.warped = kernel.Resize(c.warped, len(m.xs))
 		w.sample(c.warped, n, m, i)
 		planes[i] = c.warped
 	}
@@ -183,7 +180,7 @@ func (w *warper) paintColour(pix []byte, stride int, m *Map) {
 	}
 	alphaStride := n
 	if len(w.channels) < 4 {
-		w.storage[3].warped = sized(w.storage[3].warped, n)
+		w.storage[3].warped = kernel.Resize(w.storage[3].warped, n)
 		planes[3], alphaStride = w.storage[3].warped, 0
 		for i := range planes[3] {
 			planes[3][i] = 0xff
@@ -201,7 +198,7 @@ func (w *warper) sample(dst []byte, stride int, m *Map, i int) {
 		t = &w.taps[1]
 	}
 	if t.of != m || t.layout != c.layout {
-		*t = taps{m, c.layout, sized(t.offsets, len(m.xs)), sized(t.weights, len(m.xs))}
+		*t = taps{m, c.layout, kernel.Resize(t.offsets, len(m.xs)), kernel.Resize(t.weights, len(m.xs))}
 		kernel.Taps(t.offsets, t.weights, m.xs, m.ys, &t.layout)
 	}
 	run := m.size.X

@@ -108,15 +108,15 @@ func (f *filter) reduce(levels int, side image.Point) []byte {
 	}
 	for level := range levels {
 		for i, row := range f.rows[level] {
-			f.rows[level][i] = sized(row, f.size(level).X)
+			f.rows[level][i] = kernel.Resize(row, f.size(level).X)
 		}
 	}
 	size := f.size(levels)
 	for i, row := range f.ring {
-		f.ring[i] = sized(row, size.X)
+		f.ring[i] = kernel.Resize(row, size.X)
 	}
 	stride := max(size.X, 2)
-	f.line, f.out = sized(f.line, size.X+2), sized(f.out, stride*max(size.Y, 2))
+	f.line, f.out = kernel.Resize(f.line, size.X+2), kernel.Resize(f.out, stride*max(size.Y, 2))
 
 	line := f.line
 	here := f.row(f.ring[0], levels, 0)

@@ -118,15 +118,8 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 
 // reach returns the part of frame that holds l and a cell around it.
 func (l Lattice) reach(frame image.Rectangle) image.Rectangle {
-	lo, hi := r2.Vec{X: math.Inf(1), Y: math.Inf(1)}, r2.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
-	for _, c := range l.Corners() {
-		lo, hi = r2.Vec{X: min(lo.X, c.X), Y: min(lo.Y, c.Y)}, r2.Vec{X: max(hi.X, c.X), Y: max(hi.Y, c.Y)}
-	}
-	margin := 1.5 * l.CellSize()
-	clamp := func(v float64, lo, hi int) int { return int(min(max(v, float64(lo)), float64(hi))) }
-	return image.Rect(
-		clamp(lo.X-margin, frame.Min.X, frame.Max.X), clamp(lo.Y-margin, frame.Min.Y, frame.Max.Y),
-		clamp(hi.X+margin, frame.Min.X, frame.Max.X), clamp(hi.Y+margin, frame.Min.Y, frame.Max.Y))
+	const margin = 1.5 // cells
+	return enclose(l.Corners(), margin*l.CellSize(), frame)
 }
 
 // strays returns how far, in cells, the farthest corner of l is from that of given.

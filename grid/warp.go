@@ -3,9 +3,11 @@ package grid
 import (
 	"image"
 	"image/color"
+	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -21,7 +23,7 @@ type WarpOptions struct {
 
 // warpBlock is the size of the parts that a warp is made in. Their places and taps,
 // at 14 bytes a pixel, stay in the processor's cache however large the picture is.
-var warpBlock = image.Pt(512, 32)
+var warpBlock = image.Pt(192, 16)
 
 // WarpGray returns the part inside bounds of src's 8-bit luma, after toResult has
 // moved it: pixel p of src appears at toResult.Apply(p). A transparent src is seen on
@@ -59,8 +61,10 @@ func warp(pix []byte, stride int, bounds image.Rectangle, src image.Image, toRes
 	// Inverting between the two corners keeps the digits that far origins would take.
 	corner := translation(vec(src.Bounds().Min))
 	toSource := corner.Then(toResult).Then(translation(vec(bounds.Min.Mul(-1)))).Inverse().Then(corner)
-	whole := Map{size: bounds.Size(), origin: src.Bounds().Min}
-	whole.reach = toSource.reach(whole.size, src.Bounds())
+	whole := Map{size: bounds.Size(), origin: src.Bounds().Min, reach: src.Bounds()}
+	if corners, ok := toSource.corners(whole.size); ok {
+		whole.reach = enclose(corners, 1, whole.reach)
+	}
 	if !whole.reach.Empty() {
 		whole.origin = whole.reach.Min
 	}
@@ -80,34 +84,71 @@ func warp(pix []byte, stride int, bounds image.Rectangle, src image.Image, toRes
 		for x := 0; x < whole.size.X; x += warpBlock.X {
 			h := translation(vec(image.Pt(x, y))).Then(toSource)
 			w.block.size = image.Pt(min(warpBlock.X, whole.size.X-x), min(warpBlock.Y, whole.size.Y-y))
-			w.block.place(h.Apply, shrink, false)
+			if !w.block.project(h) {
+				w.block.place(h.Apply, shrink, true)
+			}
 			w.taps[0].of, w.taps[1].of = nil, nil // they were of the last block
 			w.paint(pix[y*stride+x*len(fill):], stride, &w.block, fill)
 		}
 	}
 }
 
-// reach returns the part of frame that h takes the pixels of an image of the given size to.
-func (h Homography) reach(size image.Point, frame image.Rectangle) image.Rectangle {
+// project is [Map.place] for a homography. It does nothing, and reports false, if
+// the places lie too far apart for single precision.
+func (m *Map) project(h Homography) bool {
+	const widest = 1 << 14 // pixels; leaves three of float32's bits below a subpixel
+	h = h.Then(translation(vec(m.origin.Mul(-1))))
+	corners, ok := h.corners(m.size)
+	lo, hi := extent(corners)
+	if !ok || max(hi.X-lo.X, hi.Y-lo.Y) > widest || max(-lo.X, -lo.Y, hi.X, hi.Y) >= farthest {
+		return false
+	}
+	n := m.size.X * m.size.Y
+	places := kernel.Resize(m.xs, 2*n)
+	m.xs, m.ys, m.reach, m.gaps = places[:n], places[n:], around(lo, hi).Add(m.origin), false
+	for y := range m.size.Y {
+		scale := 1 / (h[7]*float64(y) + h[8])
+		first := r2.Scale(scale, r2.Vec{X: h[1]*float64(y) + h[2], Y: h[4]*float64(y) + h[5]})
+		ray := newRay(first, r2.Scale(scale, r2.Vec{X: h[0] - first.X*h[6], Y: h[3] - first.Y*h[6]}))
+		ray.Recede = float32(h[6] * scale)
+		ray.Fill(m.xs[y*m.size.X:][:m.size.X], m.ys[y*m.size.X:])
+	}
+	return true
+}
+
+// newRay returns the places, in fixed point, from first onwards in even steps.
+func newRay(first, step r2.Vec) kernel.Ray {
+	return kernel.Ray{
+		X: int32(math.Floor(first.X*subpixels + 0.5)), DX: float32(step.X * subpixels),
+		Y: int32(math.Floor(first.Y*subpixels + 0.5)), DY: float32(step.Y * subpixels),
+	}
+}
+
+// corners returns where h takes the corner pixels of an image of the given size, and
+// whether they enclose the rest, as they do unless the horizon runs through the image.
+func (h Homography) corners(size image.Point) (corners [4]r2.Vec, ok bool) {
 	last := vec(size.Sub(image.Pt(1, 1)))
-	corners := [4]r2.Vec{{}, {X: last.X}, last, {Y: last.Y}}
-	for i, c := range corners {
-		if !((h[6]*c.X+h[7]*c.Y+h[8])*h[8] > 0) {
-			return frame // the horizon runs through the image
-		}
-		if corners[i] = h.Apply(c); !finite(corners[i].X, corners[i].Y) {
-			return frame
+	for i, c := range [4]r2.Vec{{}, {X: last.X}, last, {Y: last.Y}} {
+		corners[i] = h.Apply(c)
+		if !((h[6]*c.X+h[7]*c.Y+h[8])*h[8] > 0) || !finite(corners[i].X, corners[i].Y) {
+			return corners, false
 		}
 	}
-	return enclose(corners, 1, frame)
+	return corners, true
+}
+
+// extent returns the least and the greatest coordinates of the corners.
+func extent(corners [4]r2.Vec) (lo, hi r2.Vec) {
+	lo, hi = corners[0], corners[0]
+	for _, c := range corners[1:] {
+		lo, hi = r2.Vec{X: min(lo.X, c.X), Y: min(lo.Y, c.Y)}, r2.Vec{X: max(hi.X, c.X), Y: max(hi.Y, c.Y)}
+	}
+	return lo, hi
 }
 
 // enclose returns the part of frame that is within margin of the box around corners.
 func enclose(corners [4]r2.Vec, margin float64, frame image.Rectangle) image.Rectangle {
-	lo, hi := corners[0], corners[0]
-	for _, c := range corners[1:] {
-		lo, hi = r2.Vec{X: min(lo.X, c.X), Y: min(lo.Y, c.Y)}, r2.Vec{X: max(hi.X, c.X), Y: max(hi.Y, c.Y)}
-	}
+	lo, hi := extent(corners)
 	clamp := func(p r2.Vec, by float64) r2.Vec {
 		return r2.Vec{
 			X: min(max(p.X+by, float64(frame.Min.X-2)), float64(frame.Max.X)),

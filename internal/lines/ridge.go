@@ -7,9 +7,10 @@ package lines
 import (
 	"image"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // A Polarity says how a line differs from its ground.
@@ -82,7 +83,7 @@ func (t *Tracer) Trace(m *image.Gray, r image.Rectangle) (runs [NumPolarities][]
 // blur leaves the two outermost rows and columns of t.smooth undefined.
 func (t *Tracer) blur(m *image.Gray, r image.Rectangle) {
 	w := t.w
-	t.rows, t.smooth = slices.Grow(t.rows[:0], w*t.h)[:w*t.h], slices.Grow(t.smooth[:0], w*t.h)[:w*t.h]
+	t.rows, t.smooth = kernel.Resize(t.rows, w*t.h), kernel.Resize(t.smooth, w*t.h)
 	for y := range t.h {
 		src := m.Pix[m.PixOffset(r.Min.X, r.Min.Y+y):][:w]
 		a, b, c, d := uint16(src[0]), uint16(src[1]), uint16(src[2]), uint16(src[3])
@@ -105,7 +106,7 @@ func (t *Tracer) blur(m *image.Gray, r image.Rectangle) {
 // the brightness has an extreme across it, after Steger (1998).
 func (t *Tracer) findRidges() {
 	w, s := t.w, t.smooth
-	t.at, t.ridges = slices.Grow(t.at[:0], w*t.h)[:w*t.h], t.ridges[:0]
+	t.at, t.ridges = kernel.Resize(t.at, w*t.h), t.ridges[:0]
 	clear(t.at)
 	for y := 4; y < t.h-4; y++ {
 		mid := s[y*w+4:][:w-8]
