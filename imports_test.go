@@ -30,7 +30,7 @@ var floors = [][]string{
 	{"xiangqi/table"},
 	{"xiangqi/live"},
 	{"internal/lab/scene", "internal/lab/masktest", "internal/lab/picturetest", "internal/lab/seeded"},
-	{".", "cmd", "examples", "internal/lab/train", "internal/glyph/generate", "internal/lab/scene/sample", "internal/lab/scene/sheet", "internal/lab/figures"},
+	{".", "cmd", "examples", "internal/lab/train", "internal/glyph/generate", "internal/lab/scene/sample", "internal/lab/scene/sheet", "internal/lab/figures", "internal/lab/peers"},
 }
 
 func floorOf(t *testing.T, dir string) int {

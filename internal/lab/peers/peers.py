@@ -1,7 +1,8 @@
-"""Times OpenCV and Leptonica on testdata/masks, one thread, and prints Go benchmark lines for benchstat.
+"""Times the peers on the pictures in the current folder, on one thread. The rows are those of rows.go.
 
-Each library gets its input in its own native form (bytes for OpenCV, packed bits for Leptonica) and, where its API
-allows, a destination to reuse. usage: peers.py [REGEXP]
+Each library gets its own form of the image and, where it takes one, a destination to reuse. A line is
+ROW LIBRARY NANOSECONDS RESULT; the result is the first library's, or 0 where methods differ too much to compare.
+usage: peers.py SECONDS ROW-REGEXP
 """
 import ctypes as C
 import re
@@ -12,41 +13,43 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-MASKS = Path(__file__).resolve().parents[3] / "testdata" / "masks"
-P, I = C.c_void_p, C.c_int
-lept = C.CDLL(str(Path(sys.prefix) / "lib" / "libleptonica.so"))
-for fn, args in {
-    "pixRead": [C.c_char_p], "pixInvert": [P, P], "pixCopy": [P, P], "selCreateBrick": [I] * 5,
+P, I, F, L = C.c_void_p, C.c_int, C.c_float, C.c_ulong
+
+
+def library(name, functions):
+    lib = C.CDLL(str(Path(sys.prefix) / "lib" / name))
+    for function, args in functions.items():
+        getattr(lib, function).argtypes, getattr(lib, function).restype = args, P
+    return lib
+
+
+lept = library("libleptonica.so", {
+    "pixRead": [C.c_char_p], "pixThresholdToBinary": [P, I], "pixInvert": [P, P], "pixCopy": [P, P], "pixOr": [P] * 3,
     "selCreateFromString": [C.c_char_p, I, I, C.c_char_p], "pixDilate": [P] * 3, "pixCloseSafe": [P] * 3,
-    "pixDilateBrick": [P, P, I, I], "pixOpenBrick": [P, P, I, I],
-    "pixDilateCompBrickDwa": [P, P, I, I], "pixOpenCompBrickDwa": [P, P, I, I],
-    "pixHolesByFilling": [P, I], "pixOr": [P] * 3, "pixConnCompBB": [P, I],
-    "pixConvertTo8": [P, I], "pixCreateTemplate": [P], "pixAbsDifference": [P, P], "pixThresholdToBinary": [P, I], "pixAnd": [P] * 3,
-}.items():
-    getattr(lept, fn).argtypes, getattr(lept, fn).restype = args, P
+    "pixDilateBrick": [P, P, I, I], "pixOpenBrick": [P, P, I, I], "pixDilateCompBrickDwa": [P, P, I, I],
+    "pixOpenCompBrickDwa": [P, P, I, I], "pixHolesByFilling": [P, I], "pixConnCompBB": [P, I],
+    "pixThinConnected": [P, I, I, I], "pixOpenGray": [P, I, I], "pixSauvolaBinarize": [P, I, F, I, P, P, P, P]})
+turbo = library("libturbojpeg.so", {"tjInitDecompress": [], "tjDecompressToYUV2": [P, P, L, P, I, I, I, I]})
 
 
-def best_ns(f, seconds=0.25):
-    """The fastest batch's time per call: the figure that a busy neighbour disturbs least."""
-    start = time.perf_counter()
-    f()
-    n = max(1, int(0.01 / (time.perf_counter() - start)))
-    best, end = float("inf"), time.perf_counter() + seconds
-    while best == float("inf") or time.perf_counter() < end:
+def fastest(f, seconds):
+    """The nanoseconds of a call in the fastest batch of about 10 ms."""
+    def batch(n):
         start = time.perf_counter()
         for _ in range(n):
             f()
-        best = min(best, (time.perf_counter() - start) / n)
-    return best * 1e9
+        return (time.perf_counter() - start) / n
+
+    least = batch(1)
+    end = time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        least = min(least, batch(max(1, int(0.01 / least))))
+    return least * 1e9
 
 
 def disk(r):
     y, x = np.mgrid[-r:r + 1, -r:r + 1]
     return (x * x + y * y <= r * r).astype(np.uint8)
-
-
-def rect(w, h):
-    return np.ones((h, w), np.uint8)
 
 
 def sel(r):
@@ -55,99 +58,103 @@ def sel(r):
     return lept.selCreateFromString("".join(cells.ravel()).encode(), 2 * r + 1, 2 * r + 1, b"disk")
 
 
-def cv_fill(m):
-    outside = cv2.copyMakeBorder(m, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
-    cv2.floodFill(outside, None, (0, 0), 255)
-    return cv2.bitwise_or(m, cv2.bitwise_not(outside[1:-1, 1:-1]))
+def free(pix):
+    lept.pixDestroy(C.byref(P(pix)))
 
 
-def mask_cases(path):
+def mask_rows(path):
     m = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-    dst, labels = np.empty_like(m), np.empty(m.shape, np.int32)
-    pix = lept.pixRead(str(path).encode())
-    lept.pixInvert(pix, pix)  # Leptonica reads a bilevel PNG's black as foreground
-    out = lept.pixCopy(None, pix)
-    d4, d25, s4, s25 = disk(4), disk(25), sel(4), sel(25)
+    dst, labels, far = np.empty_like(m), np.empty(m.shape, np.int32), np.empty(m.shape, np.float32)
+    pix = lept.pixThresholdToBinary(lept.pixRead(str(path).encode()), 128)
+    out = lept.pixCopy(None, lept.pixInvert(pix, pix))
+    box, bar, d4, d12, s4, s12 = np.ones((3, 3), np.uint8), np.ones((1, 21), np.uint8), disk(4), disk(12), sel(4), sel(12)
+    outside = {"borderType": cv2.BORDER_CONSTANT, "borderValue": 0}
+    count = np.count_nonzero
+
+    def cv_fill():
+        around = cv2.copyMakeBorder(m, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+        cv2.floodFill(around, None, (0, 0), 255)
+        return cv2.bitwise_or(m, cv2.bitwise_not(around[1:-1, 1:-1]))
 
     def lept_fill():
-        holes = P(lept.pixHolesByFilling(pix, 4))
-        lept.pixOr(holes, holes, pix)
-        lept.pixDestroy(C.byref(holes))
+        holes = lept.pixHolesByFilling(pix, 4)
+        free(lept.pixOr(holes, holes, pix))
 
-    for w, h in [(3, 3), (49, 49)]:
-        k = rect(w, h)
-        yield f"DilateRect{w}x{h}", "opencv", lambda: cv2.dilate(m, k, dst)
-        yield f"DilateRect{w}x{h}", "leptonica", lambda: lept.pixDilateBrick(out, pix, w, h)
-        yield f"DilateRect{w}x{h}", "leptonica-dwa", lambda: lept.pixDilateCompBrickDwa(out, pix, w, h)
-    for w, h in [(2, 20), (20, 2)]:
-        k = rect(w, h)
-        yield f"OpenRect{w}x{h}", "opencv", lambda: cv2.morphologyEx(m, cv2.MORPH_OPEN, k, dst)
-        yield f"OpenRect{w}x{h}", "leptonica", lambda: lept.pixOpenBrick(out, pix, w, h)
-        yield f"OpenRect{w}x{h}", "leptonica-dwa", lambda: lept.pixOpenCompBrickDwa(out, pix, w, h)
-    yield "CloseDisk4", "opencv", lambda: cv2.morphologyEx(m, cv2.MORPH_CLOSE, d4, dst)
-    yield "CloseDisk4", "leptonica", lambda: lept.pixCloseSafe(out, pix, s4)
-    yield "DilateDisk25", "opencv", lambda: cv2.dilate(m, d25, dst)
-    yield "DilateDisk25", "leptonica", lambda: lept.pixDilate(out, pix, s25)
-    yield "FillHoles", "opencv", lambda: cv_fill(m)
-    yield "FillHoles", "leptonica", lept_fill
-    yield "Components8", "opencv", lambda: cv2.connectedComponentsWithStats(m, labels, connectivity=8)
-    yield "Components8", "leptonica", lambda: lept.boxaDestroy(C.byref(P(lept.pixConnCompBB(pix, 8))))
+    def cv_split():
+        distance = cv2.distanceTransform(m, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        peaks = (distance == cv2.dilate(distance, np.ones((15, 15), np.uint8))) & (m > 0)
+        markers = cv2.connectedComponents(peaks.view(np.uint8))[1] + 1
+        markers[(m > 0) & ~peaks] = 0
+        cv2.watershed(cv2.cvtColor(cv2.convertScaleAbs(distance), cv2.COLOR_GRAY2BGR), markers)
 
-
-def frame_cases():
-    before = np.zeros((1080, 1920), np.uint8)
-    after = cv2.imread(str(MASKS / "move.png"), cv2.IMREAD_GRAYSCALE)
-    delta, mask, flat = np.empty_like(before), np.empty_like(before), np.empty((640, 576), np.uint8)
-    d4, tall, wide = disk(4), rect(2, 20), rect(20, 2)
-    homography = cv2.getPerspectiveTransform(np.float32([[520, 60], [1400, 80], [1520, 1040], [400, 1000]]),
-                                             np.float32([[0, 0], [576, 0], [576, 640], [0, 640]]))
-
-    def threshold():
-        return cv2.threshold(cv2.absdiff(before, after, delta), 199, 255, cv2.THRESH_BINARY, mask)[1]
-
-    def pipeline():
-        filled = cv_fill(cv2.morphologyEx(threshold(), cv2.MORPH_CLOSE, d4))
-        first = cv2.morphologyEx(filled, cv2.MORPH_OPEN, tall)
-        both = cv2.bitwise_and(first, cv2.morphologyEx(first, cv2.MORPH_OPEN, wide))
-        stats = cv2.connectedComponentsWithStats(both, connectivity=8)[2]
-        return stats[stats[:, cv2.CC_STAT_AREA] > 150]
-
-    lept_after = lept.pixConvertTo8(lept.pixRead(str(MASKS / "move.png").encode()), 0)
-    lept_before, s4 = lept.pixCreateTemplate(lept_after), sel(4)
-
-    def lept_pipeline():
-        made = [lept.pixAbsDifference(lept_before, lept_after)]
-        made.append(dark := lept.pixThresholdToBinary(made[0], 200))
-        made.append(closed := lept.pixCloseSafe(None, lept.pixInvert(dark, dark), s4))
-        made.append(filled := lept.pixHolesByFilling(closed, 4))
-        made.append(first := lept.pixOpenCompBrickDwa(None, lept.pixOr(filled, filled, closed), 2, 20))
-        made.append(second := lept.pixOpenCompBrickDwa(None, first, 20, 2))
-        lept.boxaDestroy(C.byref(P(lept.pixConnCompBB(lept.pixAnd(first, first, second), 8))))
-        for pix in made:
-            lept.pixDestroy(C.byref(P(pix)))
-
-    points = np.dstack(np.meshgrid(np.arange(576, dtype="f4"), np.arange(640, dtype="f4")))
-    prepared = cv2.perspectiveTransform(points, np.linalg.inv(homography))
-
-    yield "DiffThreshold", "opencv", threshold
-    yield "Rectify576x640", "opencv", lambda: cv2.warpPerspective(after, homography, (576, 640), flat)
-    yield "Rectify576x640", "opencv-remap", lambda: cv2.remap(after, prepared, None, cv2.INTER_LINEAR, flat)
-    yield "NineSteps", "opencv", pipeline
-    yield "NineSteps", "leptonica", lept_pipeline
+    yield "Dilate3x3", count, {"OpenCV": lambda: cv2.dilate(m, box, dst), "Leptonica": lambda: lept.pixDilateBrick(out, pix, 3, 3),
+                               "Leptonica-DWA": lambda: lept.pixDilateCompBrickDwa(out, pix, 3, 3)}
+    yield "Open21x1", count, {"OpenCV": lambda: cv2.morphologyEx(m, cv2.MORPH_OPEN, bar, dst, **outside),
+                              "Leptonica": lambda: lept.pixOpenBrick(out, pix, 21, 1),
+                              "Leptonica-DWA": lambda: lept.pixOpenCompBrickDwa(out, pix, 21, 1)}
+    yield "CloseDisk4", count, {"OpenCV": lambda: cv2.morphologyEx(m, cv2.MORPH_CLOSE, d4, dst), "Leptonica": lambda: lept.pixCloseSafe(out, pix, s4)}
+    yield "DilateDisk12", count, {"OpenCV": lambda: cv2.dilate(m, d12, dst), "Leptonica": lambda: lept.pixDilate(out, pix, s12)}
+    yield "FillHoles", count, {"OpenCV": cv_fill, "Leptonica": lept_fill}
+    yield "Components", lambda r: r[0] - 1, {"OpenCV": lambda: cv2.connectedComponents(m, labels, connectivity=8),
+                                            "Leptonica": lambda: lept.boxaDestroy(C.byref(P(lept.pixConnCompBB(pix, 8))))}
+    yield "Distance", lambda d: d.sum(dtype=float), {"OpenCV": lambda: cv2.distanceTransform(m, cv2.DIST_L2, cv2.DIST_MASK_PRECISE, far)}
+    if path.stem in ("page", "lines"):
+        yield "Thin", None, {"Leptonica": lambda: free(lept.pixThinConnected(pix, 1, 8, 0))}
+    if path.stem == "regions":
+        yield "Split", None, {"OpenCV": cv_split}
 
 
-def main():
+def grey_rows():
+    a, b = (cv2.imread(f"{n}.png", cv2.IMREAD_GRAYSCALE) for n in ("photo", "next"))
+    dst, delta, flat = np.empty_like(a), np.empty_like(a), np.empty((640, 576), np.uint8)
+    pix, count, total = lept.pixRead(b"photo.png"), np.count_nonzero, lambda i: i.sum(dtype=float)
+    square, d15 = np.ones((15, 15), np.uint8), disk(15)
+    view = cv2.getPerspectiveTransform(np.float32([[0, 0], [576, 0], [576, 640], [0, 640]]),
+                                       np.float32([[520, 60], [1400, 80], [1520, 1040], [400, 1000]]))
+    prepared = cv2.perspectiveTransform(np.dstack(np.meshgrid(np.arange(576, dtype="f4"), np.arange(640, dtype="f4"))), view)
+
+    def lept_sauvola():
+        made = P()
+        lept.pixSauvolaBinarize(pix, 15, 0.2, 1, None, None, None, C.byref(made))
+        free(made.value)
+
+    yield "DiffThreshold", count, {"OpenCV": lambda: cv2.threshold(cv2.absdiff(a, b, delta), 24, 255, cv2.THRESH_BINARY, dst)[1]}
+    yield "Otsu", count, {"OpenCV": lambda: cv2.threshold(a, 0, 255, cv2.THRESH_OTSU, dst)[1]}
+    yield "ThresholdMean", None, {"OpenCV": lambda: cv2.adaptiveThreshold(a, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 10, dst)}
+    yield "Sauvola", count, {"OpenCV": lambda: cv2.ximgproc.niBlackThreshold(a, 255, cv2.THRESH_BINARY_INV, 31, 0.2, binarizationMethod=cv2.ximgproc.BINARIZATION_SAUVOLA),
+                             "Leptonica": lept_sauvola}
+    yield "OpenGray15x15", total, {"OpenCV": lambda: cv2.morphologyEx(a, cv2.MORPH_OPEN, square, dst), "Leptonica": lambda: free(lept.pixOpenGray(pix, 15, 15))}
+    yield "TopHatGrayDisk15", total, {"OpenCV": lambda: cv2.morphologyEx(a, cv2.MORPH_TOPHAT, d15, dst)}
+    yield "Rectify", total, {"OpenCV": lambda: cv2.remap(a, prepared, None, cv2.INTER_LINEAR, flat)}
+    yield "WarpOnce", total, {"OpenCV": lambda: cv2.warpPerspective(a, view, (576, 640), flat, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)}
+    yield "Hough", None, {"OpenCV": lambda: cv2.HoughCircles(a, cv2.HOUGH_GRADIENT, 1, 40, param1=100, param2=30, minRadius=30, maxRadius=55),
+                          "OpenCV-ALT": lambda: cv2.HoughCircles(a, cv2.HOUGH_GRADIENT_ALT, 1.5, 40, param1=300, param2=0.8, minRadius=30, maxRadius=55)}
+
+
+def jpeg_rows(path):
+    data, handle = np.fromfile(path, np.uint8), turbo.tjInitDecompress()
+    height, width = cv2.imdecode(data, cv2.IMREAD_GRAYSCALE).shape
+    planes = np.empty(3 * (height + 16) * (width + 16), np.uint8)
+    yield "Decode", lambda i: i.shape[0] * i.shape[1], {
+        "OpenCV": lambda: cv2.imdecode(data, cv2.IMREAD_COLOR),
+        "libjpeg-turbo": lambda: turbo.tjDecompressToYUV2(handle, data.ctypes.data, data.size, planes.ctypes.data, 0, 1, 0, 0)}
+
+
+def move_rows():
+    yield "Move", lambda _: 1, {"OpenCV": lambda: [cv2.imread(f) for f in ("phone.jpg", "phone-next.jpg")]}
+
+
+def main(seconds, wanted):
     cv2.setNumThreads(1)
-    wanted = re.compile(sys.argv[1] if len(sys.argv) > 1 else "")
-    lept.getLeptonicaVersion.restype = C.c_char_p
-    print(f"opencv: {cv2.__version__}\nleptonica: {lept.getLeptonicaVersion().decode()}")
-    suites = [(p.stem, mask_cases(p)) for p in sorted(MASKS.glob("*.png"))] + [("move", frame_cases())]
-    for mask, cases in suites:
-        for op, peer, f in cases:
-            name = f"Benchmark{op}/mask={mask}/impl={peer}"
-            if wanted.search(name):
-                print(f"{name} 1 {best_ns(f):.0f} ns/op", flush=True)
+    suites = [(n, mask_rows(Path(f"{n}.png"))) for n in ("page", "lines", "regions", "change")]
+    suites += [("photo", grey_rows())] + [(n, jpeg_rows(f"{n}.jpg")) for n in ("webcam", "phone")] + [("phone", move_rows())]
+    for picture, rows in suites:
+        for operation, summary, calls in rows:
+            if re.search(wanted, f"{operation}/{picture}"):
+                result = summary(next(iter(calls.values()))()) if summary else 0
+                for name, f in calls.items():
+                    print(f"{operation}/{picture} {name} {fastest(f, float(seconds)):.0f} {result:.0f}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

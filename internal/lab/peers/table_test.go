@@ -1,0 +1,47 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+const threeRows = `Move/phone OpenCV 100000000 1
+Move/phone crescent 400000000 1
+Move/phone purego 500000000 1
+Otsu/photo OpenCV 2000000 1000
+Otsu/photo crescent 1500000 1010
+Otsu/photo crescent 1000000 1010
+Otsu/photo purego 4000000 1010
+Thin/page OpenCV 90000000 0
+Thin/page Leptonica 8000000 0
+Thin/page crescent 1000000 77
+Thin/page purego 2000000 77
+Decode/phone libjpeg-turbo 30000000 5
+Decode/phone crescent 10000000 5
+Decode/phone purego 30000000 5
+`
+
+func TestTableTakesTheFastestOfEachAndSetsTheCommandApart(t *testing.T) {
+	const want = `| Thin | page | 1.000 | Leptonica | 8.000 | 8.0× | 4.0× |
+| Otsu | photo | 1.000 | OpenCV | 2.000 | 2.0× | 0.5× |
+| Decode | phone | 10.000 | libjpeg-turbo | 30.000 | 3.0× | 1.0× |
+| **Median of 3 rows** | | | | | **3.0×** | **1.0×** |
+| **Worst row** | | | | | **2.0×** | **0.5×** |
+| Move | phone | 400.000 | OpenCV | 100.000 | 0.2× | 0.2× |
+`
+	if got, err := tabulate(threeRows); err != nil || !strings.HasSuffix(got, "---: |\n"+want) {
+		t.Errorf("got\n%s%v", got, err)
+	}
+}
+
+func TestTableRefusesWhatWouldFlatter(t *testing.T) {
+	for says, lines := range map[string]string{
+		"the peer's is 1000": strings.ReplaceAll(threeRows, "1010", "1030"),
+		"left it out":        threeRows + "Hough/photo OpenCV 5 0\n",
+		"no row":             "",
+	} {
+		if _, err := tabulate(lines); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
+	}
+}
