@@ -88,16 +88,18 @@ func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position,
 }
 
 type moveJSON struct {
-	Outcome    vision.Outcome   `json:"outcome"`
-	Moves      []xiangqi.Move   `json:"moves"`
-	Chinese    []string         `json:"chinese"`
-	WXF        []string         `json:"wxf"`
-	Confidence float64          `json:"confidence"`
-	FEN        xiangqi.Position `json:"fen"`
-	Reason     string           `json:"reason"`
-	Points     []xiangqi.Square `json:"points"`
-	Corners    [4][2]float64    `json:"corners"`
-	Candidates []candidateJSON  `json:"candidates"`
+	Outcome      vision.Outcome   `json:"outcome"`
+	Moves        []xiangqi.Move   `json:"moves"`
+	Chinese      []string         `json:"chinese"`
+	WXF          []string         `json:"wxf"`
+	Confidence   float64          `json:"confidence"`
+	FEN          xiangqi.Position `json:"fen"`
+	Reason       string           `json:"reason"`
+	Points       []xiangqi.Square `json:"points"`
+	Unseen       []xiangqi.Square `json:"unseen"`
+	Contradicted []xiangqi.Square `json:"contradicted"`
+	Corners      [4][2]float64    `json:"corners"`
+	Candidates   []candidateJSON  `json:"candidates"`
 }
 
 type candidateJSON struct {
@@ -110,16 +112,18 @@ type candidateJSON struct {
 func newMoveJSON(pos xiangqi.Position, r vision.Result) moveJSON {
 	round := func(confidence float64) float64 { return math.Round(confidence*1e4) / 1e4 }
 	out := moveJSON{
-		Outcome:    r.Outcome,
-		Moves:      append([]xiangqi.Move{}, r.Moves...),
-		Chinese:    spellMoves(pos, r.Moves, notation.Chinese),
-		WXF:        spellMoves(pos, r.Moves, notation.WXF),
-		Confidence: round(r.Confidence),
-		FEN:        r.Position,
-		Reason:     r.Reason,
-		Points:     append([]xiangqi.Square{}, r.Points...),
-		Corners:    cornersJSON(r.Board),
-		Candidates: []candidateJSON{},
+		Outcome:      r.Outcome,
+		Moves:        append([]xiangqi.Move{}, r.Moves...),
+		Chinese:      spellMoves(pos, r.Moves, notation.Chinese),
+		WXF:          spellMoves(pos, r.Moves, notation.WXF),
+		Confidence:   round(r.Confidence),
+		FEN:          r.Position,
+		Reason:       r.Reason,
+		Points:       append([]xiangqi.Square{}, r.Points...),
+		Unseen:       append([]xiangqi.Square{}, r.Unseen...),
+		Contradicted: append([]xiangqi.Square{}, r.Contradicted...),
+		Corners:      cornersJSON(r.Board),
+		Candidates:   []candidateJSON{},
 	}
 	for _, c := range r.Candidates {
 		out.Candidates = append(out.Candidates, candidateJSON{c.Outcome, append([]xiangqi.Move{}, c.Moves...), round(c.Confidence)})
@@ -149,6 +153,12 @@ func printMove(w io.Writer, pos xiangqi.Position, r vision.Result) {
 		line("reason", "%s", r.Reason)
 	}
 	line("confidence", "%.2f", r.Confidence)
+	if len(r.Unseen) > 0 {
+		line("unseen", "%v", r.Unseen)
+	}
+	if len(r.Contradicted) > 0 {
+		line("warning", "the given position is wrong at %v", r.Contradicted)
+	}
 	for _, c := range r.Candidates {
 		if r.Outcome == vision.Unclear && c.Confidence >= 0.05 {
 			line("perhaps", "%v %v (%.2f)", c.Outcome, c.Moves, c.Confidence)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 const (
@@ -75,6 +76,9 @@ func (b Board) Plane(sq xiangqi.Square) r2.Vec {
 
 // Pixel returns where sq appears in the image.
 func (b Board) Pixel(sq xiangqi.Square) r2.Vec { return b.lattice.Pixel(b.Plane(sq)) }
+
+// middle returns where the centre of the board appears in the image.
+func (b Board) middle() r2.Vec { return b.lattice.Pixel(detect.Extent(b.lattice).Center()) }
 
 // Nearest returns the square nearest to pixel, and whether pixel is on the
 // board or within half a cell of it.

@@ -9,6 +9,7 @@ import (
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 )
 
 // ClassicOptions are the options of [ExtractClassic]. Nil and zero fields mean the published values.
@@ -61,8 +62,8 @@ func ExtractClassic(board Board, pos xiangqi.Position, before, after image.Image
 			r.Outcome, r.Reason = Unclear, err.Error()
 		} else {
 			r.Position, r.Outcome = c.turnOf(move), Moved
-			r.play([]xiangqi.Move{move}, brokenRule(r.Position, move))
-			if r.Rule != 0 && (!c.Casual || !casual(r.Rule)) {
+			r.play([]xiangqi.Move{move}, decode.BrokenRule(r.Position, move))
+			if r.Rule != 0 && (!c.Casual || !decode.Waivable(r.Rule)) {
 				r.Outcome = Illegal
 			}
 		}

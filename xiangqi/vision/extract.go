@@ -4,10 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
 // ExtractOptions are the options of [Extract]. Nil means the defaults.
@@ -27,6 +31,9 @@ type ExtractOptions struct {
 // Extract tells what happened between two photos. board is where the board
 // lies in before, and pos is what stands on it there.
 //
+// Both are checked against the first photo. A board that has been moved since it was
+// measured is found again; for a wrong position see [Result.Contradicted].
+//
 // The camera, the board and the light may have changed, and pieces may have
 // been nudged or turned. No move, a hand, an illegal move and a change that no
 // move explains are outcomes, not errors. An error means that there is nothing
@@ -40,28 +47,55 @@ func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts 
 	if err := checkPair(board, before, after); err != nil {
 		return Result{}, err
 	}
-	first := newShot(board, before)
-	second, err := first.follow(after)
+	first, contradicted := verify(board, before, pos, locateNear(new(board.middle())))
+	second, err := first.Realign(first.Retake(after), locateNear(nil))
 	if a, b := before.Bounds().Size(), after.Bounds().Size(); err != nil && a != b {
 		return Result{}, fmt.Errorf("%w (%d×%d and %d×%d), and the second does not show the board of the first", diff.ErrSize, a.X, a.Y, b.X, b.Y)
 	} else if err != nil {
-		return Result{Outcome: Unclear, Confidence: 1, Position: pos, Board: board, Reason: err.Error()}, nil
+		return Result{Outcome: Unclear, Confidence: 1, Position: pos, Board: Board{first.Lattice}, Reason: err.Error()}, nil
 	}
-	ev := weigh(first, pos.Placement(), second)
-	result := explain(ev, pos, o)
+	p := newPair(first, second, pos, contradicted)
+	result := p.explain(o)
 	// The lines of a board that has been turned round fit as before, but every piece seems changed.
-	if result.Outcome == Unclear && len(result.Points) > 4 && !ev.change.Aligned {
-		turned := newShot(second.board.HalfTurn(), after)
-		other := weigh(first, pos.Placement(), turned)
-		if r := explain(other, pos, o); r.Outcome != Unclear && r.Outcome != Occluded {
-			second, ev, result = turned, other, r
+	if result.Outcome == Unclear && len(result.Points) > pointsOfTwoPlies && !p.Pixels.Aligned {
+		turned := newPair(first, evidence.NewShot(second.Lattice.HalfTurn(), after), pos, contradicted)
+		if r := turned.explain(o); r.Outcome != Unclear && r.Outcome != Occluded {
+			p, result = turned, r
 		}
 	}
-	result.Board = second.board
 	if o.Debug != nil {
-		drawStages(o.Debug, first, second, ev, result)
+		drawStages(o.Debug, first, p.second, p.Comparison, result)
 	}
 	return result, nil
+}
+
+// pointsOfTwoPlies is the most points that a move and its reply change.
+const pointsOfTwoPlies = 4
+
+// verify returns the shot of a photo, and the points at which it plainly does not show pos. If there
+// are many, the board may have been moved since it was measured, and is sought near where it was.
+func verify(board Board, img image.Image, pos xiangqi.Position, locate evidence.Locator) (*evidence.Shot, points.Set) {
+	shot := evidence.NewShot(board.lattice, img)
+	wrong := shot.Contradictions(pos.Placement())
+	if wrong.Len() <= 1 {
+		return shot, wrong
+	}
+	if found, ok := locate(img); ok {
+		// The caller knows which end is Red's, and whether the picture is mirrored.
+		other := evidence.NewShot(shot.Nearest(found), img)
+		if fewer := other.Contradictions(pos.Placement()); 2*fewer.Len() < wrong.Len() {
+			return other, fewer
+		}
+	}
+	return shot, wrong
+}
+
+// locateNear returns a search for the board that is nearest to a pixel, or with nil for the most prominent.
+func locateNear(pixel *r2.Vec) evidence.Locator {
+	return func(img image.Image) (grid.Lattice, bool) {
+		board, err := Locate(img, &LocateOptions{Near: pixel})
+		return board.lattice, err == nil
+	}
 }
 
 // checkPair returns an error if two photos cannot show a move on the board.
@@ -70,7 +104,7 @@ func checkPair(board Board, before, after image.Image) error {
 		return errors.New("a picture is empty")
 	}
 	outside, err := squaresOutside(board, before)
-	if err == nil && len(slices.DeleteFunc(outside[:], func(out bool) bool { return out })) < xiangqi.NumSquares/2 {
+	if err == nil && outside.Len() > xiangqi.NumSquares/2 {
 		return fmt.Errorf("%w: most of the given board lies outside the picture", ErrNoBoard)
 	}
 	return err

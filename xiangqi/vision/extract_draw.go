@@ -13,16 +13,17 @@ import (
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/morph"
+	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
 )
 
 // drawStages hands out a picture of each stage of [Extract].
-func drawStages(debug func(string, image.Image), first, second *shot, ev *evidence, r Result) {
-	debug("before", first.view.Image())
-	debug("after", second.view.Image())
-	circles := newOverlay(second.view.Image())
-	circles.paint(ev.change.Intruder, color.NRGBA{230, 40, 40, 110})
-	drawSteps(debug, ev.change.Difference, ev.change.Steps, circles)
-	drawResult(debug, second.img, r)
+func drawStages(debug func(string, image.Image), first, second *evidence.Shot, c *evidence.Comparison, r Result) {
+	debug("before", first.View.Image())
+	debug("after", second.View.Image())
+	circles := newOverlay(second.View.Image())
+	circles.paint(c.Pixels.Intruder, color.NRGBA{230, 40, 40, 110})
+	drawSteps(debug, c.Pixels.Difference, c.Pixels.Steps, circles)
+	drawResult(debug, second.Image, r)
 }
 
 // drawSteps hands out steps 1 to 8, the last drawn on circles.

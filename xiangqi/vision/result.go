@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
 // An Outcome says what happened between two photos.
@@ -61,6 +63,11 @@ type Result struct {
 	Board Board
 	// Points are the covered points if the outcome is Occluded, and otherwise those that differ.
 	Points []xiangqi.Square
+	// Unseen are the points that lie outside either photo. They are taken to be unchanged.
+	Unseen []xiangqi.Square
+	// Contradicted are the points at which the first photo plainly does not show the given
+	// position. The outcome holds all the same, but Position is wrong there.
+	Contradicted []xiangqi.Square
 	// Reason is one line for people, in English. It is empty for legal moves and for no change.
 	Reason string
 }
@@ -72,5 +79,15 @@ type Candidate struct {
 	Confidence float64
 }
 
-// casual reports whether a friendly game lets a breach of the rule pass.
-func casual(rule xiangqi.Rule) bool { return rule >= xiangqi.RuleOutOfTurn }
+// play records moves that break the given rule, if any, and the position they lead to.
+func (r *Result) play(moves []xiangqi.Move, rule xiangqi.Rule) {
+	start := r.Position
+	r.Moves, r.Rule = moves, rule
+	for _, m := range moves {
+		if r.Reason == "" && !r.Position.IsLegal(m) {
+			r.Reason = fmt.Sprintf("%s %v: %v", r.Position.At(m.From).Name(), m, decode.BrokenRule(r.Position, m))
+		}
+		r.Position = r.Position.Force(m)
+	}
+	r.Points = points.Differing(start.Placement(), r.Position.Placement()).List()
+}

@@ -8,6 +8,10 @@ import (
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
+	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
+	"github.com/crescent/crescent/xiangqi/vision/internal/motion"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+	"github.com/crescent/crescent/xiangqi/vision/internal/scoresheet"
 )
 
 // TrackerOptions are the options of [NewTracker]. Nil means the defaults.
@@ -16,10 +20,11 @@ type TrackerOptions struct {
 	Board Board
 	// Near chooses, of several boards in view, the one nearest to this pixel.
 	Near *r2.Vec
-	// Start is the position in the first frame. The default is [xiangqi.Start].
+	// Start is the position in the first frame, or a few plies before it. The default is
+	// [xiangqi.Start] if the board shows that; a game under way is read as it stands.
 	Start *xiangqi.Position
-	// ReadStart reads the position from the first clear frame instead, and takes
-	// the side to move from the first move.
+	// ReadStart reads the position from the first clear frame whatever it
+	// shows, and takes the side to move from the first move.
 	ReadStart bool
 	// Turn is the side to move in a position that is read from the first frame.
 	Turn *xiangqi.Side
@@ -42,37 +47,44 @@ type TrackerOptions struct {
 	Debug func(stage string, picture image.Image)
 }
 
-// A Tracker follows a game through the frames of a camera, a video or a run of
-// photos, and keeps its record.
+// defaultHold is longer than a player pauses while sliding a piece on, and too short to keep an opponent waiting.
+const defaultHold = 600 * time.Millisecond
+
+// A Tracker follows the games on a board through the frames of a camera, a video or a
+// run of photos, and keeps their records. docs/tracking.md explains how.
 //
-// It glances at every frame, and looks properly only when the board has changed
-// and come to rest. Each look is compared with the last frame in which the whole
-// board was clear. Several readings of the game stay alive, and later frames decide
-// between them. Where no move explains a frame, it goes back through the frames
-// that it passed over, searches several plies deep, and at last reads the position
-// afresh.
+// It commits a move only on having seen it, or a later one, uncovered and at rest. Plies
+// that the players step back become variations. When they put the pieces back, the game
+// ends and the next move starts another.
 //
-// Memory grows only with the moves recorded. A Tracker is not safe for concurrent use.
+// Memory grows only with the moves recorded. The zero Tracker has the default
+// options. A Tracker is not safe for concurrent use.
 type Tracker struct {
 	opts TrackerOptions
 
 	frames int           // fed so far
 	now    time.Duration // the last frame's time
+	photo  bool          // the last frame stands alone
 	events []Event       // of the call in progress
 
-	glancer        *glancer
-	latest, judged glance // at the last frame, and at the last that was looked at
-	accepted       glance // at the reference picture
-	judgedAt       time.Duration
-	stillSince     time.Duration // when something last moved
-	unjudgedSince  time.Duration // when the board last looked as it was judged
-	backlog        backlog
+	gate    motion.Gate
+	backlog motion.Backlog
+	board   Board
+	retry   retry
 
-	board  Board
-	main   thread
-	aside  *thread // from a position that no moves led to, until play goes on from it
-	view   outlook
-	ledger ledger
+	main track
+	// tentative follows on from a position that no moves led to, until play has gone on from it.
+	tentative *track
+	replayed  decode.Beam // main's beam taken through the backlog so far, or nil
+	decoded   decode.Beam // and through the last frame that was examined
+	status    status
+
+	expectsStart bool // the sheet's position was given, and is not to be read from the board
+	finished     []*scoresheet.Sheet
+	sheet        *scoresheet.Sheet  // the committed steps of the current game
+	pending      []scoresheet.Entry // those that have only been reported
+	lastChange   time.Duration      // of the sheet
+	advised      xiangqi.Outcome    // the last that could be claimed
 }
 
 // NewTracker returns a tracker that has seen nothing yet.
@@ -81,22 +93,30 @@ func NewTracker(opts *TrackerOptions) *Tracker {
 	if opts != nil {
 		t.opts = *opts
 	}
-	if t.opts.Hold <= 0 {
-		t.opts.Hold = 600 * time.Millisecond
+	t.init()
+	return t
+}
+
+// init makes the zero Tracker ready.
+func (t *Tracker) init() {
+	if t.sheet != nil {
+		return
 	}
-	t.board = t.opts.Board
+	if t.opts.Hold <= 0 {
+		t.opts.Hold = defaultHold
+	}
 	switch o := t.opts; {
 	case o.Resume != nil:
-		t.ledger.resume(o.Resume)
+		t.sheet, t.expectsStart = scoresheet.Resume(o.Resume), true
 	case o.ReadStart:
-		t.ledger.open(firstStep(xiangqi.Position{}, true))
+		t.sheet = scoresheet.New(decode.Start(xiangqi.Position{}, true))
 	case o.Start != nil:
-		t.ledger.open(firstStep(*o.Start, false))
+		t.sheet, t.expectsStart = scoresheet.New(decode.Start(*o.Start, false)), true
 	default:
-		t.ledger.open(firstStep(xiangqi.Start(), false))
+		t.sheet = scoresheet.New(decode.Start(xiangqi.Start(), false))
 	}
-	t.main.lines = newBeam(t.ledger.last())
-	return t
+	t.board = t.opts.Board
+	t.setBeam(decode.NewBeam(t.sheet.Board()))
 }
 
 // Feed takes the next frame of a video and its time, and returns what it brought
@@ -114,84 +134,69 @@ func (t *Tracker) FeedPhoto(img image.Image, at time.Duration) []Event {
 }
 
 func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
-	t.frames, t.now = t.frames+1, max(t.now, at)
+	t.init()
+	t.frames, t.now, t.photo = t.frames+1, max(t.now, at), photo
 	if img == nil || img.Bounds().Empty() {
 		return nil
 	}
-	fresh := t.glancer == nil || t.glancer.bounds != img.Bounds()
-	if fresh {
-		t.glancer = newGlancer(t.board, img.Bounds())
+	t.gate.Observe(img, t.now)
+	if !photo {
+		t.backlog.Add(img, &t.gate)
 	}
-	previous := t.latest
-	t.glancer.take(&t.latest, img)
-	if moving := t.latest.changes(&previous); !moving.empty() {
-		t.stillSince = t.now
+	if photo || t.gate.Due() || t.dueAgain() {
+		t.examine(t.present(img))
 	}
-	switch changed := t.latest.changes(&t.judged); {
-	case fresh, photo, t.secondLook(), !changed.empty() && t.due():
-		t.look(img, photo)
-		t.settle(&pointSet{}, photo)
-	case changed.empty():
-		t.backlog.clear()
-		t.unjudgedSince = t.now
-		t.settle(&changed, false)
-	default:
-		if t.stillSince == t.now || len(t.backlog.frames) == 0 {
-			t.backlog.add(img, &t.latest, t.now)
-		}
-		t.settle(&changed, false)
-	}
+	t.report()
 	return t.takeEvents(img)
-}
-
-// due reports whether a changed board has earned a look: by coming to rest, or by
-// never doing so, as under a hand-held camera. What can only be a move in the making
-// has to wait longer.
-func (t *Tracker) due() bool {
-	rest, patience := 150*time.Millisecond, 1500*time.Millisecond
-	changed := t.latest.changes(&t.accepted)
-	if arms := changed.arms(); len(changed.list()) == 1 || !arms.empty() {
-		rest, patience = time.Second, 3*time.Second
-	}
-	return t.now-t.stillSince >= rest || t.now-t.unjudgedSince >= patience
-}
-
-// secondLook reports whether what was taken for an arm has just stayed still too long for that.
-func (t *Tracker) secondLook() bool {
-	deadline := t.stillSince + armPatience
-	return t.view.trouble == EventOccluded && t.judgedAt < deadline && deadline <= t.now
 }
 
 // Flush looks at the last frame without waiting for more, and commits all that it
 // has seen. Call it at the end of a source. More frames may follow.
 func (t *Tracker) Flush() []Event {
+	t.init()
 	var img image.Image
-	if len(t.backlog.frames) > 0 {
-		img = t.backlog.pop().img
-		t.look(img, true)
+	if !t.gate.Unexamined.Empty() || t.status.recheck > 0 {
+		img = t.backlog.Latest()
 	}
-	if t.aside != nil && t.underWay() {
-		t.adoptAside()
+	if img != nil {
+		f := t.present(img)
+		f.Moving = points.Set{} // there is no next frame to tell what still moves
+		t.examine(f)
 	}
+	t.settleTentative()
 	t.announce(true)
-	t.commit(len(t.ledger.entries))
+	t.commit(len(t.pending))
 	return t.takeEvents(img)
 }
 
 // Board returns where the board was last seen, or the zero Board.
 func (t *Tracker) Board() Board { return t.board }
 
-// Position returns the position after the last committed move.
-func (t *Tracker) Position() xiangqi.Position { return t.ledger.positionAt(t.ledger.committed) }
+// Position returns the position after the last committed move. While the
+// players go over a game, it is the one on the board.
+func (t *Tracker) Position() xiangqi.Position {
+	t.init()
+	return t.sheet.Board().After
+}
 
-// Game returns the committed moves since the game's start, or since its last
-// set-up. The caller may change it.
-func (t *Tracker) Game() *xiangqi.Game { return t.ledger.game(t.opts.Casual) }
+// Game returns the committed moves that lead to [Tracker.Position] from the game's
+// start, or from its last set-up. The caller may change it.
+func (t *Tracker) Game() *xiangqi.Game {
+	t.init()
+	return t.sheet.Game(t.opts.Casual)
+}
 
 // Records returns the record of each game so far, of which the last is the current
 // one. They hold the committed moves, with a comment on each that is doubtful or
 // against the rules. Each call returns new Games.
-func (t *Tracker) Records() []*record.Game { return t.ledger.records() }
+func (t *Tracker) Records() []*record.Game {
+	t.init()
+	var games []*record.Game
+	for _, sheet := range t.finished {
+		games = append(games, sheet.Record())
+	}
+	return append(games, t.sheet.Record())
+}
 
 func (t *Tracker) emit(e Event) {
 	if e.Code == "" {
@@ -203,7 +208,7 @@ func (t *Tracker) emit(e Event) {
 
 // note emits an event that leaves the game as it is.
 func (t *Tracker) note(e Event) {
-	e.Ply, e.Position = t.ledger.plies(len(t.ledger.entries)), t.ledger.last().after
+	e.Ply, e.Position = t.reported().Ply, t.reported().After
 	t.emit(e)
 }
 
@@ -212,7 +217,7 @@ func (t *Tracker) takeEvents(img image.Image) []Event {
 	events := t.events
 	t.events = nil
 	if img == nil && t.main.reference != nil {
-		img = t.main.reference.img
+		img = t.main.reference.Image
 	}
 	if t.opts.Debug != nil && img != nil {
 		for _, e := range events {

@@ -2,251 +2,174 @@ package vision
 
 import (
 	"slices"
+	"time"
 
-	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
+	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+	"github.com/crescent/crescent/xiangqi/vision/internal/scoresheet"
 )
 
-// differs is the cost from which a reading disagrees with a position about where
-// a side's pieces stand, even with the benefit of the doubt.
-const differs = 2.5
-
-// read reads the whole position. Points beyond the picture's edge are unknown, but
-// do not count as covered.
-func (t *Tracker) read(s *shot) (*tariff, bool) {
-	reading, err := Read(s.board, s.img, &ReadOptions{Set: t.opts.Set})
-	if err != nil {
-		return nil, false
-	}
-	read := readTariff(reading)
-	outside, _ := squaresOutside(s.board, s.img)
-	for sq := range outside {
-		read.covered[sq] = read.covered[sq] && !outside[sq]
-	}
-	read.near = read.covered.grown()
-	return read, true
-}
-
-// mismatches lists the points at which a reading rules out pos.
-func mismatches(read *tariff, pos xiangqi.Position) []xiangqi.Square {
-	held := pos.Placement()
-	wrong := read.trusting(&held, nil, nil).wrong(pos, differs)
-	return wrong.list()
-}
-
-// audit lets a reading of the position weigh in where close lines disagree about
-// it. A comparison cannot, once the points in question have stopped changing.
-func (t *Tracker) audit(s *shot, lines beam) beam {
-	const rival, weight = 4, 0.3
-	best := lines[0].last.after.Placement()
-	if !slices.ContainsFunc(lines, func(l line) bool { return l.cost < rival && l.last.after.Placement() != best }) {
-		return lines
-	}
-	read, ok := t.read(s)
+// recover explains the shot of the latest frame by reading its position. compared is the
+// decoding that failed to explain it, or nil if there was nothing to compare it with.
+func (t *Tracker) recover(shot *evidence.Shot, f frame, compared *decoding) {
+	r, ok := t.read(shot)
 	if !ok {
-		return lines
-	}
-	for i := range lines {
-		lines[i].cost += weight * read.misfit(lines[i].last.after)
-	}
-	return lines.pruned()
-}
-
-// recover explains a shot by reading its position. compared is the comparison
-// that failed to explain it, or nil if there was nothing to compare it with.
-func (t *Tracker) recover(s *shot, compared *verdict, photo bool) {
-	const slack = 1 // points that may be misread
-	read, ok := t.read(s)
-	if !ok {
-		t.setTrouble(EventLost, nil, "the board lies outside the picture")
+		t.setTrouble(troubleOutside, points.Set{})
 		return
 	}
-	t.view.covered, t.view.near = read.covered, read.near
-	first, before := t.main.reference == nil, t.main.lines[0].last
-
-	tariffOf := func(l *line) *tariff {
-		if compared == nil {
-			held := l.last.after.Placement()
-			return read.trusting(&held, nil, nil)
-		}
-		return read.trusting(&l.held, compared.tariff, &compared.still)
-	}
-	lines := t.main.lines
-	if compared != nil {
-		lines = compared.from
-	}
-	lines = t.search(moment{at: t.now, photo: true}).extend(lines, tariffOf)
-	v := newVerdict(before, lines, tariffOf(&lines[0]))
-	wrong := v.tariff.wrong(lines[0].last.after, differs)
-	if compared != nil { // what was misread all along is no news
-		for sq := range wrong {
-			wrong[sq] = wrong[sq] && !compared.still[sq]
-		}
-	}
-	points := wrong.list()
-	explained := len(points) == 0 && v.plausible(t.opts.Casual)
-	if len(points) == 1 && len(v.lacking) == 0 && t.aside == nil && !first {
+	d, wrong := t.decodeReading(r, compared)
+	explained := wrong.Empty() && d.plausible()
+	if wrong.Len() == 1 && d.missing.Empty() && t.tentative == nil {
 		// One odd point does not outweigh proper moves that account for all the rest.
-		explained = len(v.added) > 0 && v.undone == 0 && v.irregular(t.opts.Casual) == 0
+		explained = len(d.added) > 0 && d.undone == 0 && d.irregular == 0
 	}
-	explained = explained && !t.setUpAfresh(v)
+	best := d.beam.Best()
+	if explained && d.witnessed() && r.covered.Without(shot.Covered).Empty() && !t.tidying(best) && !t.backAtStart(best) {
+		t.accept(shot, d.beam)
+		return
+	}
+	t.recoverFrom(shot, f, r, wrong)
+}
 
-	switch start := xiangqi.Start(); {
-	case first && t.begin(s, read, v, explained):
-	case !first && explained:
-		t.accept(s, lines)
-	case len(mismatches(read, start)) <= slack && len(mismatches(read, before.after)) > 2*slack+1 && read.covered.empty():
-		t.newGame(s, firstStep(start, false))
-	case len(mismatches(read.halfTurn(), start)) <= slack && read.covered.empty() && !first:
-		t.newGame(newShot(s.board.HalfTurn(), s.img), firstStep(start, false)) // the players have changed colours
-	case t.followAside(s, photo):
+// recoverFrom handles a position that no moves lead to; wrong are the points that they leave unexplained.
+func (t *Tracker) recoverFrom(shot *evidence.Shot, f frame, r *wholeReading, wrong points.Set) {
+	known := t.knownPosition(r)
+	switch covered := r.covered.Without(shot.Covered); {
+	case !covered.Empty():
+		t.setTrouble(troubleCovered, covered)
+	case known != nil && t.main.reference != nil && !t.backAtStart(known):
+		t.accept(shot, decode.NewBeam(known))
+	case t.restart(shot, r):
+	case t.followTentative(f):
 	default:
-		t.setAside(s, v, points)
+		t.setTentative(shot, r)
+		if t.main.reference == nil {
+			t.setTrouble(troubleUnexpected, points.Set{})
+		} else {
+			t.setTrouble(troubleUnexplained, wrong)
+		}
 	}
 }
 
-// begin takes the first reference if the shot shows the expected position, or one
-// close enough that the reading is the likelier to be wrong.
-func (t *Tracker) begin(s *shot, read *tariff, v *verdict, explained bool) bool {
-	const slack = 5
-	expected := t.main.lines[0].last
-	if expected.after == (xiangqi.Position{}) {
-		pos, ok := playable(read.cheapest(expected.after))
-		if ok = ok && read.covered.empty(); ok {
-			if t.opts.Turn != nil {
-				pos = pos.WithTurn(*t.opts.Turn)
+// knownPosition returns the latest step of the game whose position a reading
+// shows, or nil. Players who go over a game set such positions up at once.
+func (t *Tracker) knownPosition(r *wholeReading) *decode.Step {
+	for _, last := range []*decode.Step{t.reported(), t.sheet.Played()} {
+		for step := last; step != nil; step = step.Prev {
+			if r.mismatches(step.Placement()).Empty() && r.costs.Total(step.Placement()) < 2*costWrongKind {
+				return step
 			}
-			t.newGame(s, firstStep(pos, t.opts.Turn == nil))
 		}
-		return ok
 	}
-	points := mismatches(read, expected.after)
-	lines := t.main.lines
-	if explained && v.irregular(t.opts.Casual) == 0 && v.undone == 0 {
-		lines, points = v.lines, nil // the first moves were made before the first frame
+	return nil
+}
+
+// underWay reports whether the game has begun, and is neither over nor being gone over.
+func (t *Tracker) underWay() bool { return t.reported().Depth > 0 && t.sheet.InPlay() }
+
+// setTentative keeps a position that nothing explains, in case play goes on from it: as a set-up in a game
+// under way, and otherwise as a new game. Until then the game stands, since the disorder may not last.
+func (t *Tracker) setTentative(shot *evidence.Shot, r *wholeReading) {
+	if t.tentative != nil {
+		t.backlog.Recycle(t.tentative.reference.Image)
+		t.tentative = nil
 	}
-	if len(points) > slack {
+	last, placement := t.main.beam.Best(), r.placement
+	if t.underWay() { // where the reading is in doubt about a kind, the game knows better
+		for sq := range r.doubtful.Or(r.outside).Without(r.mismatches(last.Placement())).All() {
+			placement[sq] = last.After.At(sq)
+		}
+	}
+	pos, ok := playable(placement)
+	if !ok {
+		return
+	}
+	root := decode.Start(pos, true)
+	if t.underWay() {
+		root = last.SetUp(pos, true)
+	}
+	t.tentative = &track{t.keep(shot), decode.NewBeam(root)}
+}
+
+// tentativeRoot returns the step at which the tentative track began, and the moves since.
+func (t *Tracker) tentativeRoot() (root *decode.Step, moves []*decode.Step) {
+	for root = t.tentative.beam.Best(); root.IsMove(); root = root.Prev {
+		moves = append(moves, root)
+	}
+	return root, moves
+}
+
+// tentativeIsTidying reports whether the tentative position looks like a stage of tidying up.
+func (t *Tracker) tentativeIsTidying() bool {
+	root, _ := t.tentativeRoot()
+	return t.reported().Depth > 0 && scoresheet.Tidying(t.reported().Placement(), root.Placement())
+}
+
+// followTentative reports whether the latest frame follows from the tentative position. A proper
+// move adopts that position; amid tidying up it takes two. A piece in hand leaves it waiting.
+func (t *Tracker) followTentative(f frame) bool {
+	if t.tentative == nil {
 		return false
 	}
-	t.accept(s, lines)
-	t.note(Event{Kind: EventStart})
-	if len(points) > 0 {
-		t.note(Event{Kind: EventUnclear, Points: points, Reason: "the board seems to differ from the given position, which is trusted"})
+	f.Changed, f.Moving = points.Set{}, points.Set{} // the thumbnails are not of this reference
+	shot := t.follow(t.tentative, f)
+	if shot == nil {
+		return false
+	}
+	d := t.compare(t.tentative.reference, t.tentative.beam, shot, f)
+	switch {
+	case !d.plausible() || d.undone > 0 || d.irregular > 0:
+		return false
+	case !d.seen.Hidden.Or(d.missing).Empty() || !d.witnessed():
+		return f.source != decode.Photo
+	case len(d.added) == 0:
+		return false
+	}
+	shot.Touched = d.comparison.Touched()
+	t.backlog.Recycle(t.tentative.reference.Image)
+	t.tentative = &track{t.keep(shot), d.beam.Rebased()}
+	_, moves := t.tentativeRoot()
+	if proper := len(slices.DeleteFunc(moves, scoresheet.Homeward)); proper > 1 || proper == 1 && !t.tentativeIsTidying() {
+		t.adoptTentative()
 	}
 	return true
 }
 
-// playable returns a position with the placement if that has both generals.
-func playable(placement xiangqi.Placement) (xiangqi.Position, bool) {
-	pos := xiangqi.NewPosition(placement, xiangqi.Red)
-	if pos.InCheck(xiangqi.Black) {
-		pos = pos.WithTurn(xiangqi.Black)
+// adoptTentative goes on from the tentative track, whose reference the board still shows.
+func (t *Tracker) adoptTentative() {
+	adopted, first := t.tentative, t.main.reference == nil
+	root, _ := t.tentativeRoot()
+	if root.Depth == 0 {
+		t.dropTidying(root.Placement())
+		t.openSheet(root)
 	}
-	has := func(side xiangqi.Side) bool {
-		return slices.Contains(placement[:], xiangqi.NewPiece(side, xiangqi.General))
+	t.setReference(adopted.reference, adopted.beam)
+	t.gate.MarkReference()
+	t.backlog.Clear()
+	if root.Depth == 0 || first {
+		t.tellStart()
 	}
-	return pos, has(xiangqi.Red) && has(xiangqi.Black)
-}
-
-// setAside keeps a position that nothing explains, in case play goes on from it.
-// Until then the game stands, since the pieces may only be in disorder for a while.
-func (t *Tracker) setAside(s *shot, v *verdict, points []xiangqi.Square) {
-	last := t.main.lines[0].last
-	if t.aside != nil {
-		t.backlog.recycle(t.aside.reference.img)
-		t.aside = nil
-	}
-	if !v.clear() {
-		t.setTrouble(EventOccluded, v.tariff.covered.list(), "something covers the board")
-		return
-	}
-	if pos, ok := playable(v.tariff.cheapest(last.after)); ok {
-		t.aside = &thread{t.keep(s), newBeam(last.setUp(pos, true))}
-	}
-	if t.main.reference == nil {
-		t.setTrouble(EventUnclear, nil, "the board does not show the expected position")
-	} else {
-		t.setTrouble(EventUnclear, points, "no moves explain the change")
-	}
-}
-
-// followAside reports whether a shot follows from the position that was set aside.
-// A proper move adopts that position, and a piece in hand leaves it waiting.
-func (t *Tracker) followAside(s *shot, photo bool) bool {
-	if t.aside == nil {
-		return false
-	}
-	next, err := t.aside.reference.follow(s.img)
-	if err != nil {
-		return false
-	}
-	v := t.compare(t.aside.reference, t.aside.lines, next, moment{at: t.now, photo: photo})
-	if !v.plausible(t.opts.Casual) || v.undone > 0 || v.irregular(t.opts.Casual) > 0 {
-		return false
-	}
-	if len(v.added) == 0 {
-		return !photo && len(v.lacking) > 0
-	}
-	t.adoptAside()
-	if next, err = t.main.reference.follow(s.img); err == nil {
-		t.watch(next)
-		t.judge(next, photo)
-	}
-	return true
-}
-
-// underWay reports whether the game has begun and is not over.
-func (t *Tracker) underWay() bool { return t.main.lines[0].last.depth > 0 && !t.ledger.outcome.Over() }
-
-// goOnWithout gives up the pieces that have been missing for some plies, unless a
-// reading finds them in their places after all.
-func (t *Tracker) goOnWithout(s *shot, v *verdict) {
-	last := v.lines[0].last
-	placement := last.after.Placement()
-	if read, ok := t.read(s); ok {
-		for _, sq := range v.lacking {
-			if read.cost[sq][xiangqi.NoPiece] == 0 {
-				placement[sq] = xiangqi.NoPiece
-			}
-		}
-	}
-	if pos, ok := playable(placement); ok && placement != last.after.Placement() {
-		v.lines = newBeam(last.setUp(pos.WithTurn(last.after.Turn()), false))
-	}
-	t.accept(s, v.lines)
-}
-
-// adoptAside goes on from the position that was set aside: as a new game if the old
-// one is over or has not begun.
-func (t *Tracker) adoptAside() {
-	aside := t.aside
-	if !t.underWay() {
-		t.newGame(aside.reference, firstStep(aside.lines[0].last.after, true))
-		return
-	}
-	if t.main.reference == nil {
-		t.note(Event{Kind: EventStart})
-	}
-	t.accept(aside.reference, aside.lines)
 	t.announce(true)
 }
 
-// newGame closes the record, and opens another whose start is seen in s.
-func (t *Tracker) newGame(s *shot, start *step) {
-	// What was odd at the end of the old game was its pieces being put back.
-	for n := len(t.ledger.entries); n > t.ledger.committed && !t.ledger.last().regular(t.opts.Casual); n-- {
-		t.retract("the board was set up afresh")
+// adoptIfLasting adopts a tentative position that has lain still for long, unless that would end a game.
+func (t *Tracker) adoptIfLasting() {
+	const lasting = 10 * time.Second // longer than a pause in putting fallen pieces back
+	if t.tentative != nil && !t.photo && t.gate.StillFor() >= lasting && t.status.trouble == troubleUnexplained &&
+		(t.underWay() || t.sheet.Blank()) && !t.tentativeIsTidying() {
+		t.adoptTentative()
 	}
-	t.commit(len(t.ledger.entries))
-	t.ledger.open(start)
-	t.accept(s, newBeam(start))
-	t.note(Event{Kind: EventStart})
 }
 
-// halfTurn returns the tariff for the board with Red's and Black's ends exchanged.
-func (t *tariff) halfTurn() *tariff {
-	turned := *t
-	slices.Reverse(turned.cost[:])
-	slices.Reverse(turned.covered[:])
-	slices.Reverse(turned.near[:])
-	return &turned
+// settleTentative decides about the tentative position when no more frames are expected.
+func (t *Tracker) settleTentative() {
+	switch {
+	case t.tentative == nil || t.main.reference == nil:
+	case t.tentativeIsTidying():
+		t.dropTidying(t.tentative.beam.Best().Placement())
+		t.anchor()
+	case t.underWay() && t.status.trouble == troubleUnexplained:
+		t.adoptTentative()
+	}
 }

@@ -47,21 +47,55 @@ func Assign(l grid.Lattice, faces []sight.Face) []Detection {
 	return best
 }
 
-// assignUnder is Assign under a given parallax. The cost is lower the nearer the pieces are to their points.
+// assignUnder is Assign under a given parallax.
 func assignUnder(l grid.Lattice, faces []sight.Face, p Parallax) (assigned []Detection, cost float64) {
+	return Matcher{Lattice: l, Reach: farthestStray, Base: p.Base}.Match(faces)
+}
+
+// A Matcher gives faces their points.
+type Matcher struct {
+	Lattice grid.Lattice
+	// Reach is how far from its point, in cells, a piece may stand.
+	Reach float64
+	// Base returns where a piece stands whose top appears at a place on the plane.
+	Base func(top r2.Vec) r2.Vec
+	// Handicap, if set, is added to the distance between a face and a point, for what is known of them.
+	Handicap func(sight.Face, xiangqi.Square) float64
+}
+
+// Distance returns how far a face stands from a point, handicap included, or +Inf beyond reach.
+func (m Matcher) Distance(f sight.Face, sq xiangqi.Square) float64 {
+	return m.distance(f, m.Base(f.Centre), sq)
+}
+
+func (m Matcher) distance(f sight.Face, base r2.Vec, sq xiangqi.Square) float64 {
+	squared := r2.Norm2(r2.Sub(base, Plane(m.Lattice, sq)))
+	switch {
+	case !(squared < m.Reach*m.Reach):
+		return math.Inf(1)
+	case m.Handicap == nil:
+		return math.Sqrt(squared)
+	}
+	return math.Sqrt(squared) + m.Handicap(f, sq)
+}
+
+// Match gives each face a point of its own, in the order of the points, and drops those that get
+// none. The cost is lower the nearer the pieces are to their points.
+func (m Matcher) Match(faces []sight.Face) (assigned []Detection, cost float64) {
+	const worth = 1.2 // of a match, in squared reaches: a face at the limit of reach still wants one
 	costs := hungarian.New(len(faces), xiangqi.NumSquares)
 	for i, f := range faces {
-		base := p.Base(f.Centre)
+		base := m.Base(f.Centre)
 		for sq := range xiangqi.Square(xiangqi.NumSquares) {
-			if d := r2.Norm2(r2.Sub(base, Plane(l, sq))); d < farthestStray*farthestStray {
-				costs.Set(i, int(sq), f.Score*(d-1.2*farthestStray*farthestStray))
+			if d := m.distance(f, base, sq); !math.IsInf(d, 1) {
+				costs.Set(i, int(sq), f.Score*(d*math.Abs(d)-worth*m.Reach*m.Reach))
 			}
 		}
 	}
 	columns, cost := costs.Solve()
 	for i, sq := range columns {
 		if sq != hungarian.Unmatched {
-			assigned = append(assigned, Detection{Square: xiangqi.Square(sq), Face: faces[i], Base: p.Base(faces[i].Centre)})
+			assigned = append(assigned, Detection{Square: xiangqi.Square(sq), Face: faces[i], Base: m.Base(faces[i].Centre)})
 		}
 	}
 	slices.SortFunc(assigned, func(a, b Detection) int { return cmp.Compare(a.Square, b.Square) })

@@ -12,6 +12,9 @@ import (
 // A Set marks some points of the board.
 type Set [xiangqi.NumSquares]bool
 
+// Board is the set of every point.
+var Board = Where(func(xiangqi.Square) bool { return true })
+
 // Of returns the set of the given points.
 func Of(squares ...xiangqi.Square) (s Set) {
 	for _, sq := range squares {
@@ -32,6 +35,9 @@ func Where(test func(xiangqi.Square) bool) (s Set) {
 func Differing(a, b xiangqi.Placement) Set {
 	return Where(func(sq xiangqi.Square) bool { return a[sq] != b[sq] })
 }
+
+// Occupied returns the points on which a placement has a piece.
+func Occupied(placement xiangqi.Placement) Set { return Differing(placement, xiangqi.Placement{}) }
 
 // All yields the points in order.
 func (s Set) All() iter.Seq[xiangqi.Square] {

@@ -1,0 +1,167 @@
+package evidence
+
+import (
+	"math"
+	"slices"
+
+	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+)
+
+// A Comparison is what a later shot says about each point.
+type Comparison struct {
+	decode.Evidence // but for its Hidden, which [Comparison.Occlusion] gives
+
+	// Changed are the points that are neither still nor unseen.
+	Changed points.Set
+	// Cover is the cost of each point being hidden, and Covered are those where that is the least.
+	Cover   [xiangqi.NumSquares]float64
+	Covered points.Set
+	// Colourless says that there are pieces on the changed points, and none shows a colour.
+	Colourless bool
+	Pixels     *diff.Comparison
+
+	earlier, later *Shot
+	placement      xiangqi.Placement
+	then, now      *detections
+}
+
+const (
+	// A point is still if its lines or character correlate so well with what they were, and no more
+	// of it has changed. A piece that comes or goes fails both by far; one that is nudged fails one.
+	stillLikeness = 0.85
+	stillArea     = 0.3
+	// leastVisible is the share of a point that both pictures must show: a sliver of a piece tells nothing.
+	leastVisible = 0.35
+	// stillCost is the cost of anything having happened at a still point: as much as the decoder takes.
+	stillCost = 20
+)
+
+// How the detector's log-odds become costs. These were set by hand, on the labelled pairs.
+const (
+	// expected is what a right answer reaches. Where the detector fell short of it in the
+	// earlier shot, which can be checked, it is trusted that much less in the later.
+	expected = 2.5
+	// gain makes up for its being trained on harder pictures than most.
+	gain     = 2
+	mostCost = 14
+)
+
+// Compare weighs a later shot against an earlier one whose placement is known.
+func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Comparison {
+	c := &Comparison{Pixels: later.since(earlier), earlier: earlier, later: later, placement: placement}
+	for sq, held := range placement {
+		change := changeAt(c.Pixels, xiangqi.Square(sq))
+		still := change.Likeness > stillLikeness && change.Area < stillArea && !change.Covered
+		c.Unseen[sq] = change.Visible < leastVisible
+		c.Still[sq], c.Changed[sq] = still && !c.Unseen[sq], !still && !c.Unseen[sq]
+		c.Costs[sq], c.Cover[sq] = points.Uniform(stillCost, stillCost), stillCost
+		c.Costs[sq][held] = 0
+	}
+	if c.Changed.Empty() {
+		return c
+	}
+	c.then = earlier.detect(c.Changed, placement, points.Board, nil)
+	c.now = later.detect(c.Changed, placement, points.Board.Without(c.Changed), c.then)
+	var known []*descriptor
+	for sq := range c.Changed.And(points.Occupied(placement)).Without(earlier.Covered).All() {
+		known = append(known, earlier.descriptorAt(sq, c.then, placement[sq]))
+	}
+	c.Colourless = len(known) > 0 && !slices.ContainsFunc(known, func(k *descriptor) bool { return naming.HasColour(k.Description) })
+	for sq := range c.Changed.All() {
+		c.weigh(sq, known)
+	}
+	return c
+}
+
+// weigh sets the costs of a changed point.
+func (c *Comparison) weigh(sq xiangqi.Square, known []*descriptor) {
+	const (
+		faintestFace = 0.02 // the score under which a face is not worth reading
+		oddCeiling   = 5    // so that an odd face cannot make up for it by being very round
+		coverMargin  = 2    // as the decoder charges for a covered point
+		// Lines or a character that mostly survive speak for no change: nothing at
+		// this likeness, and so much at that of a still point.
+		someLikeness, survivalWorth = 0.5, 12
+	)
+	held, occupied := c.placement[sq], c.now.occupied[sq]
+	var seen *descriptor
+	if face := c.now.faces[sq]; face != nil && face.Score > faintestFace {
+		seen = c.later.descriptorAt(sq, c.now, xiangqi.NoPiece)
+		if oddness := seen.oddness(known); oddness > 0 {
+			occupied = min(occupied, oddCeiling) - oddness
+		}
+	}
+	switch was := c.then.occupied[sq]; {
+	case c.earlier.Covered[sq]:
+	case held == xiangqi.NoPiece:
+		occupied -= min(max(0, expected+was), 2*expected)
+	default:
+		occupied += min(max(0, expected-was), 2*expected)
+	}
+	occupied = clamp(gain*occupied, mostCost)
+	costs := &c.Costs[sq]
+	*costs = points.Uniform(max(0, occupied), max(0, -occupied))
+	if !c.earlier.Covered[sq] {
+		costs[held] -= survivalWorth * max(0, changeAt(c.Pixels, sq).Likeness-someLikeness) / (stillLikeness - someLikeness)
+	}
+	if seen != nil {
+		identify(costs, seen, known)
+	}
+	c.Cover[sq] = c.coverCost(sq)
+	c.Covered[sq] = c.Cover[sq]+coverMargin < costs.Least()
+}
+
+// identify takes from the cost of each known piece how well the seen one matches it.
+func identify(costs *points.Contents, seen *descriptor, known []*descriptor) {
+	best := make(map[xiangqi.Piece]float64)
+	for _, k := range known {
+		odds := seen.sameAs(k)
+		if other, ok := best[k.piece]; !ok || odds > other {
+			best[k.piece] = odds
+		}
+	}
+	for piece, odds := range best {
+		costs[piece] -= odds
+	}
+}
+
+// coverCost returns the cost of a changed point being hidden.
+func (c *Comparison) coverCost(sq xiangqi.Square) float64 {
+	// Log-odds that the pixels add to the detector's.
+	const (
+		forIntruder  = 4
+		forLostLines = 1.5 // a hard shadow's edge can do the same
+	)
+	hidden := c.now.covered[sq]
+	if !c.earlier.Covered[sq] {
+		hidden -= max(0, expected+c.then.covered[sq])
+		if changeAt(c.Pixels, sq).Covered {
+			hidden += forIntruder
+		} else if c.lostLines(sq) {
+			hidden += forLostLines
+		}
+	}
+	return -clamp(gain*hidden, mostCost)
+}
+
+// lostLines reports whether a point that was bare has changed all over, and shows nothing of its lines.
+func (c *Comparison) lostLines(sq xiangqi.Square) bool {
+	const likeness, area = 0.3, 0.8
+	change := changeAt(c.Pixels, sq)
+	return c.placement[sq] == xiangqi.NoPiece && change.Likeness < likeness && change.Area > area
+}
+
+// DistrustPlacement charges for "no change" wherever a piece has come or gone,
+// although the placement says that the point was already as it is now.
+func (c *Comparison) DistrustPlacement() {
+	for sq := range c.Changed.All() {
+		was, is, held := c.then.occupied[sq], c.now.occupied[sq], c.placement[sq]
+		if was*is < 0 && (is > 0) == (held != xiangqi.NoPiece) && c.then.covered[sq] < 0 {
+			c.Costs[sq][held] = c.Costs[sq].Least() + gain*(expected+min(math.Abs(was), math.Abs(is)))
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package evidence
+
+import (
+	"math"
+
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
+)
+
+// A descriptor is one piece as the classifier sees it, to be matched with others of the same set.
+type descriptor struct {
+	piece  xiangqi.Piece // if known
+	radius float64
+	*sight.Description
+}
+
+// descriptorAt describes the face on sq, or else one of the usual size on the point itself.
+func (s *Shot) descriptorAt(sq xiangqi.Square, d *detections, piece xiangqi.Piece) *descriptor {
+	face := sight.Face{Centre: s.plane(sq), Radius: sight.UsualRadius, Print: sight.UsualPrint}
+	if d.faces[sq] != nil {
+		face = *d.faces[sq]
+	}
+	return &descriptor{piece, face.Radius, s.describe(face)}
+}
+
+// sameAs returns the log-odds that d is of the kind and side of a known piece, against being some other.
+func (d *descriptor) sameAs(known *descriptor) float64 {
+	// Set by hand, on the labelled pairs.
+	const (
+		kindWeight     = 1.2   // of the classifier's agreement about the kind
+		kindFloor      = 0.001 // of that agreement, since it can be surely wrong
+		likenessWeight = 12    // of the cosine between the embeddings ...
+		evenLikeness   = 0.7   // ... over that at which it says nothing
+		sideWeight     = 2.4   // of the difference in the log-odds of red ink ...
+		sideSlack      = 3     // ... beyond what light makes
+		sureOfSide     = 5
+		least          = -16
+	)
+	agree := 0.0
+	for kind, nats := range d.Kinds {
+		agree += math.Exp(nats + known.Kinds[kind])
+	}
+	agree = max(agree, math.Exp(d.Kinds[known.piece.Kind()-xiangqi.General]))
+	kind := kindWeight*math.Log(naming.NumKinds*agree+kindFloor) + likenessWeight*(sight.Likeness(d.Description, known.Description)-evenLikeness)
+	side := -sideWeight * max(0, math.Abs(clamp(d.Red, sureOfSide)-clamp(known.Red, sureOfSide))-sideSlack)
+	return max(kind+side, least)
+}
+
+// oddness returns the log-odds, or 0, that d is no piece because it lacks the character or the size
+// that the known pieces have. River text, ornaments and bottle caps look round enough to be detected.
+func (d *descriptor) oddness(known []*descriptor) float64 {
+	const (
+		sureOfBlank = 6
+		blankWeight = 1.3  // as in reading a position
+		sizeSpread  = 0.12 // of the logarithm of the detector's radius
+		mostForSize = 4
+	)
+	if len(known) == 0 {
+		return 0
+	}
+	// A set whose own pieces look blank to the classifier excuses as much.
+	excused, sizeMisfit := 0.0, math.Inf(1)
+	for _, k := range known {
+		excused += max(0, detect.LogOdds(k.Blank, sureOfBlank)+2) / float64(len(known))
+		sizeMisfit = min(sizeMisfit, math.Abs(math.Log(d.radius/k.radius))/sizeSpread)
+	}
+	return blankWeight*max(0, detect.LogOdds(d.Blank, sureOfBlank)+1-excused) + min(max(0, sizeMisfit*sizeMisfit-1)/2, mostForSize)
+}
+
+func clamp(v, limit float64) float64 { return min(max(v, -limit), limit) }

@@ -1,0 +1,115 @@
+// Package evidence compares two pictures of a board, and gives each content of each point its cost.
+//
+// Points whose pixels agree are settled at once. At the others it finds the pieces, and
+// matches each against those that stood there before: a piece can only have come from a
+// point that changed. So the networks need not read a set rightly, only alike both times.
+package evidence
+
+import (
+	"image"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/sight"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+)
+
+// A Shot is a picture with the board's place in it. The picture must not change, but may be replaced by a copy.
+type Shot struct {
+	Lattice grid.Lattice
+	Image   image.Image
+	View    *diff.View
+
+	// Covered are the points that something is known to hide, and Touched those that fingertips may
+	// touch. They are for the caller to set before the shot serves as the earlier of two.
+	Covered, Touched points.Set
+
+	// The last comparison with an earlier view, and what the networks have said, are kept: one
+	// shot is compared under several placements, and a reference with many shots.
+	difference   *diff.Comparison
+	comparedWith *diff.View
+	scans        [xiangqi.NumSquares]*scan
+	descriptions map[sight.Face]*sight.Description
+}
+
+// NewShot returns the shot of a picture in which the board lies at l.
+func NewShot(l grid.Lattice, img image.Image) *Shot {
+	return &Shot{Lattice: l, Image: img, View: diff.NewView(l, img)}
+}
+
+// Retake returns the shot of another picture in which the board has not moved.
+func (s *Shot) Retake(img image.Image) *Shot {
+	return &Shot{Lattice: s.Lattice, Image: img, View: s.View.Retake(img)}
+}
+
+// since returns how the pixels differ from those of an earlier shot of the same board.
+func (s *Shot) since(earlier *Shot) *diff.Comparison {
+	if s.comparedWith != earlier.View {
+		c, err := diff.Compare(earlier.View, s.View, nil)
+		if err != nil { // the rivers differ, so view the later picture with the earlier one's
+			c, _ = diff.Compare(earlier.View, diff.NewView(earlier.movedTo(s.Lattice), s.Image), nil)
+		}
+		s.difference, s.comparedWith = c, earlier.View
+	}
+	return s.difference
+}
+
+func changeAt(c *diff.Comparison, sq xiangqi.Square) diff.Change {
+	return c.At(sq.File(), xiangqi.NumRanks-1-sq.Rank())
+}
+
+func (s *Shot) plane(sq xiangqi.Square) r2.Vec { return detect.Plane(s.Lattice, sq) }
+
+func (s *Shot) overhead() sight.View { return sight.View{Image: s.Image, Pixel: s.Lattice.Pixel} }
+
+// A scan is one run of the detector.
+type scan struct {
+	*sight.Survey
+	shared bool // by several points
+}
+
+// scan runs the detector around each point that it has not seen yet, or over
+// all of them at once if that is less work.
+func (s *Shot) scan(where points.Set) {
+	const margin = 1.25 // cells: a piece that stands off its point, and most of what the network sees around it
+	fresh := slices.DeleteFunc(where.List(), func(sq xiangqi.Square) bool { return s.scans[sq] != nil })
+	if len(fresh) == 0 {
+		return
+	}
+	around := func(sq xiangqi.Square) r2.Box {
+		p := s.plane(sq)
+		return r2.NewBox(p.X-margin, p.Y-margin, p.X+margin, p.Y+margin)
+	}
+	all := around(fresh[0])
+	for _, sq := range fresh {
+		all = all.Union(around(sq))
+	}
+	if len(fresh) == 1 || all.Size().X*all.Size().Y > float64(len(fresh))*4*margin*margin {
+		for _, sq := range fresh {
+			s.scans[sq] = &scan{Survey: sight.Scan(s.overhead(), around(sq))}
+		}
+		return
+	}
+	whole := &scan{sight.Scan(s.overhead(), all), true}
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		if s.scans[sq] == nil && all.Union(around(sq)) == all {
+			s.scans[sq] = whole
+		}
+	}
+}
+
+// describe reads a face of the shot.
+func (s *Shot) describe(face sight.Face) *sight.Description {
+	if s.descriptions == nil {
+		s.descriptions = make(map[sight.Face]*sight.Description)
+	}
+	if s.descriptions[face] == nil {
+		s.descriptions[face] = new(sight.Describe(sight.Cut(s.overhead(), face)))
+	}
+	return s.descriptions[face]
+}

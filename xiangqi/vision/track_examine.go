@@ -1,0 +1,177 @@
+package vision
+
+import (
+	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
+	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
+	"github.com/crescent/crescent/xiangqi/vision/internal/motion"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+	"github.com/crescent/crescent/xiangqi/vision/internal/scoresheet"
+)
+
+// mostCovered is how many points a reference picture may have covered: a hand's worth.
+const mostCovered = 12
+
+// dueAgain reports whether a board that has not changed deserves another look: what was
+// taken for a hand has stayed still too long for that, or a search for it was put off.
+func (t *Tracker) dueAgain() bool {
+	return t.status.recheck > 0 && t.gate.StillFor() >= t.status.recheck ||
+		t.status.trouble.kind == EventLost && t.retry.skipped && t.now >= t.retry.next
+}
+
+// examine decodes the latest frame, and updates the hypotheses and the status.
+func (t *Tracker) examine(f frame) {
+	t.status.seen, t.status.touched = nil, points.Set{}
+	switch {
+	case t.main.reference == nil:
+		t.begin(f)
+	case f.onlyHand():
+		t.setTrouble(troubleCovered, f.hints().Arms)
+	default:
+		if shot := t.follow(&t.main, f); shot != nil {
+			t.aim(shot)
+			t.classify(shot, f, t.decode(shot, f))
+		} else if board, found := t.search(f.Image); found {
+			shot := evidence.NewShot(board, f.Image)
+			t.aim(shot)
+			t.recover(shot, f, nil)
+		} else {
+			t.setTrouble(troubleLost, points.Set{})
+		}
+	}
+	switch {
+	case !f.handLikely || t.status.trouble.kind == 0:
+		t.status.recheck = 0
+	case t.gate.StillFor() < motion.Rest && motion.Arms(f.Changed).Empty():
+		t.status.recheck = motion.Rest
+	default:
+		t.status.recheck = handPatience
+	}
+	t.gate.MarkExamined()
+}
+
+// classify acts on the decoding of the latest frame.
+func (t *Tracker) classify(shot *evidence.Shot, f frame, d *decoding) {
+	shot.Touched = d.comparison.Touched()
+	shot.Covered = t.main.reference.Covered.And(d.seen.Still).Or(d.occlusion.Spots)
+	trusted := d.plausible() && !t.tidying(d.beam.Best())
+	switch {
+	case !d.seen.Hidden.Empty():
+		if t.acceptCovered(shot, f, d) {
+			return
+		}
+		// The hypotheses may be reported, but the next frame is decoded from the reference again.
+		if trusted && t.tentative == nil {
+			t.decoded, t.status.seen, t.status.touched = d.beam, d.seen, shot.Touched
+		}
+		t.setTrouble(troubleCovered, d.occlusion.Hand)
+	case !trusted:
+		t.recover(shot, f, d)
+	case t.backAtStart(d.beam.Best()):
+		t.newGame(shot, decode.Start(xiangqi.Start(), false), xiangqi.Start().Placement())
+	case d.missing.Empty() && d.witnessed():
+		t.accept(shot, t.audit(shot, d.beam))
+	default:
+		t.awaitMissing(shot, d)
+	}
+}
+
+// tidying reports whether several steps that are not committed have the net effect
+// of pieces being put back. Legal moves can happen to explain that.
+func (t *Tracker) tidying(last *decode.Step) bool {
+	committed := t.sheet.Board()
+	added, undone := last.Since(committed)
+	return len(added) > 0 && len(added)+undone > 1 && scoresheet.Tidying(committed.Placement(), last.Placement())
+}
+
+// backAtStart reports whether the pieces have come back to where they start a
+// game by anything but proper play, or a takeback of the first plies.
+func (t *Tracker) backAtStart(last *decode.Step) bool {
+	if last.Placement() != xiangqi.Start().Placement() {
+		return false
+	}
+	if last.Depth == 0 {
+		return t.sheet.Played().Ply > scoresheet.LongestTakeback
+	}
+	return !t.sheet.InPlay() || last.Rule != 0 || last.After.Turn() != xiangqi.Red
+}
+
+// accept takes the shot of the latest frame, in which all is explained, as the reference.
+func (t *Tracker) accept(shot *evidence.Shot, beam decode.Beam) {
+	old := t.main.reference
+	if old != nil && shot.Lattice.Corners() != old.Lattice.Corners() {
+		// The small errors of following would add up over a game.
+		refined := evidence.NewShot(grid.Refine(shot.Image, shot.Lattice, nil).Lattice, shot.Image)
+		refined.Covered, refined.Touched, shot = shot.Covered, shot.Touched, refined
+	}
+	t.aim(shot)
+	t.gate.MarkReference()
+	t.backlog.Clear()
+	t.setReference(t.keep(shot), beam.Rebased())
+}
+
+// setReference goes on from a picture that the tracker owns, and which the hypotheses explain.
+func (t *Tracker) setReference(reference *evidence.Shot, beam decode.Beam) {
+	if old := t.main.reference; old != nil {
+		t.backlog.Recycle(old.Image)
+	}
+	t.main.reference, t.tentative, t.retry = reference, nil, retry{}
+	t.setBeam(beam)
+	t.status.seen, t.status.touched, t.status.missingSince = new(decode.Observation), reference.Touched, nil
+	t.setTrouble(trouble{}, points.Set{})
+}
+
+// keep returns a shot with a picture of its own.
+func (t *Tracker) keep(shot *evidence.Shot) *evidence.Shot {
+	kept := *shot
+	kept.Image = t.backlog.Copy(shot.Image)
+	return &kept
+}
+
+// acceptCovered takes a shot as the reference although something has come to stay on a
+// part of the board, if the rest shows the committed position. Play can then go on beside it.
+func (t *Tracker) acceptCovered(shot *evidence.Shot, f frame, d *decoding) bool {
+	covered := d.occlusion.Hand.Or(d.occlusion.Spots)
+	if f.handLikely || f.source == decode.Photo || covered.Len() > mostCovered || len(t.pending) > 0 {
+		return false
+	}
+	e := d.seen.Evidence
+	e.Hidden = covered
+	if missing, others := decode.Observe(e, decode.AtRest).Faults(t.sheet.Board().Placement()); !missing.Or(others).Empty() {
+		return false
+	}
+	shot.Covered = shot.Covered.Or(covered)
+	t.accept(shot, decode.NewBeam(t.sheet.Board()))
+	t.setTrouble(troubleCovered, covered)
+	return true
+}
+
+// awaitMissing handles a frame in which a piece has left its point and is not seen elsewhere. It
+// may be in someone's hand, so the reference stays. Once play has gone on without it, it is given up.
+func (t *Tracker) awaitMissing(shot *evidence.Shot, d *decoding) {
+	const patience = 2 // plies: both players have seen it gone
+	s, best := &t.status, d.beam.Best()
+	missing := d.missing
+	if !d.witnessed() {
+		missing[best.Move.From] = true
+	}
+	if s.missingSince == nil || s.missing.And(missing).Empty() {
+		s.missing, s.missingSince = missing, best
+	}
+	if best.Depth < s.missingSince.Depth+patience || !d.witnessed() {
+		t.decoded, t.tentative, s.seen, s.touched = d.beam, nil, d.seen, shot.Touched
+		t.setTrouble(troubleMissing, missing)
+		return
+	}
+	placement, beam := best.Placement(), d.beam
+	if read, ok := t.read(shot); ok {
+		for sq := range missing.Without(points.Occupied(read.placement)).All() {
+			placement[sq] = xiangqi.NoPiece
+		}
+	}
+	if pos, ok := playable(placement); ok && placement != best.Placement() {
+		beam = decode.NewBeam(best.SetUp(pos.WithTurn(best.After.Turn()), false))
+	}
+	t.accept(shot, beam)
+}
