@@ -13,7 +13,7 @@ import (
 // spreads by their sum, so the boxes share that work as in Horner's rule: start with the
 // columns of the widest, spread them by as much as it is wider than the next, take in the
 // columns of that one, and so on. A disk costs one term for each of its rows, and two
-// or three for each different width.
+// for each different width.
 //
 // A single tall box has its columns from the method of van Herk (1992) and of Gil and
 // Werman (1993). The rows are cut into blocks as tall as the box. Wherever it lies, the
@@ -184,14 +184,14 @@ func (f *grayFilter[T]) take(dst []T) []T {
 // spread turns terms that have yet to be spread over from columns into terms that have
 // to be spread over to columns, which are no more.
 func (f *grayFilter[T]) spread(from, to int) {
-	// Each level of the terms stands for done columns.
-	for done, all := 1, from-to+1; done < all; {
+	// Each level of the terms will stand for done columns, so shifts that far apart leave no gap.
+	for done := to; done < from; {
 		row := f.terms[0]
 		if len(f.terms) > 1 {
-			f.take(f.row[:wholeBlocks(f.width+from-done)])
+			f.take(f.row[:wholeBlocks(f.width+from-done+to-1)])
 			row = f.row
 		}
-		span := min(done*fanIn, all)
+		span := min(done*fanIn, from)
 		f.terms = f.terms[:0]
 		for x := 0; x < span-done; x += done {
 			f.terms = append(f.terms, row[x:])

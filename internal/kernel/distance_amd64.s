@@ -36,12 +36,15 @@ TEXT ·approachSIMD(SB), NOSPLIT, $0-72
 	MOVQ      columns_len+8(FP), CX
 	MOVQ      row_base+24(FP), SI
 	MOVQ      sites_base+48(FP), DX
+	IMUL3Q    $-4, CX, R8
+	ADDQ      SI, R8                 // the next row, which is the one above
 	SPLAT($const_far, X14, Y14)
 	VCVTDQ2PS Y14, Y14
 	SPLAT($0x3f800000, X15, Y15)     // 1.0
 	XORL      AX, AX
 
 loop:
+	PREFETCHT0 (R8)(AX*4)
 	VADDPS     (DI)(AX*4), Y15, Y0
 	VMINPS     (SI)(AX*4), Y0, Y0
 	VMOVUPS    Y0, (DI)(AX*4)
