@@ -19,6 +19,14 @@ func timeFind(b *testing.B, m *morph.Mask) {
 
 func BenchmarkComponents8(b *testing.B) { masktest.Each(b, timeFind) }
 
+func BenchmarkSplit(b *testing.B) {
+	masktest.Each(b, func(b *testing.B, m *morph.Mask) {
+		for b.Loop() {
+			blob.Split(m, nil)
+		}
+	})
+}
+
 func BenchmarkSizes(b *testing.B) {
 	b.Run("op=Components8", func(b *testing.B) { masktest.Sizes(b, timeFind) })
 }

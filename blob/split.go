@@ -3,6 +3,7 @@ package blob
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -51,10 +52,13 @@ func Split(m *morph.Mask, opts *SplitOptions) []Blob {
 	s.Neck = cmp.Or(s.Neck, defaultNeck)
 
 	// A rim of background saves testing for the edges.
-	morph.Crop(&s.mask, m, m.Bounds().Inset(-1))
-	morph.Distance(&s.distance, &s.mask, nil)
+	plane := m.Bounds().Inset(-2)
+	plane.Max.X += -plane.Dx() & 7
+	if int64(plane.Dx())*int64(plane.Dy()) > math.MaxInt32 {
+		panic("blob: too many pixels to split")
+	}
+	morph.Distance(&s.distance, morph.Crop(&s.mask, m, plane), nil)
 	s.climb()
-	s.findSaddles()
 	s.join()
 	return s.parts()
 }
@@ -64,130 +68,90 @@ type splitter struct {
 	SplitOptions
 	mask     morph.Mask
 	distance morph.DistanceMap
-	labels   []int32       // by pixel: its hill, or 0
-	hills    []hill        // by label
-	runs     []labelledRun // of the hills, from the corner of mask
-	saddles  []saddle
-	path     []int
+	// links holds for each pixel another on its way up, or else the complement of its hill's
+	// label. The background leads to pixel 0, which has the label 0.
+	links    []int32
+	critical []uint8  // a bit for each pixel that is a peak or a saddle
+	hills    []hill   // by label
+	saddles  []uint64 // the bits of a height above those of a pixel, so that they sort by height
+	runs     []labelledRun
 }
 
 var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
 // A hill is the pixels that lead up to one peak.
 type hill struct {
+	peak   int32
 	height float32
 	parent int32 // a hill that it has been joined to, which is no lower, or itself
 	part   int32
 }
 
-// A saddle is a way from one hill to another, and the height of its lowest point.
-type saddle struct {
-	height float32
-	a, b   int32
-}
-
-// climb labels each pixel with its hill, and lists the runs of the hills.
+// climb links the pixels, and lists the hills and the saddles. As in Morse theory, these are
+// the only pixels at which the land above a falling level gains an island or joins two.
 func (s *splitter) climb() {
 	heights, stride := s.distance.Pix, s.distance.Stride
-	s.labels = kernel.Resize(s.labels, len(heights))
-	clear(s.labels)
-	s.hills, s.runs = append(s.hills[:0], hill{}), s.runs[:0]
-	labels, steps := s.labels, neighbourSteps(stride)
-	for y := range s.distance.Rect.Dy() {
-		for p := y * stride; p < (y+1)*stride; p++ {
-			if heights[p] == 0 || labels[p] != 0 {
-				continue
+	s.links, s.critical = kernel.Resize(s.links, len(heights)), kernel.Resize(s.critical, len(heights)/8)
+	kernel.Uphill(s.links, s.critical, heights, stride)
+	s.links[0] = ^0
+	s.hills, s.saddles = append(s.hills[:0], hill{}), s.saddles[:0]
+	for i := 2 * stride / 8; i < len(s.critical)-2*stride/8; i++ {
+		for eight := s.critical[i]; eight != 0; eight &= eight - 1 {
+			p := int32(8*i + bits.TrailingZeros8(eight))
+			if label := int32(len(s.hills)); s.links[p] == p {
+				s.links[p], s.hills = ^label, append(s.hills, hill{peak: p, height: heights[p], parent: label})
+			} else {
+				s.saddles = append(s.saddles, uint64(math.Float32bits(heights[p]))<<32|uint64(p))
 			}
-			path, q := s.path[:0], p
-			for labels[q] == 0 {
-				path = append(path, q)
-				if way := steepest(heights, q, stride); way >= 0 {
-					q += steps[way]
-				} else {
-					labels[q] = int32(len(s.hills))
-					s.hills = append(s.hills, hill{height: heights[q], parent: labels[q]})
-				}
-			}
-			for _, passed := range path {
-				labels[passed] = labels[q]
-			}
-			s.path = path
-		}
-		s.runs = appendRuns(s.runs, labels[y*stride:][:stride], 0, y)
-	}
-}
-
-// steepest returns which of [neighbourSteps] leads up most steeply from p, or -1 at a peak.
-func steepest(heights []float32, p, stride int) int {
-	above, row, below := heights[p-stride-1:][:3], heights[p-1:][:3], heights[p+stride-1:][:3]
-	// Positive numbers order as their bits do. The last three make room for the way.
-	key := func(slope float32, way int32) int32 { return int32(math.Float32bits(slope))&^7 | way }
-	const diagonal = 1 / math.Sqrt2
-	h := row[1]
-	best := max(key(above[1]-h, 0), key(row[0]-h, 1), key(row[2]-h, 2), key(below[1]-h, 3),
-		key((above[0]-h)*diagonal, 4), key((above[2]-h)*diagonal, 5), key((below[0]-h)*diagonal, 6), key((below[2]-h)*diagonal, 7))
-	if best < 8 {
-		return -1
-	}
-	return int(best & 7)
-}
-
-// findSaddles lists the saddles that may join hills.
-func (s *splitter) findSaddles() {
-	heights, stride := s.distance.Pix, s.distance.Stride
-	s.saddles = s.saddles[:0]
-	above := 0 // the first run of the row above that may touch this one or a later one
-	for i, run := range s.runs {
-		row := run.Y * stride
-		if left := s.runs[max(i-1, 0)]; left.Y == run.Y && left.X1 == run.X0 {
-			s.addSaddle(saddle{min(heights[row+run.X0-1], heights[row+run.X0]), left.label, run.label})
-		}
-		for s.runs[above].Y < run.Y-1 || s.runs[above].Y < run.Y && s.runs[above].X1 < run.X0 {
-			above++
-		}
-		for _, other := range s.runs[above:] {
-			if other.Y == run.Y || other.X0 > run.X1 {
-				break
-			}
-			if other.label == run.label {
-				continue
-			}
-			var height float32
-			for x := max(run.X0, other.X0-1); x < min(run.X1, other.X1+1); x++ {
-				for u := max(x-1, other.X0); u < min(x+2, other.X1); u++ {
-					height = max(height, min(heights[row+x], heights[row-stride+u]))
-				}
-			}
-			s.addSaddle(saddle{height, other.label, run.label})
 		}
 	}
 }
 
-// addSaddle drops a saddle that is a neck already, since joining only makes hills higher.
-func (s *splitter) addSaddle(at saddle) {
-	if !s.isNeck(at) {
-		s.saddles = append(s.saddles, at)
+// labelled returns the first pixel on the way up from p that has a label.
+func labelled(links []int32, p int32) int32 {
+	for links[p] >= 0 {
+		p = links[p]
 	}
+	return p
 }
 
-func (s *splitter) isNeck(at saddle) bool {
-	peak, neck := float64(min(s.hills[at.a].height, s.hills[at.b].height)), float64(at.height)
-	return neck < s.Neck*peak && peak-neck > ridgeNoise && peak > s.MinRadius
+// relink gives a link or a label to the pixels before that one.
+func relink(links []int32, p, link int32) {
+	for links[p] >= 0 {
+		p, links[p] = links[p], link
+	}
 }
 
 // join joins the hills across each saddle that is not a neck.
 func (s *splitter) join() {
-	slices.SortFunc(s.saddles, func(a, b saddle) int { return cmp.Compare(b.height, a.height) })
-	for _, at := range s.saddles {
-		at.a, at.b = s.root(at.a), s.root(at.b)
-		if at.a == at.b || s.isNeck(at) {
-			continue
-		}
-		if s.hills[at.a].height < s.hills[at.b].height {
-			at.a, at.b = at.b, at.a
-		}
-		s.hills[at.b].parent = at.a
+	heights, steps := s.distance.Pix, neighbourSteps(s.distance.Stride)
+	hillOf := func(p int32) int32 {
+		peak := labelled(s.links, p)
+		relink(s.links, p, peak)
+		return s.root(^s.links[peak])
 	}
+	slices.Sort(s.saddles)
+	for _, saddle := range slices.Backward(s.saddles) {
+		p := int32(saddle)
+		a := hillOf(p)
+		for _, step := range steps {
+			q := p + int32(step)
+			if !kernel.Higher(heights, q, p) {
+				continue
+			}
+			if b := hillOf(q); a != b && !s.isNeck(heights[p], a, b) {
+				if s.hills[a].height < s.hills[b].height {
+					a, b = b, a
+				}
+				s.hills[b].parent = a
+			}
+		}
+	}
+}
+
+func (s *splitter) isNeck(saddle float32, a, b int32) bool {
+	peak, neck := float64(min(s.hills[a].height, s.hills[b].height)), float64(saddle)
+	return neck < s.Neck*peak && peak-neck > ridgeNoise && peak > s.MinRadius
 }
 
 // root returns the highest of the hills that one has been joined to.
@@ -199,22 +163,53 @@ func (s *splitter) root(label int32) int32 {
 	return label
 }
 
-// parts makes a blob of each set of joined hills.
+// parts makes a blob of each set of joined hills. It labels the pixels from the last to the
+// first, so that a link to the right or down leads to one that is labelled already. The
+// other links lead straight to the end of their slope, which many pixels share.
 func (s *splitter) parts() []Blob {
-	origin := s.mask.Bounds().Min
-	runs, n := s.runs[:0], int32(0)
-	for _, run := range s.runs {
-		h := &s.hills[s.root(run.label)]
+	for label, h := range s.hills {
+		s.links[h.peak] = ^s.root(int32(label))
+	}
+	plane, stride, runs := s.mask.Bounds(), s.distance.Stride, s.runs[:0]
+	for y := plane.Dy() - 3; y >= 2; y-- {
+		for end := stride; end > 0; {
+			start, mark := lastRun(s.links, y*stride, end)
+			if mark != ^0 {
+				runs = append(runs, labelledRun{Run{plane.Min.Y + y, plane.Min.X + start, plane.Min.X + end}, ^mark})
+			}
+			end = start
+		}
+	}
+	slices.Reverse(runs)
+	var n int32
+	for i, run := range runs {
+		h := &s.hills[run.label]
 		if h.part == 0 {
 			n++
 			h.part = n
 		}
-		run = labelledRun{Run{origin.Y + run.Y, origin.X + run.X0, origin.X + run.X1}, h.part}
-		if last := len(runs) - 1; last >= 0 && runs[last].label == run.label && runs[last].Y == run.Y && runs[last].X1 == run.X0 {
-			runs[last].X1 = run.X1
-		} else {
-			runs = append(runs, run)
-		}
+		runs[i].label = h.part
 	}
+	s.runs = runs
 	return assemble(runs, int(n), morph.Eight)
+}
+
+// lastRun labels the last run among the n pixels from first on. It returns how many of them
+// lie before it, and the complement of its label.
+func lastRun(links []int32, first, n int) (before int, mark int32) {
+	row := links[first:][:n]
+	mark = links[labelled(links, int32(first+n-1))]
+	for x := n - 1; x >= 0; x-- {
+		// Most pixels are one link away from the label.
+		if link := uint(row[x]); link < uint(len(links)) && links[link] == mark {
+			row[x] = mark
+			continue
+		}
+		p := int32(first + x)
+		if links[labelled(links, p)] != mark {
+			return x + 1, mark
+		}
+		relink(links, p, mark)
+	}
+	return 0, mark
 }
