@@ -97,6 +97,9 @@ func (p *textParser) openParenthesis(s string, size int) {
 		p.fail(p.src.line, errTooDeep)
 		p.skipToNextGame()
 		return
+	case !p.grow(1, p.src.line):
+		p.skipToNextGame()
+		return
 	case parent == nil:
 		p.fail(p.src.line, corruptf("a variation comes before any move"))
 	default:

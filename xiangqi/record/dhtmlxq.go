@@ -126,6 +126,8 @@ func dhtmlDraft(fields []dhtmlField) *draft {
 	for _, f := range fields {
 		numbers := dhtmlNumbers(f.name, "move_")
 		switch tag := headerKeys[f.name]; {
+		case (f.name == "movelist" || len(numbers) == 3) && !d.grow(1+len(f.value)/4, f.line):
+			return d
 		case f.name == "binit":
 			dhtmlSetUp(d, f)
 		case f.name == "movelist":

@@ -20,6 +20,7 @@ type draft struct {
 	fromZero   bool   // ranks are known to count from 0
 	result     Result // as given after the moves
 
+	nodes    int    // moves and variations so far
 	fault    *Error // of the structure; the first one found
 	warnings []*Error
 	origin
@@ -128,6 +129,14 @@ func (d *draft) fail(line int, err error) {
 	if d.fault == nil {
 		d.fault = &Error{Line: line, Err: err}
 	}
+}
+
+// grow counts n moves or variations, and fails the draft if that is too many.
+func (d *draft) grow(n, line int) bool {
+	if d.nodes += n; d.nodes > maxNodes {
+		d.fail(line, errTooMany)
+	}
+	return d.nodes <= maxNodes
 }
 
 func (d *draft) warn(line int, err error) {

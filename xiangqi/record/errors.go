@@ -54,13 +54,16 @@ func corruptf(format string, args ...any) error {
 
 const (
 	defaultMaxBytes = 256 << 20
-	// maxGameBytes keeps a game within about 1 GB of memory. The largest real one
-	// that we know, a tree of openings, has 0.5 MiB.
+	// These two bound the memory for one game. The largest real one that we know,
+	// a tree of openings, has 0.5 MiB.
 	maxGameBytes = 8 << 20
+	maxNodes     = 500_000 // moves and variations
 	maxDepth     = 1000
 )
 
 var errTooDeep = fmt.Errorf("%w: variations lie deeper than the limit of %d", ErrTooLarge, maxDepth)
+
+var errTooMany = fmt.Errorf("%w: one game has more moves and variations than the limit of %d", ErrTooLarge, maxNodes)
 
 func errTooLong(what string, limit int64) error {
 	if limit%(1<<20) == 0 {

@@ -166,6 +166,18 @@ func TestLimitOfOneGame(t *testing.T) {
 	}
 }
 
+func TestLimitOfMovesCostsOneGame(t *testing.T) {
+	for _, text := range []string{
+		"1. h2e2 " + strings.Repeat("()", maxNodes) + "\n[Red \"\"] *",
+		field("movelist", strings.Repeat("7747", maxNodes)) + field("movelist", "7747"),
+		`{"start_fen":"` + startFEN + `","moves":[` + strings.Repeat(`"a0a0",`, maxNodes/10) + `"a0a0"]}` + "\n" + `{"start_fen":"` + startFEN + `"}`,
+	} {
+		if games, errs := readAll(text, nil); len(games) != 1 || len(errs) != 1 || !errors.Is(errs[0], ErrTooLarge) {
+			t.Errorf("%.20q: %d games, %v", text, len(games), errs)
+		}
+	}
+}
+
 func TestZeroError(t *testing.T) {
 	if got := new(Error).Error(); got != "game 0" {
 		t.Error(got)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -260,4 +261,36 @@ func TestContentDecidesTheResumedFormat(t *testing.T) {
 	path := put(t, filepath.Join(dir, "a.xqf"), "1. c3c4 1-0\n")
 	startRecording(t, path, FileOptions{Resume: true}).save(played("h2e2", Draw), played("g3g4", Unknown))
 	checkFolder(t, dir, map[string]string{"a.xqf": "c3c4|h2e2|g3g4"})
+}
+
+// FuzzResume wants a further game to cost no byte of any file, and to be found again.
+func FuzzResume(f *testing.F) {
+	for _, text := range spellings {
+		f.Add([]byte(text))
+	}
+	f.Add([]byte(encode(f, utf16BE.charset(), "\ufeff1. 炮二平五 1-0 1. c3c4")))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		o := FileOptions{Resume: true}
+		d := document{content: content}
+		games, err := d.resume(&o)
+		if err != nil || d.format == formatXQF || d.format == formatOther {
+			return
+		}
+		kept := content
+		if len(d.entries) > 0 {
+			kept, games = content[:d.entries[0].at], games[:len(games)-1]
+		}
+		g := played("h2e2 h9g7", Draw)
+		text, err := d.marshal(g)
+		if err != nil {
+			return // OpenFile refuses it
+		}
+		next, entries, _ := d.splice(content, d.entries, [][]byte{text})
+		if !bytes.HasPrefix(next, kept) {
+			t.Fatalf("%q became %q", content, next)
+		}
+		if again, _ := readAll(string(next), nil); d.holds(next, []*Game{g}, entries) && len(again) <= len(games) {
+			t.Fatalf("%d earlier games, and now %d in all: %q", len(games), len(again), next)
+		}
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
@@ -125,6 +126,9 @@ func (p *jsonParser) next() (*draft, error) {
 		if d, err := p.segments(); !errors.Is(err, errEnd) {
 			if err == nil {
 				d.origin = p.origin
+				if d.fault != nil {
+					d.fault.Line = d.from.line
+				}
 			}
 			return d, err
 		}
@@ -150,6 +154,9 @@ func (p *jsonParser) next() (*draft, error) {
 }
 
 func jsonToPGN(line string) ([]byte, error) {
+	if strings.Count(line, "{")+strings.Count(line, `","`) > 2*maxNodes { // before they take memory
+		return nil, errTooMany
+	}
 	in := jsonGame{StartFEN: xiangqi.Start(), Version: jsonVersion}
 	if err := json.Unmarshal([]byte(line), &in); err != nil {
 		return nil, corruptf("the line is not one game in JSON: %.200q", err)
@@ -165,6 +172,21 @@ func jsonToPGN(line string) ([]byte, error) {
 	if g.Line, err = in.line(); err != nil {
 		return nil, err
 	}
+	// Each segment of a casual game repeats the tags.
+	const ownTags = 300 // bytes, about, that a segment has beside the game's tags
+	size := ownTags
+	for _, tag := range g.Tags {
+		size += len(tag.Name) + len(tag.Value)
+	}
+	breaks := 0
+	for step := range g.Replay() {
+		if step.Setup != nil || !step.Before.IsLegal(step.Move) {
+			breaks++
+		}
+	}
+	if breaks > maxGameBytes/size {
+		return nil, errTooLong("one game as PGN", maxGameBytes)
+	}
 	return formatGame(g, WriteOptions{Notation: notation.ICCS})
 }
 
@@ -175,8 +197,8 @@ func (in jsonLine) line() (line Line, err error) {
 			line.Plies = append(line.Plies, Ply{Move: in.Moves[played]})
 		}
 	}
-	for _, note := range in.Notes {
-		if note.After < played || note.After > len(in.Moves) {
+	for i, note := range in.Notes {
+		if note.After < played || note.After > len(in.Moves) || i > 0 && note.After == played && note.Setup == nil {
 			return line, corruptf("the note after %d moves is out of order", note.After)
 		}
 		if playTo(note.After); note.Setup != nil {
@@ -186,11 +208,11 @@ func (in jsonLine) line() (line Line, err error) {
 			if len(note.Marks)+len(note.Variations) > 0 {
 				return line, corruptf("a mark or a variation comes before any move")
 			}
-			line.Comment = paragraphs(line.Comment, note.Comment)
+			line.Comment = note.Comment
 			continue
 		}
 		ply := &line.Plies[len(line.Plies)-1]
-		ply.Comment = paragraphs(ply.Comment, note.Comment)
+		ply.Comment = note.Comment
 		for _, mark := range note.Marks {
 			if uint(Mark(mark)) != mark {
 				return line, corruptf("%d is not a mark", mark)

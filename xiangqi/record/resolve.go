@@ -22,6 +22,9 @@ type resolver struct {
 // resolve holds the draft against the rules. Its error is an *Error.
 func (d *draft) resolve(number int) (segment, error) {
 	r := resolver{draft: d, number: number}
+	if d.nodes > maxNodes {
+		return segment{}, &Error{Game: number, Line: d.fault.Line, Err: errTooMany}
+	}
 	g := new(Game)
 	link, fault := r.readTags(g)
 	if fault != nil {

@@ -151,6 +151,10 @@ func (p *textParser) word() {
 
 // move takes n bytes as a move.
 func (p *textParser) move(pattern notation.Pattern, n int) {
+	if !p.grow(1, p.src.line) {
+		p.skipToNextGame()
+		return
+	}
 	line := p.current()
 	if line.moves == nil && len(p.nest) == 0 {
 		line.moves = make([]draftMove, 0, 128)

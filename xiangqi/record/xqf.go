@@ -244,6 +244,9 @@ func (f *xqfFile) readTree(d *draft, text func([]byte) string) {
 			d.fail(0, err)
 			return
 		}
+		if !d.grow(1, 0) {
+			return
+		}
 		if !root { // the first node only carries the opening comment
 			line.moves = append(line.moves, moveAt(n.move, 0))
 			if sibling != nil {
