@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"image/color"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -224,4 +226,27 @@ func (b *robotTable) emptyBeside(m xiangqi.Move) xiangqi.Square {
 		return d.X*d.X + d.Y*d.Y
 	}
 	return slices.MinFunc(empty, func(p, q xiangqi.Square) int { return distance(p) - distance(q) })
+}
+
+// In the clip the arm knocks a6 off with its second reply, and the person plays i0h0 at 0:24.
+func TestPlayDoesNotGoSilentAfterAPieceIsKnockedOff(t *testing.T) {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		t.Skip("ffmpeg is not installed")
+	}
+	stdout, stderr, status := call(t, "", "play", "testdata/knocked-off.mp4", "--pitch", "40", "--depth", "3", "--seed", "1", "--json")
+	first, last := map[string]float64{}, map[string]float64{}
+	for line := range strings.Lines(stdout) {
+		var e struct {
+			Event, Code string
+			Ply         int
+			Time        float64
+		}
+		if err := json.Unmarshal([]byte(line), &e); err != nil {
+			t.Fatal(err)
+		}
+		first[fmt.Sprint(e.Event, " ", e.Ply)], last[e.Code] = cmp.Or(first[fmt.Sprint(e.Event, " ", e.Ply)], e.Time), e.Time
+	}
+	if answer := first["reply 6"]; status != 0 || first["verified 4"] != 0 || first["misplaced 4"] == 0 || answer == 0 || answer > 28 || last["missing_piece"] < 40 {
+		t.Errorf("status %d\n%s%s", status, stdout, stderr)
+	}
 }

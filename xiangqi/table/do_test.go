@@ -70,6 +70,23 @@ func TestPositionAndTurn(t *testing.T) {
 	}
 }
 
+func TestResultFinishesAndNewBegins(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "games.pgn")
+	s := open(t, newScene(), table.Options{Output: path})
+	s.film(1)
+	s.play("h2e2")
+	s.do("result 0-1")
+	s.play("h9g7")
+	s.do("new game")
+	s.film(2)
+	s.play("h0g2")
+	s.do("result draw", "result 1-0 1")
+	games := load(t, path)
+	if len(games) != 2 || moves(games[0]) != "h2e2" || games[0].Result != record.RedWins || moves(games[1]) != "h0g2" || games[1].Result != record.Draw {
+		t.Errorf("saved %+v", games)
+	}
+}
+
 func TestRefusalsChangeNothing(t *testing.T) {
 	s := open(t, newScene(), table.Options{})
 	refuses := func(line string, code table.Code) {

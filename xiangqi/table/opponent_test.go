@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -146,6 +147,27 @@ func TestStrayPieceComesWithItsRepair(t *testing.T) {
 	s.play("b5a6")
 	s.hears("verified h9g7")
 	s.hasMoves("h2e2 h9g7")
+}
+
+func TestKnockedOffPieceStaysReportedAndPlayGoesOn(t *testing.T) {
+	s := against(t, newScene(), script("h9g7 b9c7"), table.Options{Heartbeat: 5 * time.Second})
+	s.play("h2e2")
+	s.hears("reply h9g7")
+	s.Play("h9g7")
+	s.Take(square("a6"))
+	s.film(6)
+	s.hears("misplaced missing_piece h9g7")
+	s.play("h0g2")
+	if e := s.hears("reply b9c7")[0]; fmt.Sprint(e.Faults) != "[the black soldier at a6 is missing]" {
+		t.Errorf("the faults are %v", e.Faults)
+	}
+	s.film(6)
+	if beats := s.take(table.EventHeartbeat); len(beats) == 0 || fmt.Sprint(beats[0].Points) != "[a6]" {
+		t.Errorf("the heartbeats are %+v", beats)
+	}
+	s.Put(scene.Point(square("a6")), xiangqi.Start().At(square("a6")))
+	s.play("b9c7")
+	s.hears("verified b9c7")
 }
 
 // An engineFunc is an engine that calls a function before it plays h9g7.
