@@ -47,7 +47,7 @@ func TestCalibrateAndRig(t *testing.T) {
 		{"move photos/2.jpg photos/3.jpg --rig a.rig --fen auto", "h2e2", 0},
 		{"record photos --rig a.rig", "h2e2", 0},
 		{"play photos --rig a.rig --depth 1", "mm; arm", 0},
-		{"record photos/1.jpg --rig a.rig", "no game was seen: the rig's board is not in view", 1},
+		{"record photos/1.jpg --rig a.rig", "no game was seen: the board is not in view", 1},
 		{"locate photos/1.jpg --rig a.rig", "no xiangqi board", 1},
 		{"read photos/3.jpg --rig photos/2.jpg", "--rig: photos/2.jpg: not a rig file", 1},
 		{"record photos --rig missing.rig", "missing.rig", 1},

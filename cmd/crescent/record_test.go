@@ -157,7 +157,7 @@ func TestRecordRefusals(t *testing.T) {
 		{[]string{"absent.mp4"}, 1, "absent.mp4"},
 		{[]string{"-"}, 1, "empty"},
 		{[]string{blank, "-o", filepath.Join(pgn, "game.pgn")}, 1, "game.pgn"},
-		{[]string{blank, "-o", filepath.Join(blank, "9.jpg"), "--resume"}, 1, "cannot resume"},
+		{[]string{blank, "-o", writePicture(t, "other.jpg", picturetest.File("before.jpg")), "--resume"}, 1, "cannot resume"},
 		{[]string{blank, "--resume"}, 2, "-o"},
 		{[]string{blank, "--tag", "Red"}, 2, "NAME=VALUE"},
 		{[]string{blank, "--tag", "FEN=9"}, 2, "FEN"},
