@@ -12,17 +12,14 @@ import (
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/robot"
+	"github.com/crescent/crescent/xiangqi/table"
 	"github.com/crescent/crescent/xiangqi/ucci"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 func playCommand() *cobra.Command {
-	var (
-		r         = recorder{heartbeat: 5 * time.Second}
-		tolerance float64
-		sizes     sizeFlags
-		o         opponent
-	)
+	r := recorder{heartbeat: 5 * time.Second}
+	var p playFlags
 	cmd := &cobra.Command{
 		Use:   "play [SOURCE]",
 		Short: "Play against an engine, on a real board or in the terminal",
@@ -42,41 +39,63 @@ Without a SOURCE it is a game in the terminal. Type moves in any notation, such 
   crescent play camera:0 --rig arm.rig --json
   crescent play camera:0 --engine fairy-stockfish --time 200ms`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				err = checkTerminalFlags(cmd, r.fen)
-			} else {
-				r.board.rig.Size, err = playSize(r.board.rig, &sizes)
+				if err := checkTerminalFlags(cmd, r.fen); err != nil {
+					return err
+				}
 			}
-			switch given := cmd.Flags().Changed("tolerance"); {
-			case err != nil:
-				return err
-			case given && !(tolerance > 0):
-				return usagef("--tolerance must be above 0")
-			case given && r.board.rig.Size.IsZero():
-				return usagef("--tolerance needs --pitch, or a rig that has one")
-			}
-			if err := o.start(cmd); err != nil {
+			if err := p.start(&r); err != nil {
 				return err
 			}
-			defer o.stop()
+			defer p.stop()
 			if len(args) == 0 {
-				return playInTerminal(&r, &o)
+				return playInTerminal(&r, &p.opponent)
 			}
 			opts, err := r.options()
 			if err != nil {
 				return err
 			}
-			opts.Engine, opts.Play = o.Engine, true
-			opts.Robot = robot.Options{Person: o.person, Search: &o.limits, Tolerance: tolerance}
+			p.configure(opts)
 			return r.run(args[0], opts)
 		},
 	}
 	r.register(cmd)
-	sizes.register(cmd)
-	o.register(cmd)
-	cmd.Flags().Float64Var(&tolerance, "tolerance", 0, fmt.Sprintf("how many `millimetres` off its point a reply may leave a piece (default: %g of the pitch)", robot.MaxMiss))
+	p.register(cmd)
 	return cmd
+}
+
+// playFlags are the flags of the commands that play on a board, beyond those that record it.
+type playFlags struct {
+	opponent
+	sizes     sizeFlags
+	tolerance float64
+}
+
+func (p *playFlags) register(cmd *cobra.Command) {
+	p.sizes.register(cmd)
+	p.opponent.register(cmd)
+	cmd.Flags().Float64Var(&p.tolerance, "tolerance", 0, fmt.Sprintf("how many `millimetres` off its point a reply may leave a piece (default: %g of the pitch)", robot.MaxMiss))
+}
+
+// start gives the recorder's rig its size, and makes the engine ready. If it succeeds, the caller must call stop.
+func (p *playFlags) start(r *recorder) (err error) {
+	r.board.rig.Size, err = playSize(r.board.rig, &p.sizes)
+	switch given := r.cmd.Flags().Changed("tolerance"); {
+	case err != nil:
+		return err
+	case given && !(p.tolerance > 0):
+		return usagef("--tolerance must be above 0")
+	case given && r.board.rig.Size.IsZero():
+		return usagef("--tolerance needs --pitch, or a rig that has one")
+	}
+	return p.opponent.start(r.cmd)
+}
+
+// configure lets the engine play at a table.
+func (p *playFlags) configure(o *table.Options) {
+	o.Engine, o.Play = p.Engine, true
+	o.Robot = robot.Options{Person: p.person, Search: &p.limits, Tolerance: p.tolerance}
 }
 
 // playSize returns the rig's size with what the flags override.
