@@ -147,7 +147,7 @@ func (a *analyst) position(reading vision.Reading) error {
 	if err != nil {
 		return err
 	}
-	if err := a.printPosition(v, reading.Covered); err != nil || a.output == "" {
+	if err := a.printPosition(v, reading.Doubtful); err != nil || a.output == "" {
 		return err
 	}
 	picture, err := diagram.Draw(pos, &diagram.Options{Arrow: v.Best.Move})

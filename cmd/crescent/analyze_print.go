@@ -70,7 +70,7 @@ func (a *analyst) printPosition(v analysis.Evaluation, doubtful []xiangqi.Square
 }
 
 func (a *analyst) print(lines []string) error {
-	_, err := io.WriteString(a.cmd.OutOrStdout(), translator(a.cmd)(strings.Join(lines, "\n"))+"\n")
+	_, err := io.WriteString(a.cmd.OutOrStdout(), printable(strings.Join(lines, "\n"))+"\n")
 	return err
 }
 

@@ -32,7 +32,7 @@ func readText(t *testing.T, path string) string {
 func manual(t *testing.T) map[string]string {
 	t.Helper()
 	pages := map[string]string{}
-	for _, pattern := range []string{"*.md", "docs/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/zh/*.md"} {
 		paths, _ := filepath.Glob(filepath.Join(repository, pattern))
 		for _, path := range paths {
 			pages[path] = readText(t, path)
@@ -137,6 +137,7 @@ func TestDocsCommandsWork(t *testing.T) {
 func parseCall(args []string) ([]string, error) {
 	root := &cobra.Command{Use: "crescent"}
 	root.AddCommand(commands()...)
+	registerLang(root)
 	c, rest, err := root.Find(args)
 	if err != nil {
 		return nil, err

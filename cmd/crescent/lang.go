@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,4 +43,31 @@ func translator(cmd *cobra.Command) func(string) string {
 		return chinese.Translate
 	}
 	return func(message string) string { return message }
+}
+
+// localize puts a command's notes and warnings into the language of --lang, and so
+// its output, where that is a report for people. Events are translated by their printer.
+func localize(cmd *cobra.Command) {
+	if !cmd.Flags().Changed("lang") {
+		return
+	}
+	translate := translator(cmd)
+	cmd.SetErr(translatingWriter{cmd.ErrOrStderr(), translate})
+	asJSON, _ := cmd.Flags().GetBool("json") // false for a command without the flag
+	if !asJSON && slices.Contains([]string{"move", "read", "analyze"}, cmd.Name()) {
+		cmd.SetOut(translatingWriter{cmd.OutOrStdout(), translate})
+	}
+}
+
+// A translatingWriter translates each write, which should hold whole lines.
+type translatingWriter struct {
+	w         io.Writer
+	translate func(string) string
+}
+
+func (t translatingWriter) Write(p []byte) (int, error) {
+	if _, err := io.WriteString(t.w, t.translate(string(p))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

@@ -54,6 +54,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 	}
 	root.AddCommand(commands()...)
+	registerLang(root)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	out := &checkedWriter{w: stdout}
@@ -65,13 +66,14 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), refuseOverwrite(cmd, args, stdout))
 		started = err == nil
+		localize(cmd)
 		return err
 	}
 	err := root.ExecuteContext(ctx)
 	if err = cmp.Or(err, out.failure()); err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "crescent:", printable(err.Error()))
+	fmt.Fprintln(stderr, "crescent:", printable(translator(root)(err.Error())))
 	if !started && out.failure() == nil || errors.As(err, new(usageError)) {
 		return 2
 	}

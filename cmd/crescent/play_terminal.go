@@ -377,7 +377,7 @@ func (t *terminalGame) suggest(kind table.Kind, pos xiangqi.Position, m xiangqi.
 // say prints text for people, and nothing with --json.
 func (t *terminalGame) say(text string) {
 	if text != "" && !t.out.asJSON {
-		_, err := fmt.Fprintln(t.out.stdout, text)
+		_, err := fmt.Fprintln(t.out.stdout, t.out.translate(text))
 		t.check(err)
 	}
 }
@@ -391,7 +391,7 @@ func (t *terminalGame) answer(text string) {
 
 // complain reports a line that could not be obeyed. A program that waits for an answer gets an event.
 func (t *terminalGame) complain(err error) {
-	fmt.Fprintln(t.out.stderr, "crescent:", printable(err.Error()))
+	fmt.Fprintln(t.out.stderr, "crescent:", printable(t.out.translate(err.Error())))
 	if t.out.asJSON {
 		t.emit(table.Event{Kind: table.EventRefused, Code: table.CodeBadCommand, Ply: len(t.record.Moves()), Reason: err.Error()})
 	}

@@ -127,7 +127,7 @@ func (r *recorder) options() (*table.Options, error) {
 		Tracker: vision.TrackerOptions{
 			Start: r.fen.given, ReadStart: r.fen.auto, Near: r.board.near.point, Casual: r.casual, Hold: r.hold, Debug: r.board.debug(),
 		},
-		Rig: r.board.rig, Heartbeat: r.heartbeat, OnEvent: r.out.print,
+		Rig: r.board.rig, Heartbeat: r.heartbeat, OnEvent: r.out.print, Translate: r.out.translate,
 	}
 	if r.cmd.Flags().Changed("turn") {
 		o.Tracker.Turn = &r.turn
@@ -171,7 +171,7 @@ func (r *recorder) watch(source string, w watcher) error {
 		catchUp = readCommands(r.cmd.Context(), in, func(line string) { _, _ = w.DoLine(ctx, line) }).catchUp
 	}
 	catchUp()
-	err := r.feed(ctx, source, w)
+	err := r.feed(ctx, source, w.Feed)
 	catchUp()
 	closeErr := w.Close()
 	if errors.Is(closeErr, table.ErrNoGame) {
@@ -180,12 +180,12 @@ func (r *recorder) watch(source string, w watcher) error {
 	return cmp.Or(err, r.out.failure(), closeErr)
 }
 
-// feed gives w the frames of source, until that or ctx ends.
-func (r *recorder) feed(ctx context.Context, source string, w watcher) error {
+// feed passes on the frames of source, until that or ctx ends.
+func (r *recorder) feed(ctx context.Context, source string, take func(context.Context, frame.Frame) error) error {
 	r.source.Stdin, r.source.Warn, r.source.FFmpegInput = r.cmd.InOrStdin(), r.out.warn, strings.Fields(r.input)
 	for f, err := range frame.Open(ctx, source, &r.source) {
 		if f.Still = f.Still || r.photos; err == nil {
-			err = w.Feed(ctx, f)
+			err = take(ctx, f)
 		}
 		if errors.Is(err, context.Canceled) {
 			break

@@ -20,6 +20,7 @@ type eventPrinter struct {
 	asJSON         bool
 	stdout, stderr io.Writer
 	terminal       bool
+	translate      func(string) string
 	stop           func() // ends the recording
 
 	mu  sync.Mutex
@@ -28,7 +29,8 @@ type eventPrinter struct {
 }
 
 func (p *eventPrinter) open(cmd *cobra.Command) {
-	p.stdout, p.stderr, p.stop = cmd.OutOrStdout(), cmd.ErrOrStderr(), func() {}
+	p.stdout, p.stderr, p.stop = cmd.OutOrStdout(), cmd.Root().ErrOrStderr(), func() {}
+	p.translate = translator(cmd)
 	file, ok := p.stderr.(*os.File)
 	p.terminal = ok && term.IsTerminal(int(file.Fd()))
 }
@@ -59,15 +61,16 @@ func (p *eventPrinter) makeRoom() (done func()) {
 
 func (p *eventPrinter) warn(err error) {
 	defer p.makeRoom()()
-	fmt.Fprintln(p.stderr, "crescent: warning:", printable(err.Error()))
+	fmt.Fprintln(p.stderr, printable(p.translate("crescent: warning: "+err.Error())))
 }
 
 // print prints an event. It stops the recording after a quit, or if nobody can hear of it any more.
 func (p *eventPrinter) print(e table.Event) {
 	defer p.makeRoom()()
-	text := printable(e.String())
+	e.Reason = p.translate(e.Reason)
+	text := printable(p.translate(e.String()))
 	if e.Kind == table.EventWarning {
-		fmt.Fprintln(p.stderr, "crescent: warning:", text)
+		fmt.Fprintln(p.stderr, p.translate("crescent: warning: "+text))
 	}
 	var err error
 	if seconds := int(e.Time.Seconds()); p.asJSON {
