@@ -57,7 +57,7 @@ func mustParse(text string) (entries []entry) {
 	return entries
 }
 
-// compile returns the pattern of all that a format string can print.
+// compile returns the pattern of what a format string prints. It ignores case, for a clause may begin a sentence.
 func compile(format string) *regexp.Regexp {
 	var b strings.Builder
 	verbs := verb.FindAllString(format, -1)
@@ -75,11 +75,13 @@ func compile(format string) *regexp.Regexp {
 			b.WriteString(`("(?:[^"\\]|\\.)*")`)
 		case 'v', 'c': // a word or a few, but no clause
 			b.WriteString(`([^:;,()]+?) *`)
+		case 's': // a name or a path, but no chain of errors
+			b.WriteString(`((?:[^:]|:\S)+?)`)
 		default:
 			b.WriteString(`(.+?)`)
 		}
 	}
-	return regexp.MustCompile("^" + b.String() + "$")
+	return regexp.MustCompile("(?i)^" + b.String() + "$")
 }
 
 // maxLine is the length beyond which a line is not one of ours, and not worth the search.
@@ -113,7 +115,7 @@ func translate(message string, operand bool) string {
 		return chinese
 	}
 	if sentence, ok := strings.CutSuffix(message, "."); ok {
-		if chinese, ok := lookUp(lowerFirst(sentence), operand); ok {
+		if chinese, ok := lookUp(sentence, operand); ok {
 			return chinese + "。"
 		}
 	}
@@ -124,23 +126,12 @@ func translate(message string, operand bool) string {
 	}
 	for _, at := range slices.Backward(joints) {
 		head, tail, mark := message[:at[0]], message[at[1]:], message[at[0]:at[1]]
-		chinese, ok := lookUp(head, false)
-		if !ok && mark == ". " {
-			chinese, ok = lookUp(lowerFirst(head), false)
-		}
-		if ok {
+		if chinese, ok := lookUp(head, false); ok {
 			return chinese + map[string]string{": ": "：", "; ": "；", ". ": "。"}[mark] + translate(tail, false)
 		}
 	}
 	rest := joints[0][1]
 	return message[:rest] + translate(message[rest:], false)
-}
-
-func lowerFirst(s string) string {
-	if s == "" || s[0] > unicode.MaxASCII {
-		return s
-	}
-	return strings.ToLower(s[:1]) + s[1:]
 }
 
 func lookUp(message string, operand bool) (string, bool) {
