@@ -1,0 +1,157 @@
+// Small helpers for the document. Strings only ever become text, never markup.
+
+/**
+ * Returns the element of that id, which must be of the given class.
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`#${id} is no ${type.name}`);
+  return element;
+}
+
+/** @param {string} id */
+export const element = (id) => find(id, HTMLElement);
+/** @param {string} id */
+export const button = (id) => find(id, HTMLButtonElement);
+/** @param {string} id */
+export const input = (id) => find(id, HTMLInputElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {...(Node | string)} children
+ */
+export function html(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return /** @type {HTMLElementTagNameMap[K]} */ (node);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...Node} children
+ */
+export function svg(tag, attributes, ...children) {
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
+/**
+ * Returns the names whose value is true, as a class attribute.
+ * @param {Record<string, boolean | undefined>} flags
+ */
+export const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(' ');
+
+/**
+ * Shows or hides elements by their ids.
+ * @param {Record<string, boolean>} visible
+ */
+export function show(visible) {
+  for (const [id, on] of Object.entries(visible)) find(id, Element).toggleAttribute('hidden', !on);
+}
+
+/**
+ * Sets the text of elements by their ids. Text that is the same stays, so that a screen reader does not repeat it.
+ * @param {Record<string, string>} texts
+ */
+export function write(texts) {
+  for (const [id, text] of Object.entries(texts)) {
+    if (element(id).textContent !== text) element(id).textContent = text;
+  }
+}
+
+/** @type {WeakMap<Element, string>} */
+const builtFrom = new WeakMap();
+
+/**
+ * Replaces an element's children, unless they were built from the same data: a tap on one would be lost.
+ * @param {Element} parent
+ * @param {readonly unknown[]} data
+ * @param {() => (Node | string)[]} build
+ */
+export function rebuild(parent, data, build) {
+  const key = JSON.stringify(data);
+  if (builtFrom.get(parent) === key) return;
+  builtFrom.set(parent, key);
+  parent.replaceChildren(...build());
+}
+
+/**
+ * Shows a dialog, and returns the value of the button that closed it, or "".
+ * @param {string} id
+ * @returns {Promise<string>}
+ */
+export function ask(id) {
+  const dialog = find(id, HTMLDialogElement);
+  dialog.returnValue = '';
+  dialog.onclick = (event) => event.target === dialog && dialog.close(); // beside it
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener('close', () => resolve(dialog.returnValue), { once: true });
+  });
+}
+
+let toastTimer = 0;
+
+/** @param {string} message */
+export function toast(message) {
+  write({ toast: message });
+  show({ toast: true });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => show({ toast: false }), 7000);
+}
+
+/**
+ * Runs an action, and tells the person if it fails.
+ * @param {() => unknown} action
+ */
+export async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    if (error instanceof Error && error.name !== 'AbortError') toast(error.message);
+  }
+}
+
+/**
+ * Gives buttons their actions by their ids.
+ * @param {Record<string, () => unknown>} actions
+ */
+export function onClick(actions) {
+  for (const [id, action] of Object.entries(actions)) button(id).onclick = () => attempt(action);
+}
+
+/**
+ * Calls an action with the files that are picked in an input, even if they are the same again.
+ * @param {string} id
+ * @param {(files: [File, ...File[]]) => unknown} action
+ */
+export function onFiles(id, action) {
+  input(id).onchange = () => {
+    const [first, ...rest] = input(id).files ?? [];
+    input(id).value = '';
+    if (first) void attempt(() => action([first, ...rest]));
+  };
+}
+
+/**
+ * Shows a blob in an image or a video, and frees the one before.
+ * @param {HTMLImageElement | HTMLVideoElement} media
+ * @param {Blob} blob
+ */
+export function display(media, blob) {
+  URL.revokeObjectURL(media.src);
+  media.src = URL.createObjectURL(blob);
+}
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((resolve) => { setTimeout(resolve, milliseconds); });

@@ -1,0 +1,50 @@
+// A game as a tree of positions to step through.
+
+/** @import { Scene } from './board.js' */
+/** @import { FEN, Game, Ply, View } from './types.js' */
+
+/**
+ * @typedef {object} Step
+ * @property {string} key the same in each view of the game, for as long as the moves up to it are
+ * @property {FEN} fen
+ * @property {Ply} [ply] the one that leads here
+ * @property {Step} [previous]
+ * @property {Step} [next]
+ * @property {Step[][]} variations
+ */
+
+/** @typedef {{start: Step, end: Step, main: Step[], byKey: Map<string, Step>}} Tree */
+
+/** @type {(game: Game) => Tree} */
+export function treeOf(game) {
+  /** @type {Step} */
+  const start = { key: `${game.number}:`, fen: game.start, variations: [] };
+  const byKey = new Map([[start.key, start]]);
+
+  /** @type {(from: Step, plies: Ply[], branch: string) => Step[]} */
+  const follow = (from, plies, branch) => {
+    let previous = from;
+    return plies.map((ply, i) => {
+      const key = previous.key + (i ? '' : branch) + (ply.move ?? '=');
+      const variations = (ply.variations ?? []).map((line, n) => follow(previous, line, `(${branch}${n})`));
+      const step = { key, fen: ply.fen, ply, previous, variations };
+      if (i || !branch) previous.next = step;
+      byKey.set(key, step);
+      return previous = step;
+    });
+  };
+  const main = follow(start, game.plies, '');
+  return { start, end: main.at(-1) ?? start, main, byKey };
+}
+
+/** @type {(step: {fen: FEN, ply?: Ply}) => Scene} */
+export const sceneOf = ({ fen, ply }) => ({ fen, last: ply?.move, check: ply?.check });
+
+/**
+ * Returns the end of the game in progress, with the engine's reply.
+ * @type {(view: View) => Scene}
+ */
+export function liveScene({ game, reply }) {
+  const ply = game.plies.at(-1);
+  return { ...sceneOf({ fen: ply?.fen ?? game.start, ply }), arrow: reply?.move };
+}

@@ -1,0 +1,211 @@
+package live
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/notation"
+	"github.com/crescent/crescent/xiangqi/record"
+	"github.com/crescent/crescent/xiangqi/table"
+)
+
+// A tableView is all that the page shows of the table, with every move written out and
+// played, so that the page needs neither rules nor notation. page/types.js mirrors the views.
+type tableView struct {
+	Started    bool             `json:"started"`
+	Game       gameView         `json:"game"`
+	Games      []gameSummary    `json:"games"`
+	Shown      xiangqi.Position `json:"shown"`
+	Candidates []candidateView  `json:"candidates"`
+	Trouble    *troubleView     `json:"trouble,omitempty"`
+	Engine     *xiangqi.Side    `json:"engine,omitempty"`
+	Level      int              `json:"level,omitempty"`
+	Reply      *plyView         `json:"reply,omitempty"`
+	Source     sourceView       `json:"source"`
+	Output     string           `json:"output,omitempty"`
+	Unsaved    string           `json:"unsaved,omitempty"` // why
+}
+
+type gameSummary struct {
+	Number int           `json:"number"`
+	Red    string        `json:"red"`
+	Black  string        `json:"black"`
+	Event  string        `json:"event"`
+	Result record.Result `json:"result"`
+	Length int           `json:"length"` // in plies
+}
+
+type gameView struct {
+	gameSummary
+	Start xiangqi.Position `json:"start"`
+	Plies []plyView        `json:"plies"`
+}
+
+// A plyView is a move or, without one, a change of position.
+type plyView struct {
+	Move       xiangqi.Move     `json:"move,omitzero"`
+	Side       xiangqi.Side     `json:"side"`
+	Number     int              `json:"number"`        // of the move, as it is printed
+	Ply        int              `json:"ply,omitempty"` // among the moves of a main line, from 1
+	Chinese    string           `json:"chinese"`
+	WXF        string           `json:"wxf"`
+	FEN        xiangqi.Position `json:"fen"` // after it
+	Check      bool             `json:"check,omitempty"`
+	Comment    string           `json:"comment,omitempty"`
+	Doubtful   bool             `json:"doubtful,omitempty"`
+	Pending    bool             `json:"pending,omitempty"`
+	Illegal    string           `json:"illegal,omitempty"` // why
+	Variations [][]plyView      `json:"variations,omitempty"`
+}
+
+type candidateView struct {
+	plyView
+	Confidence float64 `json:"confidence"`
+}
+
+type troubleView struct {
+	Kind   table.Kind       `json:"kind"`
+	Reason string           `json:"reason"`
+	Points []xiangqi.Square `json:"points,omitempty"`
+}
+
+// view returns the JSON of the table's view, given the latest warning about its file.
+func (s *Server) view(lang language, warning string) ([]byte, error) {
+	state := s.table.State()
+	game := newGameView(state.Game, state.Record, lang)
+	v := tableView{
+		Started: state.Started, Games: []gameSummary{}, Shown: state.Shown, Candidates: []candidateView{},
+		Engine: state.Engine, Level: s.engines.level(), Source: s.source.status(), Output: state.Output,
+	}
+	pos := state.Position
+	for i, m := range state.Pending {
+		ply := newPlyView(pos, m)
+		ply.Ply, ply.Pending, pos = state.Ply+i+1, true, ply.FEN
+		game.Plies = append(game.Plies, ply.translated(lang))
+	}
+	v.Game = game
+	if n := len(game.Plies); n > 0 {
+		before := game.Start
+		if n > 1 {
+			before = game.Plies[n-2].FEN
+		}
+		for _, c := range state.Candidates {
+			if before.At(c.Move.From) != xiangqi.NoPiece {
+				v.Candidates = append(v.Candidates, candidateView{newPlyView(before, c.Move), c.Confidence})
+			}
+		}
+	}
+	for i, g := range s.table.Games() {
+		if len(g.Plies) > 0 {
+			v.Games = append(v.Games, newGameSummary(i+1, g))
+		}
+	}
+	if e := state.Trouble; e != nil {
+		v.Trouble = &troubleView{e.Kind, lang.translate(e.Reason), e.Points}
+	}
+	if e := state.Reply; e != nil {
+		v.Reply = new(newPlyView(e.Before, e.Move))
+	}
+	if v.Source.Error = lang.translate(v.Source.Error); !state.Saved {
+		v.Unsaved = lang.translate(warning)
+	}
+	return json.Marshal(v)
+}
+
+func newGameSummary(number int, g *record.Game) gameSummary {
+	tag := func(name string) string {
+		if value := g.Tags.Get(name); value != "?" { // PGN's sign for an unknown
+			return value
+		}
+		return ""
+	}
+	return gameSummary{number, tag("Red"), tag("Black"), tag("Event"), g.Result, len(g.Moves())}
+}
+
+func newGameView(number int, g *record.Game, lang language) gameView {
+	v := gameView{newGameSummary(number, g), g.Start, newLineView(g.Start, g.Plies, lang)}
+	ply := 0
+	for i, p := range g.Plies {
+		if p.Setup == nil {
+			ply++
+			v.Plies[i].Ply = ply
+		}
+	}
+	return v
+}
+
+var (
+	// commentCommand matches what a comment holds for programs, such as the move's time.
+	commentCommand = regexp.MustCompile(`\[%[^\]]*\]`)
+	// doubtMark matches the tracker's comment on an unsure move, in either language that a record may have.
+	doubtMark = regexp.MustCompile("Doubtful:|存疑：")
+)
+
+func newLineView(pos xiangqi.Position, plies []record.Ply, lang language) []plyView {
+	line := make([]plyView, len(plies))
+	for i, p := range plies {
+		v := plyView{FEN: p.Apply(pos), Number: pos.MoveNumber()}
+		if p.Setup == nil {
+			v = newPlyView(pos, p.Move)
+		}
+		v.Comment = strings.TrimSpace(commentCommand.ReplaceAllString(p.Comment, ""))
+		v.Doubtful = doubtMark.MatchString(v.Comment)
+		for _, variation := range p.Variations {
+			v.Variations = append(v.Variations, newLineView(pos, variation.Plies, lang))
+		}
+		line[i], pos = v.translated(lang), v.FEN
+	}
+	return line
+}
+
+// newMovesView plays the moves one after another.
+func newMovesView(pos xiangqi.Position, moves []xiangqi.Move) []plyView {
+	line := make([]plyView, len(moves))
+	for i, m := range moves {
+		line[i] = newPlyView(pos, m)
+		pos = line[i].FEN
+	}
+	return line
+}
+
+func newPlyView(before xiangqi.Position, m xiangqi.Move) plyView {
+	v := plyView{
+		Move: m, Side: before.At(m.From).Side(), Number: before.MoveNumber(), FEN: before.Force(m),
+		Chinese: notation.Format(before, m, notation.Chinese), WXF: notation.Format(before, m, notation.WXF),
+	}
+	v.Check = v.FEN.InCheck(v.Side.Other())
+	if err := before.Check(m); err != nil {
+		v.Illegal = err.Error()
+	}
+	return v
+}
+
+func (v plyView) translated(lang language) plyView {
+	v.Comment, v.Illegal = lang.translate(v.Comment), lang.translate(v.Illegal)
+	return v
+}
+
+// A positionView is what the rules say of a position.
+type positionView struct {
+	FEN     xiangqi.Position `json:"fen"`
+	Invalid string           `json:"invalid,omitempty"` // why no game can reach it
+	Moves   []plyView        `json:"moves"`             // the legal ones
+}
+
+func servePosition(w http.ResponseWriter, r *http.Request) error {
+	pos, err := xiangqi.ParseFEN(r.URL.Query().Get("fen"))
+	if err != nil {
+		return badRequest(err)
+	}
+	v := positionView{FEN: pos, Moves: []plyView{}}
+	if err := pos.Validate(); err != nil {
+		v.Invalid = languageOf(r).translate(err.Error())
+	}
+	for _, m := range pos.LegalMoves() {
+		v.Moves = append(v.Moves, newPlyView(pos, m))
+	}
+	return sendJSON(w, http.StatusOK, v)
+}
