@@ -5,6 +5,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -15,13 +16,32 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	cobra.MousetrapHelpText = "" // or cobra would turn away whoever double-clicks
+	if mousetrap.StartedByExplorer() {
+		os.Exit(runFromDesktop(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// runFromDesktop is run for a double click on Windows, on the program or on a shortcut to it. Without
+// arguments it opens the page. The window closes with the program, so after a failure it waits for Enter.
+func runFromDesktop(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		args = []string{"serve", "--open", "--lang", desktopLanguage()}
+	}
+	status := run(ctx, args, stdin, stdout, stderr)
+	if status != 0 {
+		fmt.Fprintln(stderr, "Press Enter to close. 按回车键关闭。")
+		_, _ = bufio.NewReader(stdin).ReadString('\n') // the end of the input will do too
+	}
+	return status
 }
 
 // commands lists the subcommands.
@@ -34,6 +54,7 @@ func commands() []*cobra.Command {
 		calibrateCommand(),
 
 		// games
+		serveCommand(),
 		recordCommand(),
 		convertCommand(),
 

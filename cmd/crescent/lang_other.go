@@ -1,0 +1,6 @@
+//go:build !windows
+
+package main
+
+// desktopLanguage returns the value of --lang after a double click, which only Windows tells of.
+func desktopLanguage() string { return "en" }
