@@ -80,6 +80,7 @@ type grayFilter[T level] struct {
 
 	stride  int
 	ring    []T   // reach.Dy() rows, each from column reach.Min.X of the plane on
+	slots   [][]T // the rows of the ring
 	outside []T   // a row of the level that never counts
 	prefix  []T   // the running extreme from the start of a block
 	row     []T   // the result so far
@@ -110,58 +111,62 @@ func (f *grayFilter[T]) run(dst, src plane[T], top, bottom int) {
 	for x := range f.outside {
 		f.outside[x] = -T(f.op)
 	}
-	if len(f.boxes) == 1 && f.boxes[0] == f.reach && f.reach.Dy() >= tallBox {
-		f.runTall(dst, src, top, bottom)
-		return
+	// The ring is listed twice over, so that the rows around any one follow each other.
+	height := f.reach.Dy()
+	f.slots = kernel.Resize(f.slots, 2*height)
+	for i := range f.slots {
+		f.slots[i] = f.ring[i%height*f.stride:][:f.stride]
 	}
-	slot := func(y int) []T { return f.ring[(y-f.reach.Min.Y)%f.reach.Dy()*f.stride:][:f.stride] }
-	next := top + f.reach.Min.Y
+	for i := range height - 1 {
+		f.load(f.slots[i], src, top+f.reach.Min.Y+i)
+	}
+	tall := len(f.boxes) == 1 && f.boxes[0] == f.reach && height >= tallBox
 	for y := top; y < bottom; y++ {
-		for ; next < y+f.reach.Max.Y; next++ {
-			f.load(slot(next), src, next)
+		turn := (y - top) % height
+		around := f.slots[turn:][:height]
+		f.load(around[height-1], src, y+f.reach.Max.Y-1)
+		if tall {
+			f.gatherTall(around, turn)
+		} else {
+			f.gather(around)
 		}
-		width := 1
-		for _, box := range f.boxes {
-			if len(f.terms) > 0 {
-				f.spread(width, box.Dx())
-			}
-			for i := max(y+box.Min.Y, 0); i < min(y+box.Max.Y, src.height()); i++ {
-				f.terms = append(f.terms, slot(i)[box.Min.X-f.reach.Min.X:])
-			}
-			width = box.Dx()
-		}
-		f.finish(dst.row(y), width)
+		f.finish(dst.row(y))
 	}
 }
 
-// runTall is run for one box that holds the origin.
-func (f *grayFilter[T]) runTall(dst, src plane[T], top, bottom int) {
-	height, n := f.reach.Dy(), f.stride-kernel.ExtremeBlock
-	slot := func(i int) []T { return f.ring[i*f.stride:][:f.stride] }
-	merge := func(dst, a, b []T) []T {
-		f.terms = append(f.terms, a, b)
-		return f.take(dst[:n])
-	}
-	for i := range height - 1 {
-		f.load(slot(i), src, top+f.reach.Min.Y+i)
-	}
-	var prefix []T
-	for y := top; y < bottom; y++ {
-		// The row that enters takes the slot of the one that has left.
-		i := (y - top) % height
-		entering := slot((i + height - 1) % height)
-		f.load(entering, src, y+f.reach.Max.Y-1)
-		if i == 0 {
-			for j := height - 2; j >= 0; j-- {
-				merge(slot(j), slot(j), slot(j+1))
-			}
-			prefix = f.outside
-		} else {
-			prefix = merge(f.prefix, prefix, entering)
+// gather sets the terms from the rows around one, to be spread over the narrowest box.
+func (f *grayFilter[T]) gather(around [][]T) {
+	for i, box := range f.boxes {
+		if i > 0 {
+			f.spread(f.boxes[i-1].Dx(), box.Dx())
 		}
-		f.terms = append(f.terms, slot(i), prefix)
-		f.finish(dst.row(y), f.reach.Dx())
+		box = box.Sub(f.reach.Min)
+		for _, row := range around[box.Min.Y:box.Max.Y] {
+			f.terms = append(f.terms, row[box.Min.X:])
+		}
 	}
+}
+
+// gatherTall is gather for one box that holds the origin. At turn 0 the rows are a block,
+// and each becomes the extreme from itself to the block's end.
+func (f *grayFilter[T]) gatherTall(around [][]T, turn int) {
+	merge := func(dst, a, b []T) {
+		f.terms = append(f.terms, a, b)
+		f.take(dst[:f.stride-kernel.ExtremeBlock])
+	}
+	last, prefix := len(around)-1, f.prefix
+	switch turn {
+	case 0:
+		for i := last - 1; i >= 0; i-- {
+			merge(around[i], around[i], around[i+1])
+		}
+		prefix = around[0]
+	case 1:
+		copy(prefix, around[last])
+	default:
+		merge(prefix, prefix, around[last])
+	}
+	f.terms = append(f.terms, around[0], prefix)
 }
 
 // load copies row y of src, and what lies outside it, into a slot of the ring.
@@ -200,13 +205,13 @@ func (f *grayFilter[T]) spread(from, to int) {
 	}
 }
 
-// finish spreads the terms over width columns, into a row of the result.
-func (f *grayFilter[T]) finish(dst []T, width int) {
-	if len(f.terms) == 0 {
+// finish spreads the terms over the narrowest box, into a row of the result.
+func (f *grayFilter[T]) finish(dst []T) {
+	if len(f.boxes) == 0 {
 		copy(dst, f.outside)
 		return
 	}
-	if f.spread(width, 1); len(dst) == wholeBlocks(len(dst)) {
+	if f.spread(f.boxes[len(f.boxes)-1].Dx(), 1); len(dst) == wholeBlocks(len(dst)) {
 		f.take(dst)
 	} else {
 		copy(dst, f.take(f.row[:wholeBlocks(len(dst))]))
