@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -178,6 +179,74 @@ func TestHough(t *testing.T) {
 	wantCircles(t, Hough(board(img.Rect), 5, 80, nil), 0)
 }
 
+func TestHoughWithOddOptions(t *testing.T) {
+	want := at(30.2, 28.7, 12)
+	img := board(image.Rect(0, 0, 60, 60), disk{want, ivory})
+	draw.Draw(img, image.Rect(0, 0, 60, 9), image.Black, image.Point{}, draw.Src) // flat, so with no gradient at all
+	for _, contrast := range []float64{math.NaN(), -1, 1e-30, 5e-324} {
+		wantCircles(t, Hough(img, 8, 16, &HoughOptions{Contrast: contrast}), 0.3, want)
+		if got := Refine(img, want, &RefineOptions{Contrast: contrast}); !near(got.Circle, want, 0.3) {
+			t.Errorf("contrast %v: refined to %v", contrast, got)
+		}
+	}
+	for _, opts := range []HoughOptions{{Contrast: math.Inf(1)}, {Contrast: 256}, {MinScore: math.NaN()}, {MinScore: math.Inf(1)}} {
+		wantCircles(t, Hough(img, 8, 16, &opts), 0)
+	}
+}
+
+// dots returns n×n hard-edged disks, whose flat sides make four peaks of votes each.
+func dots(n int) (img *image.Gray, all []Circle) {
+	m := morph.NewMask(image.Rect(0, 0, 16*n, 16*n))
+	for i := range n * n {
+		all = append(all, at(float64(8+16*(i%n)), float64(8+16*(i/n)), 5))
+		all[i].Draw(m)
+	}
+	img = image.NewGray(m.Bounds())
+	draw.Draw(img, img.Rect, m, image.Point{}, draw.Src)
+	return img, all
+}
+
+func TestHoughOnSmallDots(t *testing.T) {
+	img, want := dots(10)
+	wantCircles(t, Hough(img, 3, 7, nil), 0.4, want...)
+}
+
+func TestHoughIgnoresHowPixelsAreStored(t *testing.T) {
+	area := image.Rect(7, -9, 130, 90)
+	grey, rgba, moved := image.NewGray(area.Inset(-5)), image.NewRGBA(area), image.NewGray(area.Sub(area.Min))
+	draw.Draw(grey, area, board(area, disk{at(40.3, 30.6, 9), ivory}, disk{at(95.2, 48.9, 27), ink}), area.Min, draw.Src)
+	draw.Draw(rgba, area, grey, area.Min, draw.Src)
+	draw.Draw(moved, moved.Rect, grey, area.Min, draw.Src)
+	var want []Circle
+	for _, d := range Hough(moved, 6, 40, nil) {
+		want = append(want, Circle{r2.Add(d.Center, vec(area.Min)), d.Radius})
+	}
+	if len(want) != 2 {
+		t.Fatalf("found %v", want)
+	}
+	wantCircles(t, Hough(grey.SubImage(area), 6, 40, nil), 1e-9, want...)
+	wantCircles(t, Hough(rgba, 6, 40, nil), 1e-9, want...)
+}
+
+func TestHoughFindsAnyLoneDisk(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		radius := rapid.Float64Range(3.5, 45).Draw(t, "radius")
+		side := int(2*radius) + 16
+		offset := rapid.Float64Range(-2, 2)
+		want := at(float64(side)/2+offset.Draw(t, "x"), float64(side)/2+offset.Draw(t, "y"), radius)
+		contrast := rapid.Float64Range(20, 150).Draw(t, "contrast")
+		img := image.NewGray(image.Rect(0, 0, side, side))
+		for i := range img.Pix {
+			cover := radius + 0.5 - r2.Norm(r2.Sub(vec(image.Pt(i%side, i/side)), want.Center))
+			img.Pix[i] = uint8(100 + contrast*min(max(cover, 0), 1))
+		}
+		least, most := radius*rapid.Float64Range(0.3, 1).Draw(t, "least"), radius*rapid.Float64Range(1, 2).Draw(t, "most")
+		if got := Hough(img, least, most, nil); len(got) != 1 || !near(got[0].Circle, want, 0.25) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
 func TestRefine(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for _, radius := range []float64{10, 22, 70} {
@@ -210,8 +279,16 @@ func BenchmarkHough(b *testing.B) {
 		disks = append(disks, disk{at(float64(50+50*(i%8)), float64(50+100*(i/8)), 21), ivory})
 	}
 	img := board(image.Rect(0, 0, 640, 480), disks...)
-	b.ReportAllocs()
-	for b.Loop() {
-		Hough(img, 15, 30, nil)
+	small, _ := dots(100)
+	for name, hough := range map[string]func(){
+		"pieces": func() { Hough(img, 15, 30, nil) },
+		"dots":   func() { Hough(small, 3, 7, nil) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				hough()
+			}
+		})
 	}
 }

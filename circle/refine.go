@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/crescent/crescent/internal/pixels"
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // A Detection is a circle found in a picture.
@@ -28,7 +28,11 @@ type RefineOptions struct {
 	Contrast float64
 }
 
-const defaultContrast = 10
+const (
+	defaultContrast = 10
+	// largestRadius keeps the points of a search within the range of a sampler.
+	largestRadius = 1 << 22
+)
 
 // Refine moves a rough circle onto the edges of img, to a fraction of a pixel. Every
 // circular edge of 0.7 to 1.25 times the radius helps to fix the centre, such as the
@@ -36,7 +40,7 @@ const defaultContrast = 10
 // radius is, of the most complete edges, that of the one nearest to the radius given.
 // If no edge covers a third of its circle, the result is rough with a Score of 0.
 func Refine(img image.Image, rough Circle, opts *RefineOptions) Detection {
-	s := search{reach: rough.Radius / 5, contrast: defaultContrast, inner: 0.7 * rough.Radius, outer: 1.25 * rough.Radius}
+	s := search{rays: mostRays, reach: rough.Radius / 5, contrast: defaultContrast, inner: 0.7 * rough.Radius, outer: 1.25 * rough.Radius}
 	if opts != nil && opts.Reach > 0 {
 		s.reach = min(opts.Reach, rough.Radius/2)
 	}
@@ -45,10 +49,10 @@ func Refine(img image.Image, rough Circle, opts *RefineOptions) Detection {
 	}
 	best := Detection{Circle: rough}
 	area := Circle{rough.Center, 1.1*(s.outer+s.reach) + 3}.bounds(img.Bounds())
-	if area.Empty() || !(rough.Radius > 0) || math.IsInf(rough.Radius, 0) {
+	if area.Dx() < 2 || area.Dy() < 2 || !(0 < rough.Radius && rough.Radius < largestRadius) {
 		return best
 	}
-	found, most := s.concentric(asRGBA(img, area), rough.Center), 0.0
+	found, most := s.concentric(planesOf(img, area), rough.Center), 0.0
 	for _, d := range found {
 		most = max(most, d.Score)
 	}
@@ -60,69 +64,45 @@ func Refine(img image.Image, rough Circle, opts *RefineOptions) Detection {
 	return best
 }
 
-// asRGBA returns an image that holds at least the part r of img, for reading.
-func asRGBA(img image.Image, r image.Rectangle) *image.RGBA {
-	if rgba, ok := img.(*image.RGBA); ok {
-		return rgba
-	}
-	return pixels.Crop(nil, img, r)
-}
-
-// rays is the number of directions searched: one for each bit of a word.
-const rays = 64
-
 // A search looks along rays from a point for circles with a common centre near it.
 type search struct {
 	inner, outer float64 // the range of radii
 	reach        float64
+	rays         int
 	contrast     float64
 	slack        float64 // how far an edge may stray from its circle, if more than the default
 
-	edges []edge
-	votes []float64
-}
-
-// An edge is a place where a ray crosses a step of colour, roughly head on.
-type edge struct {
-	at     r2.Vec // from the rays' origin
-	ray    int
-	weight float64 // from 0 to 1, growing with the contrast
+	finder  *edgeFinder
+	centres []r2.Vec // those to try, in grains from the origin
+	edges   []edge
+	votes   []float64
 }
 
 // grain is the scale of the search in pixels: one, or more for large circles.
 func (s *search) grain() float64 { return max(1, s.outer/40) }
 
-// concentric returns the circles, innermost first, about the best centre near origin.
-func (s *search) concentric(img *image.RGBA, origin r2.Vec) []Detection {
-	s.findEdges(img, origin)
-	grain := s.grain()
-	var centre r2.Vec
-	var best float64
-	n := int(s.reach/grain + 0.5)
+// prepare lays out what is the same for every origin.
+func (s *search) prepare() {
+	s.finder = newEdgeFinder(s.rays, s.inner-s.reach, s.outer+s.reach, s.grain(), s.contrast)
+	n := int(s.reach/s.grain() + 0.5)
 	for y := -n; y <= n; y++ {
 		for x := -n; x <= n; x++ {
-			if x*x+y*y > n*(n+1) {
-				continue
-			}
-			// The high power prefers one whole circle to several arcs.
-			c, sum := r2.Vec{X: float64(x) * grain, Y: float64(y) * grain}, 0.0
-			for _, v := range s.vote(c) {
-				sum += v * v * v * v
-			}
-			if sum > best {
-				centre, best = c, sum
+			if x*x+y*y <= n*(n+1) {
+				s.centres = append(s.centres, vec(image.Pt(x, y)))
 			}
 		}
 	}
+}
 
-	var radii []float64
-	votes := s.vote(centre)
-	for i := 1; i < len(votes)-1; i++ {
-		if votes[i] > votes[i-1] && votes[i] >= votes[i+1] && votes[i] > rays/10 {
-			radii = append(radii, s.inner+(float64(i-1)+peakOffset(votes[i-1], votes[i], votes[i+1]))*grain)
-		}
+// concentric returns the circles, innermost first, about the best centre near origin.
+func (s *search) concentric(p planes, origin r2.Vec) []Detection {
+	if s.finder == nil {
+		s.prepare()
 	}
-	slack := max(s.slack, 0.8*grain)
+	s.edges = s.finder.find(p, origin)
+	slack := max(s.slack, 0.8*s.grain())
+	centre, votes := s.bestCentre()
+	radii := s.radii(votes)
 	for _, tolerance := range []float64{2, 1.5, 1.25, 1.25, 1.25} {
 		centre = s.improve(centre, radii, tolerance*slack)
 	}
@@ -135,57 +115,49 @@ func (s *search) concentric(img *image.RGBA, origin r2.Vec) []Detection {
 	return found
 }
 
-// peakOffset returns where, from -0.5 to 0.5, the parabola through three values peaks.
-func peakOffset(before, peak, after float64) float64 {
-	return (after - before) / (2 * (2*peak - before - after))
-}
-
-func (s *search) findEdges(img *image.RGBA, origin r2.Vec) {
-	s.edges = s.edges[:0]
-	grain := s.grain()
-	step, start := grain/2, max(s.inner-s.reach-2*grain, 0)
-	n := int((s.outer+s.reach+2*grain-start)/step) + 1
-	colours, slopes := make([]colour, n), make([]float64, n)
-	for ray := range rays {
-		sin, cos := math.Sincos(2 * math.Pi * float64(ray) / rays)
-		along := func(i float64) r2.Vec { return r2.Scale(start+i*step, r2.Vec{X: cos, Y: sin}) }
-		for i := range colours {
-			colours[i] = sample(img, r2.Add(origin, along(float64(i))))
-		}
-		for i := 2; i < n-2; i++ {
-			// The wide difference alone would have a flat top at a sharp edge.
-			slopes[i] = colours[i+2].distance(colours[i-2]) + colours[i+1].distance(colours[i-1])
-		}
-		for i := 3; i < n-3; i++ {
-			if !(slopes[i] > slopes[i-1] && slopes[i] >= slopes[i+1]) {
-				continue
-			}
-			rise := colours[i+2].distance(colours[i-2])
-			if rise < s.contrast {
-				continue
-			}
-			at := along(float64(i) + peakOffset(slopes[i-1], slopes[i], slopes[i+1]))
-			p, aside := r2.Add(origin, at), r2.Vec{X: -sin * grain, Y: cos * grain}
-			if sample(img, r2.Add(p, aside)).distance(sample(img, r2.Sub(p, aside))) < 0.6*rise {
-				s.edges = append(s.edges, edge{at, ray, rise / (rise + 2*s.contrast)})
-			}
-		}
-	}
-}
-
-// vote returns the weight of the edges at each distance from centre, a grain apart
-// and starting a grain short of the inner radius.
-func (s *search) vote(centre r2.Vec) []float64 {
+// bestCentre tries every centre within reach. It returns the one about which the edges gather
+// best, and the weight of the edges at each distance from it: a grain apart, and starting a
+// grain short of the inner radius.
+func (s *search) bestCentre() (centre r2.Vec, votes []float64) {
 	perGrain := 1 / s.grain()
-	s.votes = append(s.votes[:0], make([]float64, int((s.outer-s.inner)*perGrain)+4)...)
+	bins, first := int((s.outer-s.inner)*perGrain)+4, s.inner*perGrain-1
+	all := kernel.Resize(s.votes, bins*len(s.centres))
+	clear(all)
 	for _, e := range s.edges {
-		at := (math.Sqrt(r2.Norm2(r2.Sub(e.at, centre)))-s.inner)*perGrain + 1
-		if i := int(at); at >= 0 && i < len(s.votes)-1 {
-			s.votes[i] += e.weight * (float64(i+1) - at)
-			s.votes[i+1] += e.weight * (at - float64(i))
+		// With the centres in the inner loop, no sum has to wait for the one before.
+		from, start := r2.Scale(perGrain, e.at), 0
+		for _, c := range s.centres {
+			at := math.Sqrt(r2.Norm2(r2.Sub(from, c))) - first
+			if i := int(at); at >= 0 && i < bins-1 {
+				pair, upper := (*[2]float64)(all[start+i:]), e.weight*(at-float64(i))
+				pair[0], pair[1] = pair[0]+(e.weight-upper), pair[1]+upper
+			}
+			start += bins
 		}
 	}
-	return s.votes
+	s.votes = all
+	best := 0.0
+	for i, c := range s.centres {
+		// The high power prefers one whole circle to several arcs.
+		own, sum := all[i*bins:][:bins], 0.0
+		for _, v := range own {
+			sum += (v * v) * (v * v)
+		}
+		if sum > best {
+			centre, votes, best = r2.Scale(s.grain(), c), own, sum
+		}
+	}
+	return centre, votes
+}
+
+// radii returns the peaks of the votes from bestCentre, innermost first.
+func (s *search) radii(votes []float64) (radii []float64) {
+	for i := 1; i < len(votes)-1; i++ {
+		if votes[i] > votes[i-1] && votes[i] >= votes[i+1] && votes[i] > float64(s.rays/10) {
+			radii = append(radii, s.inner+(float64(i-1)+peakOffset(votes[i-1], votes[i], votes[i+1]))*s.grain())
+		}
+	}
+	return radii
 }
 
 // improve takes one Gauss-Newton step for the common centre and the radii, with
@@ -213,7 +185,7 @@ func (s *search) improve(centre r2.Vec, radii []float64, tolerance float64) r2.V
 		}
 		mean := r2.Scale(1/sw, su)
 		radii[i], directions[i] = radius+sr/sw, mean
-		trust := sw * sw / (rays * rays) // a whole ring counts for far more than an arc
+		trust := sw * sw / float64(s.rays*s.rays) // a whole ring counts for far more than an arc
 		xx, xy, yy = xx+trust*(sxx-su.X*mean.X), xy+trust*(sxy-su.X*mean.Y), yy+trust*(syy-su.Y*mean.Y)
 		pull = r2.Add(pull, r2.Scale(trust, r2.Sub(sur, r2.Scale(sr, mean))))
 	}
@@ -239,31 +211,7 @@ func (s *search) coverage(centre r2.Vec, radius, tolerance float64) float64 {
 			others--
 		}
 	}
-	missed := 1 - float64(bits.OnesCount64(hit))/rays
-	density := float64(others) / rays / (s.outer - s.inner + 2*s.reach + s.grain())
+	missed := 1 - float64(bits.OnesCount64(hit))/float64(s.rays)
+	density := float64(others) / float64(s.rays) / (s.outer - s.inner + 2*s.reach + s.grain())
 	return max(1-missed*math.Exp(2*tolerance*density), 0)
-}
-
-type colour struct{ r, g, b float64 }
-
-// distance is scaled so that a step in grey counts as its height, and one in a single channel as over half.
-func (c colour) distance(d colour) float64 {
-	r, g, b := c.r-d.r, c.g-d.g, c.b-d.b
-	return math.Sqrt((r*r + g*g + b*b) / 3)
-}
-
-// sample interpolates img at p. Outside, it is NaN, which no comparison takes for an edge.
-func sample(img *image.RGBA, p r2.Vec) colour {
-	x, y := p.X-float64(img.Rect.Min.X), p.Y-float64(img.Rect.Min.Y)
-	if !(x >= 0 && y >= 0 && x < float64(img.Rect.Dx()-1) && y < float64(img.Rect.Dy()-1)) {
-		return colour{r: math.NaN()}
-	}
-	col, row := int(x), int(y)
-	x, y = x-float64(col), y-float64(row)
-	top, bottom := img.Pix[row*img.Stride+4*col:][:8], img.Pix[(row+1)*img.Stride+4*col:][:8]
-	nw, ne, sw, se := (1-x)*(1-y), x*(1-y), (1-x)*y, x*y
-	channel := func(i int) float64 {
-		return nw*float64(top[i]) + ne*float64(top[i+4]) + sw*float64(bottom[i]) + se*float64(bottom[i+4])
-	}
-	return colour{channel(0), channel(1), channel(2)}
 }
