@@ -41,6 +41,10 @@ func decodeGIF(data []byte) (image.Image, error) {
 	return whole, nil
 }
 
+// shortestStill is how long a frame must last to be a picture of a scene at rest. Briefer
+// ones are seen as motion.
+const shortestStill = 150 * time.Millisecond
+
 // gif plays an animation. Package image/gif would hold all its frames at once, so
 // each is cut out and decoded as a file of its own.
 func (f *feed) gif(ctx context.Context, in *input) error {
@@ -78,14 +82,16 @@ func (f *feed) gif(ctx context.Context, in *input) error {
 		default:
 			copy(screen.Pix, shown.Pix)
 		}
+		delay := time.Duration(g.Delay[0]) * 10 * time.Millisecond
+		next, _ := in.Peek(1)
+		still := delay == 0 || delay >= shortestStill || len(next) == 0 || next[0] == gifTrailer // the last frame stays
 		err = f.send(ctx, &packet{
-			Frame:   Frame{Image: shown, Time: clock, Still: true, Progress: in.progress()},
+			Frame:   Frame{Image: shown, Time: clock, Still: still, Progress: in.progress()},
 			release: func() { pool.put(shown.Pix) },
 		})
 		if err != nil {
 			return err
 		}
-		delay := time.Duration(g.Delay[0]) * 10 * time.Millisecond
 		if delay == 0 {
 			delay = 100 * time.Millisecond // as browsers play it
 		}

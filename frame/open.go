@@ -28,8 +28,8 @@ type Frame struct {
 	// Time runs from the start of the source: by a video's own times, by the clock
 	// for a camera, and at one second a photo for a folder. It never goes back.
 	Time time.Duration
-	// Still marks a photo or a frame of a GIF. Unlike a video, such a source does
-	// not repeat a scene that stays as it is.
+	// Still marks a scene at rest, which its source does not repeat as a video
+	// would: a photo, or a frame of a GIF unless that is shown for under 150 ms.
 	Still bool
 	// Name is the path of a photo, and otherwise empty.
 	Name string

@@ -214,6 +214,21 @@ func TestGIFDisposal(t *testing.T) {
 	play(t, "-", OpenOptions{Stdin: bytes.NewReader(file.Bytes()[:file.Len()-4])}).want(t, 1, 1, 2, 1, 3)
 }
 
+func TestBriefGIFFramesAreMotion(t *testing.T) {
+	dot, delays := image.NewPaletted(image.Rect(0, 0, 1, 1), color.Palette{color.White}), []int{14, 15, 0, 4, 4}
+	var file bytes.Buffer
+	if err := gif.EncodeAll(&file, &gif.GIF{Image: slices.Repeat([]*image.Paletted{dot}, len(delays)), Delay: delays}); err != nil {
+		t.Fatal(err)
+	}
+	var still []bool
+	for f := range Open(t.Context(), "-", &OpenOptions{Stdin: &file}) {
+		still = append(still, f.Still)
+	}
+	if !slices.Equal(still, []bool{false, true, true, false, true}) {
+		t.Errorf("got %v", still)
+	}
+}
+
 func TestLiveSourceDropsStaleFramesUndecoded(t *testing.T) {
 	r, w := io.Pipe()
 	go func() { _, _ = w.Write(flatJPEG(1)) }()
