@@ -104,8 +104,8 @@ export class Board {
     root.append(this.#ground, this.#pieces, this.#points);
     /** @param {Event} event */
     const tap = ({ target }) => target instanceof SVGElement && target.dataset.square && onTap?.(target.dataset.square);
-    this.#points.onclick = tap;
-    this.#points.onkeydown = (event) => event.key === 'Enter' && tap(event);
+    this.#points.addEventListener('click', tap);
+    this.#points.addEventListener('keydown', (event) => event.key === 'Enter' && tap(event));
     this.root = root;
   }
 

@@ -93,7 +93,9 @@ export function rebuild(parent, data, build) {
 export function ask(id) {
   const dialog = find(id, HTMLDialogElement);
   dialog.returnValue = '';
-  dialog.onclick = (event) => event.target === dialog && dialog.close(); // beside it
+  dialog.onclick = (event) => {
+    if (event.target === dialog) dialog.close(); // a tap beside it
+  };
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener('close', () => resolve(dialog.returnValue), { once: true });
