@@ -20,8 +20,8 @@ type Element struct {
 // maxRadius keeps the plane on which a disk closes within reach of 32 bits.
 const maxRadius = 1 << 13
 
-// Rect returns a solid rectangle, with sides of 1 or more. Its cost does not grow
-// with its height, and grows with the logarithm of its width.
+// Rect returns a solid rectangle, with sides of 1 or more. On masks and on grey levels
+// alike, its cost does not grow with its height, and grows with the logarithm of its width.
 func Rect(width, height int) Element {
 	if width < 1 || height < 1 {
 		panic(fmt.Sprintf("morph: a rectangle of %d×%d has no pixels", width, height))

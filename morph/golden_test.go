@@ -2,6 +2,10 @@ package morph_test
 
 import (
 	"fmt"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -31,6 +35,31 @@ func TestGolden(t *testing.T) {
 		}
 		if file := filepath.Join(dir, "fill.png"); !morph.FillHoles(nil, input, nil).Equal(masktest.Load(t, file)) {
 			t.Errorf("%s differs", file)
+		}
+	}
+}
+
+// testdata/scipy_gray.py draws the same picture, and wrote the checksums.
+func TestGrayMatchesSciPy(t *testing.T) {
+	deep := image.NewGray16(image.Rect(0, 0, 150, 90))
+	for y := range 90 {
+		for x := range 150 {
+			deep.SetGray16(x, y, color.Gray16{Y: uint16(x*x*37 + y*y*101 + x*y*7919%2003)})
+		}
+	}
+	checksums, err := os.ReadFile("testdata/scipy_gray.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(checksums)) {
+		fields := strings.Fields(line)
+		e, op := parseElement(t, fields[1]), grayOperations[fields[2]]
+		got := op.at16(nil, deep, e, nil).Pix
+		if fields[0] == "8" {
+			got = op.at8(nil, deep, e, nil).Pix
+		}
+		if fmt.Sprint(crc32.ChecksumIEEE(got)) != fields[3] {
+			t.Errorf("%v differs", fields[:3])
 		}
 	}
 }
