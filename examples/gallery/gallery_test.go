@@ -2,6 +2,7 @@ package gallery
 
 import (
 	"bytes"
+	"encoding/binary"
 	"flag"
 	"image"
 	"image/png"
@@ -16,8 +17,19 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the pictures in docs/images/gallery")
 
-// A job prints what it finds in a picture, and returns a picture of that.
-type job func(out io.Writer, picture image.Image) image.Image
+// A job prints what it finds in a picture, and returns a picture of that if it has one.
+type job func(out io.Writer, picture image.Image) (image.Image, error)
+
+// run returns what j prints and draws.
+func (j job) run(t *testing.T, picture image.Image) (string, image.Image) {
+	t.Helper()
+	var out strings.Builder
+	result, err := j(&out, picture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out.String(), result
+}
 
 // Each job prints what the page says, and it and its picture give the page's pictures.
 func TestGallery(t *testing.T) {
@@ -31,16 +43,50 @@ func TestGallery(t *testing.T) {
 		job     job
 	}{
 		{"coins", touchingCoins, countCoins},
+		{"uneven", unevenCoins, countInUnevenLight},
+		{"page", shadedPage, cleanPage},
+		{"skew", skewedPage, straightenPage},
+		{"branches", branches, measureBranches},
+		{"sheet", sudoku, flattenSheet},
+		{"matches", func() image.Image { return drawMatches(nil) }, keepRightMatches},
+		{"checkerboard", checkerboard, measureCheckerboard},
+		{"sudoku", sudoku, readSudoku},
+		{"go", goBoard, readGoBoard},
+		{"wells", wells, placeWells},
+		{"bricks", bricks, findNothing},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			var out strings.Builder
 			picture := c.picture()
-			checkPicture(t, c.name, picture)
-			checkPicture(t, c.name+"-result", c.job(&out, picture))
-			if !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), "```text\n"+out.String()+"```") {
-				t.Errorf("the page lacks the output\n%s", &out)
+			if c.name != "sheet" { // which shares the sudoku's
+				checkPicture(t, c.name, picture)
+			}
+			out, result := c.job.run(t, picture)
+			if result != nil {
+				checkPicture(t, c.name+"-result", result)
+			}
+			if !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), "```text\n"+out+"```") {
+				t.Errorf("the page lacks the output\n%s", out)
 			}
 		})
+	}
+}
+
+func keepRightMatches(out io.Writer, _ image.Image) (image.Image, error) {
+	from, to := matches()
+	inliers, err := fitMatches(out, from, to)
+	return drawMatches(inliers), err
+}
+
+func TestUnevenCoinsCountAlikeAtEveryDepth(t *testing.T) {
+	photo := unevenCoins().(*image.Gray)
+	for _, bits := range []int{10, 12, 16} {
+		deep := image.NewGray16(photo.Rect)
+		for i, v := range photo.Pix {
+			binary.BigEndian.PutUint16(deep.Pix[2*i:], uint16(v)<<(bits-8))
+		}
+		if got, _ := job(countInUnevenLight).run(t, deep); got != "24 coins\n" {
+			t.Errorf("%d bits give %s", bits, got)
+		}
 	}
 }
 
