@@ -80,3 +80,21 @@ func TestLinksAndPermissionsSurvive(t *testing.T) {
 		t.Errorf("a read-only file: %v", err)
 	}
 }
+
+func TestSwapAndProbeKeepAChangedFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	if err := errors.Join(Probe(path), Swap(path, nil, []byte("first")), Swap(path, []byte("first"), []byte("second")), Probe(path)); err != nil {
+		t.Fatal(err)
+	}
+	if err := Swap(path, []byte("first"), []byte("third")); !errors.Is(err, ErrChanged) {
+		t.Errorf("over a changed file: %v", err)
+	}
+	if err := Probe(filepath.Join(dir, "missing", "file")); err == nil {
+		t.Error("a missing folder passed the probe")
+	}
+	files, _ := os.ReadDir(dir)
+	if data, _ := os.ReadFile(path); string(data) != "second" || len(files) != 1 {
+		t.Errorf("%q among %d files", data, len(files))
+	}
+}

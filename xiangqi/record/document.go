@@ -94,8 +94,8 @@ func (d *document) save(games []*Game, texts [][]byte) error {
 	}
 	next, entries, ok := d.splice(base, entries, texts)
 	rewritten := !bytes.Equal(next, current)
-	if ok && (changed || rewritten && !d.checked) {
-		ok = !(rewritten && d.format == formatOther) && d.holds(next, games, entries)
+	if ok && len(base) > 0 && (changed || rewritten && !d.checked) {
+		ok = (!rewritten || d.format != formatOther) && d.holds(next, games, entries)
 	}
 	switch {
 	case !ok && changed:

@@ -145,6 +145,7 @@ func TestOpenFileRefuses(t *testing.T) {
 		"illegal move":      {put(t, filepath.Join(dir, "bad.pgn"), "1. a0a9"), FileOptions{Resume: true}},
 		"not a game record": {put(t, filepath.Join(dir, "letter.txt"), "Dear Ann"), FileOptions{Resume: true}},
 		"utf-8, not gbk":    {good, FileOptions{Resume: true, Encoding: GBK}},
+		"JSON cannot":       {filepath.Join(dir, "a.json"), FileOptions{Encoding: GBK}},
 		"both":              {good, FileOptions{Resume: true, Overwrite: true}},
 		"a.pgn":             {filepath.Join(dir, "missing", "a.pgn"), FileOptions{}},
 	} {

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
@@ -78,11 +80,21 @@ func (o JSONOptions) format(g *Game) ([]byte, error) {
 	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	err = enc.Encode(out)
-	// JSON lets these stand, but a terminal may obey them.
-	return highControls.ReplaceAllFunc(text.Bytes(), func(c []byte) []byte { return fmt.Appendf(nil, `\u%04x`, c[len(c)-1]) }), err
+	return escapeControls(text.Bytes()), err
 }
 
-var highControls = regexp.MustCompile(`[\x7f-\x9f]`)
+// escapeControls escapes the control characters that JSON lets stand, but a terminal may obey.
+func escapeControls(text []byte) []byte {
+	out := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if r > ' ' && unicode.IsControl(r) {
+			out = fmt.Appendf(out, `\u%04x`, r)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return out
+}
 
 func (o JSONOptions) line(pos xiangqi.Position, line Line) jsonLine {
 	out := jsonLine{Moves: line.Moves()}

@@ -3,6 +3,7 @@ package record
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -50,6 +51,9 @@ func (l layout) marshal(g *Game) ([]byte, error) {
 	case formatXQF:
 		return formatXQFGame(g, l.encoding)
 	case formatJSON:
+		if o.Encoding > UTF8 {
+			return nil, fmt.Errorf("JSON cannot be written in %v", o.Encoding)
+		}
 		err = WriteJSON(&text, []*Game{g}, nil)
 	default:
 		err = Write(&text, []*Game{g}, &o)

@@ -37,9 +37,8 @@ func (p *textParser) strangeWord(s string) {
 
 // figure reads a remark that starts with a number or a symbol, such as "49 ℃"
 // or "0:35", and reports whether s is one.
-func (p *textParser) figure(s string) bool {
+func (p *textParser) figure(s string, number moveNumber) bool {
 	r, _ := first(s)
-	number := scanNumber(s)
 	next, _ := first(strings.TrimLeft(s[number.size:], " \t"))
 	switch direct, _ := first(s[number.size:]); {
 	case number.size == 0 && !isSign(r):

@@ -108,10 +108,7 @@ func (p *textParser) word() {
 		p.endWith(result)
 		return
 	}
-	if p.figure(s) {
-		return
-	}
-	if number := scanNumber(s); number.size > 0 && p.moveNumber(number, s[number.size:]) {
+	if number := scanNumber(s); p.figure(s, number) || number.size > 0 && p.moveNumber(number, s[number.size:]) {
 		return
 	}
 	switch r, size := first(s); {

@@ -118,7 +118,7 @@ func (w *xqfWriter) tag(tag Tag) bool {
 			field = append(field, raw...)
 			w.out[t.offset] = byte(len(field))
 		}
-		return tag.Value != "" && tag.Value == strings.Trim(tag.Value, " \ufffd") && !(w.active && strings.Contains(tag.Value, "&#"))
+		return tag.Value != "" && tag.Value == strings.Trim(tag.Value, " \ufffd") && (!w.active || !strings.Contains(tag.Value, "&#"))
 	}
 	return false
 }
