@@ -99,8 +99,8 @@ func TestFilesThatDecodersMisread(t *testing.T) {
 }
 
 // retagged returns a TIFF with a field changed.
-func retagged(t *testing.T, name string, tag tiffTag, values ...uint32) []byte {
-	d, err := readTIFFDirectory(fixture(t, name))
+func retagged(t *testing.T, tag tiffTag, values ...uint32) []byte {
+	d, err := readTIFFDirectory(fixture(t, "kinds/grey.lzw-predictor-tiles.tif"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,16 +120,15 @@ func TestTIFFOfFourBits(t *testing.T) {
 }
 
 func TestValidFilesAreRefusedByName(t *testing.T) {
-	const grey = "kinds/grey.lzw-predictor-tiles.tif"
 	for says, data := range map[string][]byte{
 		"two-dimensional Group 3": fixture(t, "faults/g3_2d.tif"),
 		"in tiles":                fixture(t, "faults/g3_fill_tiled.tif"),
-		"Zstandard":               retagged(t, grey, tagCompression, 50000),
-		"floating-point":          retagged(t, grey, tagSampleFormat, 3),
-		"12 bits":                 retagged(t, grey, tagBitsPerSample, 12),
-		"predictor 3":             retagged(t, grey, tagPredictor, 3),
-		"colours other than":      retagged(t, grey, tagPhotometric, 8),
-		"raw data":                retagged(t, grey, tagDNGVersion, 1),
+		"Zstandard":               retagged(t, tagCompression, 50000),
+		"floating-point":          retagged(t, tagSampleFormat, 3),
+		"12 bits":                 retagged(t, tagBitsPerSample, 12),
+		"predictor 3":             retagged(t, tagPredictor, 3),
+		"colours other than":      retagged(t, tagPhotometric, 8),
+		"raw data":                retagged(t, tagDNGVersion, 1),
 		"CgBI":                    []byte(pngMagic + "\x00\x00\x00\x04CgBI"),
 		"BigTIFF":                 []byte("II+\x00\x08\x00\x00\x00"),
 		"JPEG 2000":               []byte("\x00\x00\x00\x0cjP  \r\n\x87\n"),

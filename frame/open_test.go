@@ -221,7 +221,10 @@ func TestBriefGIFFramesAreMotion(t *testing.T) {
 		t.Fatal(err)
 	}
 	var still []bool
-	for f := range Open(t.Context(), "-", &OpenOptions{Stdin: &file}) {
+	for f, err := range Open(t.Context(), "-", &OpenOptions{Stdin: &file}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		still = append(still, f.Still)
 	}
 	if !slices.Equal(still, []bool{false, true, true, false, true}) {

@@ -102,7 +102,11 @@ func refusesHugeClaims(t *testing.T, crescent func(args ...string) string) {
 	for name, data := range picturetest.Claims(60_000) {
 		path := writePicture(t, name, data)
 		for _, args := range [][]string{{"move", path, path}, {"record", path}} {
-			if out := crescent(args...); !strings.Contains(out, "megapixels") || strings.Count(out, "\n") != 1 {
+			limit := "120 megapixels"
+			if args[0] == "record" && name == "huge.gif" {
+				limit = "9 megapixels"
+			}
+			if out := crescent(args...); !strings.Contains(out, limit) || strings.Count(out, "\n") != 1 {
 				t.Errorf("%s %s: %.300s", args[0], name, out)
 			}
 		}
