@@ -2,6 +2,7 @@ package vision_test
 
 import (
 	"fmt"
+	"image"
 	"log"
 	"time"
 
@@ -38,4 +39,11 @@ func ExampleTracker() {
 	// 800ms h2e2 provisional
 	// 1.2s h2e2 committed
 	// rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR b - - 1 1
+}
+
+func ExampleTracker_Trouble() {
+	tracker := vision.NewTracker(nil)
+	tracker.FeedPhoto(image.NewGray(image.Rect(0, 0, 64, 48)), 0)
+	fmt.Println(tracker.Trouble())
+	// Output: lost
 }

@@ -42,6 +42,10 @@ type status struct {
 	missingSince *decode.Step // ... since this step
 }
 
+// Trouble returns the kind of the last lost, occluded or unclear event while that still stands, and
+// otherwise 0. No event says that an unclear board is in order again, as when a lifted piece is put back.
+func (t *Tracker) Trouble() EventKind { return t.status.told }
+
 func (t *Tracker) setTrouble(to trouble, where points.Set) {
 	if t.status.trouble.kind != to.kind {
 		t.status.since = t.now
