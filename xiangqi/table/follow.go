@@ -14,7 +14,7 @@ func (t *Table) react(ctx context.Context, img image.Image, seen []vision.Event)
 		t.follow(seen)
 	}
 	t.update(func(s *State) {
-		if s.Board = t.tracker.Board(); s.Trouble != nil && s.Trouble.Kind == EventWarning && t.locate == nil {
+		if s.Board = t.tracker.Board(); t.locate == nil && t.tracker.Trouble() == 0 {
 			s.Trouble = nil
 		}
 	})

@@ -32,7 +32,7 @@ func (o *opponent) pending(g *record.Game) (xiangqi.Move, bool) {
 		return o.restored, o.restored != xiangqi.Move{} && g.Final().Hash() == o.restoredIn.Hash()
 	}
 	e, ok := o.player.Pending()
-	return e.Move, ok
+	return e.Move, ok && g.Final().Hash() == e.Before.Hash() // a reply within a variation has no place in the record
 }
 
 // A watchedEngine lets the heartbeat see that it is thinking.

@@ -190,3 +190,48 @@ func TestFramesCommandsAndReadersMayComeAtOnce(t *testing.T) {
 	}
 	s.hasMoves("h2e2")
 }
+
+func TestTroubleEndsWhenAPieceIsPutBack(t *testing.T) {
+	s := open(t, newScene(), table.Options{})
+	s.film(1)
+	s.Take(square("a6"))
+	s.film(5)
+	if e := s.table.State().Trouble; e == nil || e.Code != table.Code(vision.CodeMissing) {
+		t.Fatalf("without the piece: %v", e)
+	}
+	s.Put(scene.Point(square("a6")), xiangqi.Start().At(square("a6")))
+	s.film(3)
+	if e := s.table.State().Trouble; e != nil {
+		t.Errorf("with the piece back: %v", e)
+	}
+}
+
+func TestResultGoesToTheLastGamePlayedThoughTheNextIsSetUp(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, newScene(), table.Options{Output: dir})
+	s.film(1)
+	s.play("h2e2", "h9g7", "h0g2", "i9h9", "i0h0", "b9c7", "c3c4", "g6g5")
+	s.SetUp(xiangqi.Start().Placement())
+	s.film(6)
+	s.do("result 0-1", "tag Red Lin")
+	s.play("b2e2")
+	first, second := load(t, filepath.Join(dir, "game-001.pgn"))[0], load(t, filepath.Join(dir, "game-002.pgn"))[0]
+	if len(first.Plies) != 8 || first.Result != record.BlackWins || first.Tags.Get("Red") != "" ||
+		moves(second) != "b2e2" || second.Result != record.Unknown || second.Tags.Get("Red") != "Lin" {
+		t.Errorf("saved %+v and %+v", first, second)
+	}
+}
+
+func TestStateListsTheDoubtfulPlies(t *testing.T) {
+	s := open(t, newScene(), table.Options{})
+	s.film(1)
+	s.play("h2e2")
+	s.Play("h9g7", "h0g2", "b9c7", "b0c2") // in an order that nobody saw
+	s.film(6)
+	if err := s.table.Flush(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if state := s.table.State(); state.Ply != 5 || len(state.Doubtful) == 0 || state.Doubtful[0] != 2 {
+		t.Errorf("%d plies, doubtful %v", state.Ply, state.Doubtful)
+	}
+}
