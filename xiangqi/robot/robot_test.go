@@ -192,3 +192,21 @@ func TestQuickAnswerIsNoFault(t *testing.T) {
 		t.Errorf("told %+v, %v", told, err)
 	}
 }
+
+func TestPieceThatSeemsMissingBesideAHandIsNoFault(t *testing.T) {
+	b := newTable(&scripted{moves: "h9g7"})
+	b.do(t.Context(), "")
+	b.do(t.Context(), "h2e2")
+	var seen []vision.Event
+	for _, m := range []string{"h9g7", "h0g2"} {
+		b.Play(m)
+		b.now += time.Second
+		seen = append(seen, b.tracker.FeedPhoto(b.Render(), b.now)...)
+	}
+	// The only picture that the player gets has a hand in it, and a point that looks bare.
+	b.Reach(scene.Hand, xiangqi.SquareAt(1, 5))
+	b.Take(move("i9i8").From)
+	if told, err := b.player.Observe(t.Context(), b.Render(), seen); err != nil || len(told) == 0 || told[0].Kind != robot.EventVerified {
+		t.Errorf("told %+v, %v", told, err)
+	}
+}

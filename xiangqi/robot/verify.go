@@ -150,7 +150,12 @@ func (p *Player) conclude() []Event {
 	if err != nil {
 		return nil
 	}
-	return p.report(v, p.inspect(v))
+	faults := p.inspect(v)
+	if v.inTheWay(p.reply.Move) != nil {
+		// Part of an arm, such as a dark sleeve, can pass for bare board.
+		faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Code == CodeMissingPiece && !p.borneOut(f) })
+	}
+	return p.report(v, faults)
 }
 
 // report verifies the reply, or tells its faults unless they have been told.
