@@ -205,7 +205,11 @@ func playWholeGame(t *testing.T, seed uint64) {
 	}
 
 	saved, err := record.Load(pgn, nil)
-	if end := <-b.events; err != nil || !slices.Equal(end.Moves, game.Moves()) || !slices.Equal(saved[0].Moves(), game.Moves()) || end.Result != game.Outcome().Result.String() {
+	var end playEvent
+	for len(b.events) > 0 {
+		end = <-b.events
+	}
+	if err != nil || !slices.Equal(end.Moves, game.Moves()) || !slices.Equal(saved[0].Moves(), game.Moves()) || end.Result != game.Outcome().Result.String() {
 		t.Errorf("played %v; the end is %+v, %v", game.Moves(), end, err)
 	}
 	if t.Logf("%d plies; the worst pick missed the centre by %.2f mm", game.Len(), b.worst); b.worst > 2 {

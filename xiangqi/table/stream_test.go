@@ -23,7 +23,9 @@ const framesPerPly = 30
 func mjpegOf(plies string) (stream []byte) {
 	s := scene.Random(3, &scene.Options{Size: fullHD})
 	s.Sensor = scene.Sensor{Blur: 1, Sharpen: 0.5, Noise: 3, JPEG: 88}
-	rest := func(frames int) { stream = append(stream, bytes.Repeat(slices.Concat(s.JPEG(), s.JPEG()), frames/2)...) }
+	rest := func(frames int) {
+		stream = append(stream, bytes.Repeat(slices.Concat(s.JPEG(), s.JPEG()), frames/2)...)
+	}
 	rest(framesPerPly)
 	for ply := range strings.FieldsSeq(plies) {
 		s.Reach(scene.Hand, square(ply[:2]))
