@@ -162,7 +162,7 @@ func TestKnockedOffPieceStaysReportedAndPlayGoesOn(t *testing.T) {
 		t.Errorf("the faults are %v", e.Faults)
 	}
 	s.film(6)
-	if beats := s.take(table.EventHeartbeat); len(beats) == 0 || fmt.Sprint(beats[0].Points) != "[a6]" {
+	if beats := s.take(table.EventHeartbeat); len(beats) == 0 || fmt.Sprintf("%v", beats[0].Points) != "[a6]" {
 		t.Errorf("the heartbeats are %+v", beats)
 	}
 	s.Put(scene.Point(square("a6")), xiangqi.Start().At(square("a6")))
