@@ -28,37 +28,37 @@ func tenBits(levels ...uint16) *image.Gray16 {
 var deepRamp = tenBits(600, 600, 602, 600, 600, 700, 700, 700, 699, 700, 700)
 
 func ExampleDilateGray() {
-	fmt.Println(morph.DilateGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.DilateGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
 	// Output: [10 60 60 60 40 40 40 40 40 40 40]
 }
 
 func ExampleErodeGray() {
-	fmt.Println(morph.ErodeGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.ErodeGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
 	// Output: [10 10 10 10 10 10 40 5 5 5 40]
 }
 
 func ExampleOpenGray() {
-	fmt.Println(morph.OpenGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.OpenGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
 	// Output: [10 10 10 10 10 40 40 40 5 40 40]
 }
 
 func ExampleCloseGray() {
-	fmt.Println(morph.CloseGray(nil, ramp, morph.Rect(2, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.CloseGray(nil, ramp, morph.Rect(2, 1), nil).Pix)
 	// Output: [10 10 60 10 10 40 40 40 40 40 40]
 }
 
 func ExampleGradientGray() {
-	fmt.Println(morph.GradientGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.GradientGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
 	// Output: [0 50 50 50 30 30 0 35 35 35 0]
 }
 
 func ExampleTopHatGray() {
-	fmt.Println(morph.TopHatGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.TopHatGray(nil, ramp, morph.Rect(3, 1), nil).Pix)
 	// Output: [0 0 50 0 0 0 0 0 0 0 0]
 }
 
 func ExampleBlackHatGray() {
-	fmt.Println(morph.BlackHatGray(nil, ramp, morph.Rect(2, 1), nil).Pix)
+	fmt.Printf("%d\n", morph.BlackHatGray(nil, ramp, morph.Rect(2, 1), nil).Pix)
 	// Output: [0 0 0 0 0 0 0 0 35 0 0]
 }
 
@@ -137,6 +137,6 @@ func ExampleMask_ColorModel() {
 func ExampleMask_Alpha() {
 	picture, m := grays([]uint8{10, 20, 30, 40}), morph.MustParse(".##.")
 	draw.DrawMask(picture, picture.Rect, image.White, image.Point{}, m.Alpha(nil), m.Bounds().Min, draw.Over)
-	fmt.Println(picture.Pix)
+	fmt.Printf("%d\n", picture.Pix)
 	// Output: [10 255 255 40]
 }

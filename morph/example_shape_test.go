@@ -65,7 +65,7 @@ func ExampleThresholdDistance() {
 
 func ExampleDistanceMap_Gray() {
 	d := morph.Distance(nil, morph.MustParse(".#####"), &morph.DistanceOptions{Border: morph.Ignore})
-	fmt.Println(d.Gray(nil).Pix)
+	fmt.Printf("%d\n", d.Gray(nil).Pix)
 	// Output: [0 51 102 153 204 255]
 }
 
