@@ -28,3 +28,8 @@
 #define SPLAT(value, lanes) \
 	MOVD value, R16 \
 	VDUP R16, lanes
+
+// SPLAT_FIELD is SPLAT for 32 bits in memory.
+#define SPLAT_FIELD(address, lanes) \
+	MOVW address, R16 \
+	VDUP R16, lanes

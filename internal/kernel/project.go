@@ -10,7 +10,7 @@ type Ray struct {
 // Fill writes the coordinates of the first len(xs) points, which must fit an int32.
 func (r *Ray) Fill(xs, ys []int32) {
 	ys = ys[:len(xs)]
-	if HasAVX2 && len(xs) >= 8 {
+	if HasSIMD && len(xs) >= 8 {
 		raySIMD(xs, ys, r)
 	} else {
 		rayGo(xs, ys, r)

@@ -77,11 +77,6 @@ loop:
 	mla(s4, offsets, v6, v22)       \
 	sli(s4, x, y, 8)
 
-// FIELD fills each lane of a register with a field of the struct at R5.
-#define FIELD(offset, lanes) \
-	MOVW offset(R5), R6 \
-	VDUP R6, lanes
-
 // func tapsSIMD(offsets []uint32, weights []uint16, xs, ys []int32, l *Layout)
 TEXT ·tapsSIMD(SB), NOSPLIT, $0-104
 	MOVD  offsets_base+0(FP), R0
@@ -90,13 +85,13 @@ TEXT ·tapsSIMD(SB), NOSPLIT, $0-104
 	MOVD  xs_base+48(FP), R2
 	MOVD  ys_base+72(FP), R3
 	MOVD  l+96(FP), R5
-	FIELD(Layout_X, V16.S4)
-	FIELD(Layout_Y, V17.S4)
-	FIELD(Layout_ShiftX, V18.S4)
-	FIELD(Layout_ShiftY, V19.S4)
-	FIELD(Layout_Width, V20.S4)
-	FIELD(Layout_Height, V21.S4)
-	FIELD(Layout_Stride, V22.S4)
+	SPLAT_FIELD(Layout_X(R5), V16.S4)
+	SPLAT_FIELD(Layout_Y(R5), V17.S4)
+	SPLAT_FIELD(Layout_ShiftX(R5), V18.S4)
+	SPLAT_FIELD(Layout_ShiftY(R5), V19.S4)
+	SPLAT_FIELD(Layout_Width(R5), V20.S4)
+	SPLAT_FIELD(Layout_Height(R5), V21.S4)
+	SPLAT_FIELD(Layout_Stride(R5), V22.S4)
 	neg(s4, v18, v18)
 	neg(s4, v19, v19)
 	SPLAT($2, V0.S4)
@@ -189,11 +184,11 @@ TEXT ·rampSIMD(SB), NOSPLIT, $0-56
 	MOVD  r+48(FP), R5
 	LSL   $2, R1
 	VMOVQ $0x100000000, $0x300000002, V7 // the columns 0 to 3
-	FIELD(Ramp_Base, V20.S4)
-	FIELD(Ramp_Start, V2.S4)
-	FIELD(Ramp_Down, V4.S4)
-	FIELD(Ramp_Across, V3.S4)
-	FIELD(Ramp_Twist, V5.S4)
+	SPLAT_FIELD(Ramp_Base(R5), V20.S4)
+	SPLAT_FIELD(Ramp_Start(R5), V2.S4)
+	SPLAT_FIELD(Ramp_Down(R5), V4.S4)
+	SPLAT_FIELD(Ramp_Across(R5), V3.S4)
+	SPLAT_FIELD(Ramp_Twist(R5), V5.S4)
 	mla(s4, v2, v3, v7)
 	mla(s4, v4, v5, v7)
 	CMP   $4, R2
