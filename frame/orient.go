@@ -119,6 +119,10 @@ func enlarge(src []uint8, stride int, samples, cell, size image.Point) []uint8 {
 	return dst
 }
 
+// transposedStrip is how many columns are transposed together: few enough that the
+// source rows that they cross stay in the cache.
+const transposedStrip = 64
+
 // plane turns size pixels of depth bytes each into a new, tightly packed plane.
 func (o orientation) plane(src []uint8, stride int, size image.Point, depth int) []uint8 {
 	// The source of pixel (x, y) is at first + x*stepX + y*stepY.
@@ -132,21 +136,21 @@ func (o orientation) plane(src []uint8, stride int, size image.Point, depth int)
 	size = o.size(size)
 	strip := size.X
 	if o.transpose {
-		// Narrow strips keep the source rows that they cross in the cache.
-		stepX, stepY, strip = stepY, stepX, 64
+		stepX, stepY, strip = stepY, stepX, transposedStrip
 	}
 	dst := make([]uint8, size.X*size.Y*depth)
+	if depth == 1 && min(size.X, size.Y) >= octet {
+		if walk := (byteWalk{src, first, stepX, stepY}); o.transpose {
+			walk.transpose(dst, size)
+		} else {
+			walk.flip(dst, size)
+		}
+		return dst
+	}
 	for x := 0; x < size.X; x += strip {
 		n := min(strip, size.X-x) * depth
 		for y := range size.Y {
 			row, at := dst[(y*size.X+x)*depth:][:n], first+x*stepX+y*stepY
-			if depth == 1 {
-				for i := range row {
-					row[i] = src[at]
-					at += stepX
-				}
-				continue
-			}
 			for i := 0; i < n; i, at = i+depth, at+stepX {
 				copy(row[i:i+depth], src[at:])
 			}
