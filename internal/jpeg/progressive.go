@@ -9,7 +9,9 @@ func (s *scan) progressive(p *part, b *kernel.Block) {
 	case s.first == 0 && s.refines:
 		b[0] |= int16(r.read(1)) << s.shift
 	case s.first == 0:
-		p.predictor += r.difference(p.dc)
+		c := r.dcCode(p.dc, r.peek(r.at))
+		r.at += uint(c.length)
+		p.predictor += r.number(uint(c.symbol))
 		b[0] = p.predictor << s.shift
 	case s.refines:
 		s.refineBand(&p.ac.huffman, b)

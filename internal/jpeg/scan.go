@@ -11,9 +11,10 @@ import (
 
 // A scan is one pass over the blocks of some components.
 type scan struct {
-	bits  *bitReader
-	parts []part
-	mcus  image.Point
+	bits   *bitReader
+	parts  []part
+	mcus   image.Point
+	places []place // in the order of the file
 
 	sequential  bool
 	first, last uint8 // the band of coefficients
@@ -29,6 +30,12 @@ type part struct {
 	dc        *huffman
 	ac        *acHuffman
 	predictor int16 // the last DC coefficient
+}
+
+// A place is that of one block within each MCU of a row.
+type place struct {
+	part   *part
+	blocks []kernel.Block // from that of the first MCU on
 }
 
 var errBadScan = jpeg.FormatError("bad scan header")
@@ -47,6 +54,7 @@ func (d *Decoder) decodeScan(header, data []byte) (rest []byte, err error) {
 	r.start(data)
 	total, restarts, nextRestart := s.mcus.X*s.mcus.Y, 0, d.interval
 	for y := range s.mcus.Y {
+		s.startRow(y)
 		for x := range s.mcus.X {
 			n := y*s.mcus.X + x
 			if n == nextRestart && n > 0 && !r.overran() {
@@ -55,7 +63,7 @@ func (d *Decoder) decodeScan(header, data []byte) (rest []byte, err error) {
 				}
 				restarts, nextRestart = restarts+1, n+d.interval
 			}
-			s.decodeMCU(x, y)
+			s.decodeMCU(x)
 			if r.overran() {
 				if marker, _ := nextMarker(r.rest); marker == 0 || total-n > min(maxLostMCUs, n) {
 					return nil, io.ErrUnexpectedEOF
@@ -153,38 +161,41 @@ func (s *scan) restart(n int) error {
 	return nil
 }
 
-func (s *scan) decodeMCU(x, y int) {
+// startRow points each part at the blocks of a row of MCUs.
+func (s *scan) startRow(y int) {
+	s.places = s.places[:0]
 	for i := range s.parts {
 		p := &s.parts[i]
 		for row := range p.unit.Y {
-			blocks := p.row(y*p.unit.Y + row)[x*p.unit.X:][:p.unit.X]
-			for j := range blocks {
-				if s.bits.holdsBlock() {
-					s.decodeBlock(p, &blocks[j])
-				} else {
-					s.decodeNearEnd(p, &blocks[j])
-				}
+			for column := range p.unit.X {
+				s.places = append(s.places, place{p, p.row(y*p.unit.Y + row)[column:]})
 			}
 		}
 	}
 }
 
-func (s *scan) decodeBlock(p *part, b *kernel.Block) {
-	if !s.sequential {
-		s.progressive(p, b)
-		return
+func (s *scan) decodeMCU(x int) {
+	for _, at := range s.places {
+		if b := &at.blocks[x*at.part.unit.X]; s.sequential && s.bits.holdsBlock() {
+			s.bits.sequential(b, at.part)
+		} else {
+			s.decodeWithCare(at.part, b)
+		}
 	}
-	p.predictor += s.bits.difference(p.dc)
-	b[0] = p.predictor
-	s.bits.sequential(b, p.ac)
 }
 
-// decodeNearEnd is decodeBlock near the end of the window. A block whose data are
-// missing stays as it was or, if it is new, takes the level of the one before.
-func (s *scan) decodeNearEnd(p *part, b *kernel.Block) {
-	s.bits.slide()
+// decodeWithCare reads a block of any scan, also near the end of the window. A block whose
+// data are missing stays as it was or, if it is new, takes the level of the one before.
+func (s *scan) decodeWithCare(p *part, b *kernel.Block) {
+	if !s.bits.holdsBlock() {
+		s.bits.slide()
+	}
 	before, predictor := *b, p.predictor
-	s.decodeBlock(p, b)
+	if s.sequential {
+		s.bits.sequential(b, p)
+	} else {
+		s.progressive(p, b)
+	}
 	if s.bits.overran() {
 		if *b, p.predictor = before, predictor; s.first == 0 && !s.refines {
 			b[0] = predictor << s.shift

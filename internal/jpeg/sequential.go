@@ -48,12 +48,19 @@ const pairBits = 11
 
 // A pair is the two coefficients, values and all, that pairBits bits start with. Where
 // there is only one, the second repeats it with a step of 0. Where there is none,
-// the lengths are 0 and the first step is endOfBlock.
-type pair struct {
-	length, firstLength uint8
-	steps               [2]uint8
-	values              [2]int16
+// the lengths are 0 and the first step is endOfBlock. It is one word, so that one load fetches it.
+type pair uint64
+
+func newPair(length, firstLength uint8, steps [2]uint8, values [2]int16) pair {
+	return pair(length) | pair(steps[0])<<8 | pair(steps[0]+steps[1])<<16 | pair(firstLength)<<24 | pair(uint16(values[0]))<<32 | pair(uint16(values[1]))<<48
 }
+
+func (p pair) length() uint8      { return uint8(p) }
+func (p pair) firstStep() uint8   { return uint8(p >> 8) }
+func (p pair) bothSteps() uint8   { return uint8(p >> 16) }
+func (p pair) firstLength() uint8 { return uint8(p >> 24) }
+func (p pair) first() int16       { return int16(p >> 32) }
+func (p pair) second() int16      { return int16(p >> 48) }
 
 // An acHuffman decodes the AC coefficients of a sequential scan two at a time. Each look-up
 // waits for the one before, so it is their number that decides the speed.
@@ -67,64 +74,73 @@ func (h *acHuffman) buildPairs() {
 		h.pairs = new([1 << pairBits]pair)
 	}
 	for i := range h.pairs {
-		p, word := pair{steps: [2]uint8{endOfBlock}}, uint64(i)<<(64-pairBits)
-		for j := range p.steps {
+		var length, firstLength uint8
+		steps, values, word := [2]uint8{endOfBlock}, [2]int16{}, uint64(i)<<(64-pairBits)
+		for j := range steps {
 			c := h.lookup(word)
-			step, value, length := coefficient(c, word)
-			if c.length == 0 || p.length+length > pairBits {
+			step, value, n := coefficient(c, word)
+			if c.length == 0 || length+n > pairBits {
 				break
 			}
-			if p.length += length; j == 0 {
-				p.firstLength = length
+			if length += n; j == 0 {
+				firstLength = n
 			}
-			p.steps[j], p.values[j], p.values[1] = step, value, value
-			word <<= length
+			steps[j], values[j], values[1] = step, value, value
+			word <<= n
 		}
-		h.pairs[i] = p
+		h.pairs[i] = newPair(length, firstLength, steps, values)
 	}
 }
 
-// difference returns how far a DC coefficient is from the one before.
-func (r *bitReader) difference(h *huffman) int16 {
-	word := r.peek(r.at)
-	c := h.short[word>>(64-shortBits)]
-	if c.length == 0 {
-		c = h.lookup(word)
-	}
+// dcCode returns the code that word starts with. Its symbol is the size in bits of the
+// difference from the last DC coefficient.
+func (r *bitReader) dcCode(h *huffman, word uint64) code {
+	c := h.lookup(word)
 	if c.length == 0 || c.symbol > 15 {
 		r.damaged, c = true, code{length: maxCodeLength}
 	}
-	r.at += uint(c.length + c.symbol)
-	return signed(word<<(c.length%64), uint(c.symbol))
+	return c
 }
 
-// sequential reads the AC coefficients of a block, which must be clear. The end of the
+// sequential reads the coefficients of a block, which must be clear. The end of the
 // block counts as a zero far beyond it, which lands on the last coefficient.
-func (r *bitReader) sequential(b *kernel.Block, h *acHuffman) {
-	pairs, at, k := h.pairs, r.at, uint8(0)
-	for word := r.peek(at); k < lastCoefficient; {
-		p := &pairs[word>>(64-pairBits)]
-		word = r.peek(at) // afresh, while the look-up is under way
-		length := p.length
-		if next := k + p.steps[0]; next < lastCoefficient {
-			k = next + p.steps[1]
-			b[zigzag[next]%64], b[zigzag[k]%64] = p.values[0], p.values[1]
-		} else if length != 0 { // the second belongs to another block
-			k, length = next, p.firstLength
-			b[lastCoefficient] = p.values[0]
-		} else {
-			c := h.lookup(word)
+func (r *bitReader) sequential(b *kernel.Block, of *part) {
+	word := r.peek(r.at)
+	dc := of.dc.short[word>>(64-shortBits)]
+	if dc.length == 0 || dc.symbol > 15 {
+		dc = r.dcCode(of.dc, word)
+	}
+	word <<= dc.length % 64
+	pairs, at, k := of.ac.pairs, r.at+uint(dc.length+dc.symbol), uint8(0)
+	p := pairs[word<<(dc.symbol%64)>>(64-pairBits)]
+	of.predictor += signed(word, uint(dc.symbol))
+	b[0] = of.predictor
+	for {
+		word := r.peek(at)
+		if first := k + p.firstStep(); first < lastCoefficient {
+			// The next look-up goes before the stores, which some processors would make it wait for.
+			next := pairs[word<<(p%64)>>(64-pairBits)]
+			at, k = at+uint(p.length()), k+p.bothSteps()
+			b[zigzag[first]%64], b[zigzag[k]%64] = p.first(), p.second()
+			if p = next; k >= lastCoefficient {
+				break
+			}
+			continue
+		}
+		step, value, length := p.firstStep(), p.first(), p.firstLength() // the second belongs to another block
+		if length == 0 {
+			c := of.ac.lookup(word)
 			if c.length == 0 {
 				r.damaged, c.length = true, maxCodeLength
 			}
-			step, value, n := coefficient(c, word)
-			k, length = k+step, n
-			b[zigzag[k]%64] = value
+			step, value, length = coefficient(c, word)
 		}
-		word <<= length % 64
-		at += uint(length)
+		p, at, k = pairs[word<<(length%64)>>(64-pairBits)], at+uint(length), k+step
+		if b[zigzag[k]%64] = value; k >= lastCoefficient {
+			break
+		}
 	}
-	if b[lastCoefficient] != 0 && k > lastCoefficient {
+	if k > lastCoefficient && b[lastCoefficient] != 0 {
 		r.damaged = true
 	}
 	r.at = at
