@@ -9,6 +9,7 @@ import (
 	"image/jpeg"
 	"io"
 	"math"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"slices"
@@ -211,33 +212,49 @@ func TestPlanesAreReused(t *testing.T) {
 	}
 }
 
-// FuzzDecode checks that any bytes give an error or a whole picture, whatever the decoder held before.
+// smallFile is mostly headers, so that changes to it often hit them.
+func smallFile() []byte {
+	return picturetest.JPEG(picturetest.After().(*image.YCbCr).SubImage(image.Rect(20, 20, 60, 45)))
+}
+
+// checkAnyBytes checks that data gives an error or a whole picture, whatever a decoder held before.
+func checkAnyBytes(t *testing.T, used *Decoder, data []byte, halvings int) {
+	size, err := Size(data)
+	if err != nil || int64(size.X)*int64(size.Y) > 1e5 {
+		return
+	}
+	want, err := new(Decoder).decode(data, halvings)
+	got, again := used.decode(data, halvings)
+	if !errors.Is(again, err) {
+		t.Fatalf("a used decoder says %v, and a fresh one %v", again, err)
+	}
+	bounds := image.Rectangle{Max: ceilDiv(size, image.Pt(1<<halvings, 1<<halvings))}
+	if err == nil && (got.Bounds() != bounds || furthest(got, want, bounds) != 0) {
+		t.Fatalf("a used decoder gives another picture, of %v", got.Bounds())
+	}
+}
+
+func TestEveryByteMayBeDamaged(t *testing.T) {
+	var used Decoder
+	rng, file := rand.New(rand.NewPCG(1, 1)), smallFile()
+	for at := range file {
+		for _, b := range []byte{0xff, file[at] ^ 1<<rng.IntN(8), byte(rng.Uint32())} {
+			checkAnyBytes(t, &used, slices.Concat(file[:at], []byte{b}, file[at+1:]), rng.IntN(MaxHalvings+1))
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
-	small := picturetest.JPEG(picturetest.After().(*image.YCbCr).SubImage(image.Rect(20, 20, 60, 45)))
+	small := smallFile()
 	f.Add(small, uint8(0))
 	f.Add(picturetest.WithoutTables(small), uint8(3))
 	for i, name := range uncommon {
 		f.Add(picturetest.File(name), uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, halvings uint8) {
-		size, err := Size(data)
-		if err != nil || int64(size.X)*int64(size.Y) > 1e5 {
-			return
-		}
-		halvings %= MaxHalvings + 1
-		var fresh, used Decoder
+		var used Decoder
 		_, _ = used.decode(small, 0) // only to leave its traces
-		want, err := fresh.decode(data, int(halvings))
-		got, again := used.decode(data, int(halvings))
-		if !errors.Is(again, err) {
-			t.Fatalf("a used decoder says %v, and a fresh one %v", again, err)
-		}
-		if err != nil {
-			return
-		}
-		if bounds := (image.Rectangle{Max: ceilDiv(size, image.Pt(1<<halvings, 1<<halvings))}); got.Bounds() != bounds || furthest(got, want, bounds) != 0 {
-			t.Errorf("a used decoder gives another picture, of %v", got.Bounds())
-		}
+		checkAnyBytes(t, &used, data, int(halvings%(MaxHalvings+1)))
 	})
 }
 

@@ -18,6 +18,8 @@ const (
 // rounding and at the borders.
 const tolerance = 0.02
 
+var errNoRows = errors.New("no row matches")
+
 // A timing is one line of a timer. A peer's result is 0 where methods differ too much to compare.
 type timing struct {
 	library    string
@@ -74,7 +76,7 @@ func tabulate(lines string) (string, error) {
 		body, gains, pureGains = body+line, append(gains, gain), append(pureGains, pureGain)
 	}
 	if body+last == "" {
-		return "", errors.New("no row matches")
+		return "", errNoRows
 	}
 	if body != "" {
 		body += fmt.Sprintf("| **Median of %d rows** | | | | | **%.1f×** | **%.1f×** |\n", len(gains), median(gains), median(pureGains))
@@ -84,5 +86,8 @@ func tabulate(lines string) (string, error) {
 		"| --- | --- | ---: | --- | ---: | ---: | ---: |\n" + body + last, nil
 }
 
-// median takes the lower of two middle values, so that it never flatters.
-func median(v []float64) float64 { return slices.Sorted(slices.Values(v))[(len(v)-1)/2] }
+// median takes the mean of two middle values, where field.Median would take the higher.
+func median(v []float64) float64 {
+	v = slices.Sorted(slices.Values(v))
+	return (v[(len(v)-1)/2] + v[len(v)/2]) / 2
+}

@@ -45,3 +45,15 @@ func TestTableRefusesWhatWouldFlatter(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsAreTakenBetweenMarks(t *testing.T) {
+	const want = `| Otsu/photo | 3.00 | 2.00 | 1.50 |
+| Thin/page | 1.00 | 2.00 | 0.50 |
+| **Median of 2 rows** | | | **1.00** |
+| **Worst row** | | | **1.50** |
+`
+	got, err := tabulateCounts("Otsu/photo\n5000000\n8000000\nThin/page\n9000000\n10000000\n", "Otsu/photo\n0\n2000000\nThin/page\n7000000\n9000000\n")
+	if err != nil || !strings.HasSuffix(got, want) {
+		t.Errorf("got\n%s%v", got, err)
+	}
+}
