@@ -22,7 +22,8 @@ type ReduceOptions struct {
 
 // A Reduced is a picture that may have been decoded at less than its full size.
 type Reduced struct {
-	// Image is upright. Each of its pixels is the mean of a square of the full picture.
+	// Image is upright. Each of its pixels is the mean of a square of the full picture,
+	// but for colour, which is subsampled as in the file.
 	Image image.Image
 	// Factor is the side of those squares: 1, 2, 4 or 8.
 	Factor int

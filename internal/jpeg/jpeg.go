@@ -84,8 +84,8 @@ func EXIF(data []byte) []byte {
 const MaxHalvings = 3
 
 // Decode returns the picture in data. If that is [Reducible], it is halved up to [MaxHalvings]
-// times: each pixel is the mean of a square, and the size is rounded up. The result is valid
-// until the next call. A file that is cut off gives [io.ErrUnexpectedEOF].
+// times: each sample is the mean of a square, chroma stays subsampled as it is, and the size is
+// rounded up. The result is valid until the next call. A file that is cut off gives [io.ErrUnexpectedEOF].
 func (d *Decoder) Decode(data []byte, halvings int) (image.Image, error) {
 	if leftToStandard(data) {
 		return jpeg.Decode(bytes.NewReader(data))

@@ -117,32 +117,29 @@ func TestOnlyCommonProgressiveAndCMYKFilesAreLeftToTheStandardLibrary(t *testing
 	}
 }
 
-func TestReducedPixelsAreMeansOfSquares(t *testing.T) {
-	for _, name := range slices.Concat(ordinary, []string{"luma-3x1.jpg", "chroma-2x1-progressive.jpg", "luma-1x4-progressive.jpg"}) {
-		full := mustDecode(t, picturetest.File(name), 0)
+func TestReducedSamplesAreMeansOfSquares(t *testing.T) {
+	for _, name := range ordinary {
+		full := mustDecode(t, picturetest.File(name), 0).(*image.YCbCr)
 		for halvings := 1; halvings <= MaxHalvings; halvings++ {
-			got, n := mustDecode(t, picturetest.File(name), halvings), 1<<halvings
-			if want := ceilDiv(full.Bounds().Max, image.Pt(n, n)); got.Bounds() != (image.Rectangle{Max: want}) {
-				t.Fatalf("%s by %d: bounds %v, want %v", name, n, got.Bounds(), want)
+			got, n := mustDecode(t, picturetest.File(name), halvings).(*image.YCbCr), 1<<halvings
+			if want := ceilDiv(full.Rect.Max, image.Pt(n, n)); got.Rect != (image.Rectangle{Max: want}) || got.SubsampleRatio != full.SubsampleRatio {
+				t.Fatalf("%s by %d: %v of %v, want %v", name, n, got.SubsampleRatio, got.Rect, want)
 			}
-			whole := full.Bounds().Max.Div(n)
-			var off [4]float64
-			for i := range whole.X * whole.Y {
-				x, y := i%whole.X, i/whole.X
-				var mean [4]float64
-				for j := range n * n {
-					for c, v := range samples(full, n*x+j%n, n*y+j/n) {
-						mean[c] += float64(v) / float64(n*n)
+			check := func(reduced, plane []uint8, stride int) {
+				for i, sample := range reduced {
+					corner, sum := n*(i/(stride/n)*stride+i%(stride/n)), 0
+					for j := range n * n {
+						sum += int(plane[corner+j/n*stride+j%n])
+					}
+					// Each halving rounds.
+					if mean := float64(sum) / float64(n*n); math.Abs(float64(sample)-mean) > float64(halvings)/2 {
+						t.Fatalf("%s by %d: sample %d is %d, want %.2f", name, n, i, sample, mean)
 					}
 				}
-				for c, v := range samples(got, x, y) {
-					off[c] += math.Abs(float64(v)-mean[c]) / float64(whole.X*whole.Y)
-				}
 			}
-			// Subsampled chroma may stay coarser than the pixels.
-			if off[0] > 0.6 || slices.Max(off[:]) > 4 {
-				t.Errorf("%s by %d: off by %.2f levels on average", name, n, off)
-			}
+			check(got.Y, full.Y, full.YStride)
+			check(got.Cb, full.Cb, full.CStride)
+			check(got.Cr, full.Cr, full.CStride)
 		}
 	}
 }

@@ -24,9 +24,6 @@ func (d *Decoder) allocate(halvings int) {
 	for i := range d.components {
 		c := &d.components[i]
 		c.storage, c.grid, c.halvings = &d.storage[i], times(d.mcus(), c.sampling), halvings
-		if halvings > 0 && 2*c.sampling.X <= d.unit.X && 2*c.sampling.Y <= d.unit.Y {
-			c.halvings-- // it is halved once already
-		}
 		rows := c.grid.Y
 		if c.rowMask = -1; !d.progressive {
 			rows, c.rowMask = 4, 3 // the most in an MCU
@@ -90,11 +87,6 @@ func (f *frame) bounds() image.Rectangle {
 	return image.Rectangle{Max: ceilDiv(f.size, image.Pt(1, 1).Mul(1<<f.halvings))}
 }
 
-// density returns the samples of c for every f.unit pixels of the reduced picture.
-func (f *frame) density(c *component) image.Point {
-	return c.sampling.Mul(1 << (f.halvings - c.halvings))
-}
-
 // picture joins the components.
 func (f *file) picture() (image.Image, error) {
 	c, bounds := f.components, f.bounds()
@@ -110,9 +102,9 @@ func (f *file) picture() (image.Image, error) {
 		kernel.Interleave(img.Pix, p[0], p[1], p[2], slices.Repeat([]byte{0xff}, len(p[0])))
 		return img, nil
 	}
-	chroma := f.density(&c[1])
+	chroma := c[1].sampling
 	cell := ceilDiv(f.unit, chroma)
-	if ratio, ok := subsamplings[cell]; ok && f.density(&c[0]) == f.unit && f.density(&c[2]) == chroma && times(cell, chroma) == f.unit {
+	if ratio, ok := subsamplings[cell]; ok && c[0].sampling == f.unit && c[2].sampling == chroma && times(cell, chroma) == f.unit {
 		return &image.YCbCr{Y: c[0].pix, Cb: c[1].pix, Cr: c[2].pix, YStride: c[0].stride(), CStride: c[1].stride(), SubsampleRatio: ratio, Rect: bounds}, nil
 	}
 	p := f.enlarged()
@@ -138,15 +130,14 @@ func (f *frame) enlarged() (planes [maxComponents][]byte) {
 	for i := range f.components {
 		c := &f.components[i]
 		c.whole = kernel.Resize(c.whole, size.X*size.Y)
-		density := f.density(c)
 		for y := range size.Y {
-			from, to := c.pix[y*density.Y/f.unit.Y*c.stride():], c.whole[y*size.X:][:size.X]
-			if density.X == f.unit.X {
+			from, to := c.pix[y*c.sampling.Y/f.unit.Y*c.stride():], c.whole[y*size.X:][:size.X]
+			if c.sampling.X == f.unit.X {
 				copy(to, from)
 				continue
 			}
 			for x := range to {
-				to[x] = from[uint32(x*density.X)/uint32(f.unit.X)]
+				to[x] = from[uint32(x*c.sampling.X)/uint32(f.unit.X)]
 			}
 		}
 		planes[i] = c.whole
