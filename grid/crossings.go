@@ -32,7 +32,7 @@ func Crossings(img image.Image, l Lattice) []Crossing {
 	img = pixels.OnWhite(img)
 	var best []Crossing
 	most := -1
-	for _, pyr := range views(img, l.reach(img.Bounds()), l.layout) {
+	for _, pyr := range renditions(img, l.reach(img.Bounds()), l.layout) {
 		crossings, seen := make([]Crossing, 0, l.layout.Cols*l.layout.Rows), 0
 		for row := range l.layout.Rows {
 			for col := range l.layout.Cols {

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/lines"
 )
 
@@ -31,6 +30,13 @@ const (
 
 	// flatEnough is the median miss, in cells, up to which a board counts as flat.
 	flatEnough = 0.025
+
+	// widestMiss is how far from its line, in cells, a mark is still taken to be of it.
+	// Farther out, the next line would be as likely.
+	widestMiss = 0.35
+
+	anchorWeight = 0.2  // beside the 1 of a clear mark
+	damping      = 0.01 // holds still what nothing else decides
 )
 
 // An adjustment moves a lattice onto the marks of a survey by iteratively
@@ -56,35 +62,51 @@ func (a adjustment) run(l Lattice, tolerances ...float64) Lattice {
 	return l
 }
 
+// The share of their weight that the outermost lines lose. The inner lines go first, to tell
+// the outermost from a frame beside them. After that they say where the outermost must be,
+// the more so the flatter the board is.
+const firstDoubt, flatDoubt, roughDoubt = 0.9975, 0.9, 0.6
+
 // polish takes the last steps, at a tolerance that suits how well l fits. A
 // flat board gets a narrow one. A wrinkled sheet gets a wide one and a stiff
 // lens, or the fit would cling to a few cells and swing out at the corners.
 func (a adjustment) polish(l Lattice) Lattice {
-	for i := range 12 {
+	const (
+		innerSteps, flatSteps, roughSteps = 3, 6, 12
+
+		usualMiss       = 0.005 // cells, on a flat board; what lensPrior was set for
+		missesTolerated = 10
+		narrowest       = 0.03 // cells
+	)
+	for i := range roughSteps {
 		rough := a.roughness(&l)
-		if i >= 6 && rough < flatEnough {
+		if i >= flatSteps && rough < flatEnough {
 			break
 		}
-		a.stiffness = rough * rough / (0.005 * 0.005)
-		// The inner lines go first, to tell the outermost from a frame beside them.
-		least := 0.03
+		a.stiffness = rough * rough / (usualMiss * usualMiss)
+		least := narrowest
 		switch {
-		case i < 3:
-			a.borderDoubt, least = 0.9975, growTolerance
+		case i < innerSteps:
+			a.borderDoubt, least = firstDoubt, growTolerance
 		case rough < flatEnough:
-			a.borderDoubt = 0.9 // the inner lines say where they must be
+			a.borderDoubt = flatDoubt
 		default:
-			a.borderDoubt = 0.6
+			a.borderDoubt = roughDoubt
 		}
-		l = a.step(l, min(max(10*rough, least), 0.5))
+		l = a.step(l, clamp(missesTolerated*rough, least, 0.5))
 	}
 	return l
 }
 
 // roughness returns the typical distance, in cells, of the inner lines from
-// those of l. The outermost are left out, since a frame may stand in for them.
+// those of l.
 func (a adjustment) roughness(l *Lattice) float64 {
-	t := a.survey.tally(l, a.span, a.polarity, 0.35)
+	return a.innerMiss(a.survey.tally(l, a.span, a.polarity, widestMiss))
+}
+
+// innerMiss returns the median miss of t without its outermost lines, for which a
+// frame may stand in. It spoils t.
+func (a adjustment) innerMiss(t tally) float64 {
 	for st := range a.span.all {
 		if a.span.isBorder(st) {
 			t.hits[a.span.index(st)].score = 0
@@ -98,31 +120,16 @@ func (a adjustment) slack(l *Lattice) float64 {
 	return min(max(3*a.roughness(l), lineTolerance), 2*lineTolerance)
 }
 
-// medianMiss returns the typical distance of a clear mark from its line.
-func (t *tally) medianMiss() float64 {
-	var misses []float64
-	for _, h := range t.hits {
-		if h.score > 0.25 {
-			misses = append(misses, math.Abs(h.miss))
-		}
-	}
-	if len(misses) == 0 {
-		return 0
-	}
-	return field.Median(misses)
-}
-
 func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 	n := gapUnknown + len(l.layout.Gaps)
 	normal, rhs, row := make([]float64, n*n), make([]float64, n), make([]float64, n)
-	const dk = 1e-4
-	bent := l
-	bent.k += dk
 
-	// observe asks that pixel, now at p on the plane, lie on a given line.
-	observe := func(pixel, p r2.Vec, vertical bool, line int, weight float64) {
+	// observe asks that a mark lie on a given line.
+	observe := func(m *planeMark, vertical bool, line int, weight float64) {
 		clear(row)
-		lens := r2.Scale(1/dk, r2.Sub(bent.Plane(pixel), p))
+		p, h, radius2 := m.plane, &l.viewInv, r2.Norm2(m.sensed)
+		w := h[6]*m.sensed.X + h[7]*m.sensed.Y + h[8]*(1+l.k*radius2)
+		lens := r2.Scale(radius2/w, r2.Vec{X: h[2] - p.X*h[8], Y: h[5] - p.Y*h[8]}) // how p moves with k
 		var miss float64
 		if vertical {
 			miss = p.X - float64(line)
@@ -139,34 +146,37 @@ func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 		for i, v := range row {
 			if v *= weight; v != 0 {
 				rhs[i] -= v * miss
-				for j := i; j < n; j++ {
-					normal[i*n+j] += v * row[j]
+				sums := normal[i*n+i : i*n+n]
+				for j, u := range row[i:][:len(sums)] {
+					sums[j] += v * u
 				}
 			}
 		}
 	}
 
-	t, all, i := a.survey.tally(&l, a.span, a.polarity, tolerance), l.layout.span(), -1
+	marks := a.survey.project(&l, a.polarity)
+	t, all, i := countHits(marks, &l.layout, r2.Vec{}, a.span, tolerance), l.layout.span(), -1
 	for st := range a.span.all {
 		i++
-		h := t.hits[i]
-		if h.score == 0 || st.vertical && l.layout.isGap(st.half>>1) {
+		weight := float64(t.hits[i].score)
+		if weight == 0 || st.vertical && l.layout.isGap(st.half>>1) {
 			continue
 		}
 		// An outermost line is often thickened outwards, or has a frame beside it.
 		if a.span == all && all.isBorder(st) {
-			h.score *= 1 - a.borderDoubt
+			weight *= 1 - a.borderDoubt
 		}
-		observe(h.mark.pixel, h.plane, st.vertical, st.line, h.score)
+		observe(&marks[t.hits[i].mark], st.vertical, st.line, weight)
 	}
 	for i, pixel := range a.anchors {
-		corner, p := [4]image.Point{{}, {X: all.Max.X}, all.Max, {Y: all.Max.Y}}[i], l.Plane(pixel)
-		weight := 0.2 / (1 + r2.Norm2(r2.Sub(p, l.At(corner.X, corner.Y)))/(tolerance*tolerance))
-		observe(pixel, p, true, corner.X, weight)
-		observe(pixel, p, false, corner.Y, weight)
+		corner := [4]image.Point{{}, {X: all.Max.X}, all.Max, {Y: all.Max.Y}}[i]
+		m := planeMark{sensed: l.sensorInv.Apply(pixel), plane: l.Plane(pixel)}
+		weight := anchorWeight / (1 + r2.Norm2(r2.Sub(m.plane, l.At(corner.X, corner.Y)))/(tolerance*tolerance))
+		observe(&m, true, corner.X, weight)
+		observe(&m, false, corner.Y, weight)
 	}
 	for i := range n {
-		normal[i*n+i] += 0.01 // damping, for what nothing decides
+		normal[i*n+i] += damping
 	}
 	prior := lensPrior * max(a.stiffness, 1)
 	normal[lensUnknown*n+lensUnknown] += prior
@@ -184,11 +194,11 @@ func (a adjustment) step(l Lattice, tolerance float64) Lattice {
 		g.Height = max(g.Height+d[gapUnknown+i], g.Height/2)
 	}
 	move := Homography{1 + d[0], d[1], d[2], d[3], 1 + d[4], d[5], d[6], d[7], 1}
-	return makeLattice(layout, move.Inverse().Then(l.view), min(max(l.k+d[lensUnknown], -maxLens), maxLens), l.sensor)
+	return makeLattice(layout, move.Inverse().Then(l.view), clamp(l.k+d[lensUnknown], -maxLens, maxLens), l.sensor)
 }
 
 // isBorder reports whether st lies on one of the four outermost lines of w.
-func (w span) isBorder(st stretch) bool {
+func (w span) isBorder(st halfLine) bool {
 	if st.vertical {
 		return st.line == w.Min.X || st.line == w.Max.X
 	}

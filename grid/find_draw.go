@@ -51,13 +51,15 @@ func drawMarks(img image.Image, a adjustment, l Lattice) image.Image {
 	c := newCanvas(img)
 	c.lattice(&l, a.span, latticeColor)
 	for _, m := range a.survey.marks[a.polarity] {
-		if a.survey.weight(&m) > 0.5 {
+		if a.survey.weight(&m) > 2*clearHit {
 			paint.Disc(c.RGBA, m.pixel, 1.5*c.pen, unusedColor)
 		}
 	}
+	l.sheet = nil
+	marks := a.survey.project(&l, a.polarity)
 	for _, h := range a.survey.tally(&l, a.span, a.polarity, lineTolerance).hits {
-		if h.score > 0.25 {
-			paint.Disc(c.RGBA, h.mark.pixel, 2*c.pen, usedColor)
+		if h.score > clearHit {
+			paint.Disc(c.RGBA, l.sensor.Apply(marks[h.mark].sensed), 2*c.pen, usedColor)
 		}
 	}
 	return c.RGBA

@@ -8,109 +8,105 @@ import (
 
 // evidence is what a survey says about a whole lattice of points.
 type evidence struct {
-	inView   int     // stretches inside the image
+	inView   int     // half-lines inside the image
 	coverage float64 // their mean score
 	weaker   float64 // the same for the direction that shows less
 	chance   float64 // the same for a lattice shifted off the lines
+	slack    float64 // the tolerance that they were scored at
 	residual float64 // pixels
 
 	// balance compares the odd and the even lines, in the direction where they
 	// differ more. It is near 0 for a lattice with twice the true number.
 	balance float64
+
+	// weakestBand is the least mean score of the horizontal lines on one side of a gap.
+	// If a band is in view and unseen, the gap's height is a guess.
+	weakestBand float64
+
+	bridges mean // the scores of the inner lines across the gaps, where the board need have none
 }
+
+// offTheLines is a shift, in cells, that is clear of the lines and of the seams between pieces.
+const offTheLines = 0.33
 
 // weigh sums up the evidence for l.
 func (a adjustment) weigh(l *Lattice) evidence {
-	all, slack := l.layout.span(), a.slack(l)
+	all, e := l.layout.span(), evidence{slack: a.slack(l), weaker: 1, balance: 1, weakestBand: 1}
 	marks := a.survey.project(l, a.polarity)
-	t := countHits(marks, &l.layout, 0, all, slack)
-	// An outermost line may have run together with a frame beside it.
-	loose := countHits(marks, &l.layout, 0, all, 2*lineTolerance)
-	var off [2]tally
-	for i, d := range [2]float64{-0.33, 0.33} {
-		shifted := l.MovePlane(Similarity(1, 0, r2.Vec{X: d, Y: d}))
-		off[i] = a.survey.tally(&shifted, all, a.polarity, slack)
+	count := func(shift, tolerance float64) tally {
+		return countHits(marks, &l.layout, r2.Vec{X: shift, Y: shift}, all, tolerance)
 	}
-	var sum, count [2][2]float64 // by direction and parity
-	var chance float64
+	t, before, after := count(0, e.slack), count(-offTheLines, e.slack), count(offTheLines, e.slack)
+	loose := count(0, 2*lineTolerance) // an outermost line may have run together with a frame beside it
+
+	var byParity [2][2]mean // of the rows, and of the columns
+	bands, chance := make([]mean, len(l.layout.Gaps)+1), mean{}
 	for st := range all.all {
-		if st.vertical && l.layout.isGap(st.half>>1) || !a.survey.pyr.showsStretch(l, st) {
+		if !a.survey.pyr.showsHalfLine(l, st) {
 			continue
 		}
-		dir, score := 0, t.score(st)
-		if st.vertical {
-			dir = 1
+		score := t.score(st)
+		if st.vertical && l.layout.isGap(st.half>>1) {
+			if !all.isBorder(st) {
+				e.bridges.add(score)
+			}
+			continue
 		}
 		if all.isBorder(st) {
 			score = loose.score(st)
 		}
-		sum[dir][st.line&1] += score
-		count[dir][st.line&1]++
-		chance += (off[0].score(st) + off[1].score(st)) / 2
+		chance.add((before.score(st) + after.score(st)) / 2)
+		if st.vertical {
+			byParity[1][st.line&1].add(score)
+			continue
+		}
+		byParity[0][st.line&1].add(score)
+		if band, inner := l.layout.bandOf(st.line); inner {
+			bands[band].add(score)
+		}
 	}
-	e := evidence{weaker: 1, balance: 1, residual: t.medianMiss() * l.CellSize()}
-	for dir, n := range count {
-		s := sum[dir]
-		if n[0] == 0 || n[1] == 0 || s[0]+s[1] == 0 {
+	for _, m := range byParity {
+		even, odd := m[0].value(), m[1].value()
+		if m[0].n == 0 || m[1].n == 0 || even+odd == 0 {
 			return evidence{}
 		}
-		even, odd := s[0]/n[0], s[1]/n[1]
-		e.inView += int(n[0] + n[1])
-		e.coverage += s[0] + s[1]
-		e.weaker = min(e.weaker, (s[0]+s[1])/(n[0]+n[1]))
+		e.coverage += m[0].sum + m[1].sum
+		e.weaker = min(e.weaker, mean{m[0].sum + m[1].sum, m[0].n + m[1].n}.value())
 		e.balance = min(e.balance, min(even, odd)/max(even, odd))
 	}
+	for _, band := range bands {
+		// A single line at the edge of the frame says too little.
+		if band.n > 3*(l.layout.Cols-1) {
+			e.weakestBand = min(e.weakestBand, band.value())
+		}
+	}
+	e.inView, e.chance, e.residual = chance.n, chance.value(), t.medianMiss()*l.CellSize()
 	e.coverage /= float64(e.inView)
-	e.chance = chance / float64(e.inView)
 	return e
 }
 
-func (p *pyramid) showsStretch(l *Lattice, st stretch) bool {
-	a, b := st.ends(&l.layout)
-	return p.shows(l.Pixel(a)) && p.shows(l.Pixel(b))
+// A mean is the running mean of some scores, and 0 for none.
+type mean struct {
+	sum float64
+	n   int
 }
 
-// suits reports whether p is the right view of the cells between the lines of
-// l: their edges if they are chequered, and their brightness if not. A ruled
-// board shows two edges to a line, and a chequered one only halos for lines.
-func (p *pyramid) suits(l *Lattice) bool {
-	if p.edgesOf != nil {
-		return p.edgesOf.chequered(l)
-	}
-	return !p.chequered(l)
-}
+func (m *mean) add(score float64) { m.sum, m.n = m.sum+score, m.n+1 }
 
-// chequered reports whether brightness alternates from cell to cell. It looks
-// into the four corners that meet at each inner point, where no piece stands.
-func (p *pyramid) chequered(l *Lattice) bool {
-	n := max(math.Ilogb(l.CellSize()/12), 0)
-	m := p.level(n)
-	if m.Rect.Dx() < 2 || m.Rect.Dy() < 2 {
-		return false
-	}
-	var votes, points int
-	for y := 1; y < l.layout.Rows-1; y++ {
-		for x := 1; x < l.layout.Cols-1; x++ {
-			if !p.shows(l.Pixel(l.At(x, y))) {
-				continue
-			}
-			var v [4]float32
-			for i, d := range [4]r2.Vec{{X: -1, Y: -1}, {X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}} {
-				addSamples(v[i:i+1], m, p.toLevel(n, l.Pixel(r2.Add(l.At(x, y), r2.Scale(0.15, d)))), r2.Vec{})
-			}
-			const least = 6 // grey levels
-			parity := 1 - 2*((x+y)&1)
-			if points++; min(v[0], v[1]) > max(v[2], v[3])+least {
-				votes += parity
-			} else if min(v[2], v[3]) > max(v[0], v[1])+least {
-				votes -= parity
-			}
+func (m mean) value() float64 { return m.sum / float64(max(m.n, 1)) }
+
+// bandOf returns the number of gaps above a horizontal line, and whether the line is
+// clear of them. One on the bank of a gap may be a fold in it.
+func (l *Layout) bandOf(line int) (band int, inner bool) {
+	for _, g := range l.Gaps {
+		if g.After < line {
+			band++
 		}
 	}
-	return 2*max(votes, -votes) > points
+	return band, !l.isGap(line) && !l.isGap(line-1)
 }
 
-// explained returns the sum of the stretches' scores.
+// explained returns the sum of the half-lines' scores.
 func (e evidence) explained() float64 { return e.coverage * float64(e.inView) }
 
 // significance grows with the lead of the lines over chance, and with their number.
@@ -120,5 +116,5 @@ func (e evidence) significance() float64 {
 
 // bearsOut reports whether there are lines enough to improve a given lattice.
 func (e evidence) bearsOut() bool {
-	return e.significance() > 2.5 && e.weaker > e.chance+0.05
+	return e.significance() > someSignificance && e.weaker > e.chance+someLines
 }

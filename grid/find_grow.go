@@ -9,8 +9,16 @@ import (
 	"github.com/crescent/crescent/internal/lines"
 )
 
-// growTolerance is wide enough for the error of extending a lattice by a cell.
-const growTolerance = 0.15
+const (
+	// growTolerance is wide enough for the error of extending a lattice by a cell.
+	growTolerance = 0.15
+
+	// A patch takes in a strip of cells whose lines have a mean score over linedStrip,
+	// and looks past two that have not. It is dense if all its lines have denseLines.
+	linedStrip = 0.3
+	lookAhead  = 3
+	denseLines = 0.65
+)
 
 // A patch is an endless even lattice that has been fitted to the lines around
 // one cell, which lies between its points (0, 0) and (1, 1).
@@ -21,11 +29,12 @@ type patch struct {
 	dense bool // nearly all of them were, so its cells are certainly the smallest there
 }
 
-// sprout fits a patch to a cell and the eight around it. It also returns how
+// newPatch fits a patch to a cell and the eight around it. It also returns how
 // well the lines show there, in the direction where they show less.
-func sprout(pyr *pyramid, cell Lattice, k lines.Polarity) (patch, float64) {
-	w := cell.layout.span()
-	p := patch{lattice: cell.centredLens(pyr.frame), lined: w}
+func newPatch(pyr *pyramid, cell [4]r2.Vec, k lines.Polarity) (patch, float64) {
+	layout := Layout{Cols: 2, Rows: 2}
+	w, l := layout.span(), makeLattice(layout, throughFour(layout.corners(), cell), 0, Identity())
+	p := patch{lattice: l.centredLens(pyr.frame), lined: w}
 	p.adjustment = adjustment{survey: newSurvey(pyr, &p.lattice, w.grown(1)), polarity: k, span: w.grown(1)}
 	p.lattice = p.step(p.lattice, growTolerance)
 	t := p.survey.tally(&p.lattice, p.span, k, growTolerance)
@@ -44,19 +53,19 @@ func (p *patch) grow(reach int) {
 		for grew := true; grew; {
 			grew = false
 			for side := range 4 {
-				for depth := 1; depth <= 3; depth++ {
+				for depth := 1; depth <= lookAhead; depth++ {
 					// The strip's inner line belongs to what is lined already.
-					if t.strip(p.lined.pushed(side, depth-1), side) > 0.3 {
+					if t.strip(p.lined.pushed(side, depth-1), side) > linedStrip {
 						p.lined, grew = p.lined.pushed(side, depth), true
 						break
 					}
 				}
 			}
 		}
-		next := p.lined.grown(3).within(p.span.grown(1)).within(limit)
+		next := p.lined.grown(lookAhead).within(p.span.grown(1)).within(limit)
 		if next == p.span {
 			across, down := t.means(p.lined)
-			p.dense = min(across, down) > 0.65
+			p.dense = min(across, down) > denseLines
 			return
 		}
 		for st := range next.all {
@@ -93,19 +102,6 @@ func (w span) beyond(side int) span {
 	return w.pushed(side, 1).pushed((side+2)%4, -[2]int{size.X, size.Y}[side%2])
 }
 
-// means returns the mean scores of the horizontal and the vertical stretches of w.
-func (t *tally) means(w span) (across, down float64) {
-	for st := range w.all {
-		if st.vertical {
-			down += t.score(st)
-		} else {
-			across += t.score(st)
-		}
-	}
-	size := w.Max.Sub(w.Min)
-	return across / float64(2*size.X*(size.Y+1)), down / float64(2*size.Y*(size.X+1))
-}
-
 // strip returns how well the lines that end at one side of w go on beyond it.
 func (t *tally) strip(w span, side int) float64 {
 	across, down := t.means(w.beyond(side))
@@ -119,7 +115,7 @@ func (p *patch) explains(cell [4]r2.Vec) bool {
 	for i, c := range cell {
 		v := p.lattice.Plane(c)
 		x, y := math.Round(v.X), math.Round(v.Y)
-		if !(math.Abs(v.X-x) < 0.15 && math.Abs(v.Y-y) < 0.15) ||
+		if !(math.Abs(v.X-x) < growTolerance && math.Abs(v.Y-y) < growTolerance) ||
 			x < float64(p.lined.Min.X) || x > float64(p.lined.Max.X) || y < float64(p.lined.Min.Y) || y > float64(p.lined.Max.Y) {
 			return false
 		}

@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"encoding/binary"
 	"image"
 	"image/color"
 	"iter"
@@ -9,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/lines"
 	"github.com/crescent/crescent/internal/pixels"
 )
@@ -23,20 +23,22 @@ type pyramid struct {
 
 	// edgesOf, if set, makes this the pyramid of the steepness of another.
 	edgesOf *pyramid
+
+	strip strip // storage for probes
 }
 
-// A view is a way to make a board's lines stand out in a grey image.
-type view string
+// A rendition is a way to make a grey image in which a board's lines stand out.
+type rendition string
 
-const lumaView view = "luma"
+const lumaRendition rendition = "luma"
 
-// views yields the pyramids of the part of img inside r that are worth a look,
+// renditions yields the pyramids of the part of img inside r that are worth a look,
 // the likeliest first. Red lines on green cloth may be as bright as the cloth,
 // and the squares of a chequered board have only edges between them.
-func views(img image.Image, r image.Rectangle, layout Layout) iter.Seq2[view, *pyramid] {
-	return func(yield func(view, *pyramid) bool) {
+func renditions(img image.Image, r image.Rectangle, layout Layout) iter.Seq2[rendition, *pyramid] {
+	return func(yield func(rendition, *pyramid) bool) {
 		luma := newPyramid(img, r, pixels.Luma)
-		if !yield(lumaView, luma) {
+		if !yield(lumaRendition, luma) {
 			return
 		}
 		if layout.Cells && !yield("edges", &pyramid{frame: luma.frame, origin: luma.origin, size: luma.size, edgesOf: luma}) {
@@ -78,7 +80,7 @@ func (p *pyramid) polarities() []lines.Polarity {
 // Level -1 is the image at twice its size.
 func (p *pyramid) level(n int) *image.Gray {
 	if n < 0 {
-		return doubled(p.level(0))
+		return WarpGray(nil, p.level(0), Similarity(2, 0, r2.Vec{X: 0.5, Y: 0.5}), image.Rectangle{Max: p.size.Mul(2)}, nil)
 	}
 	for len(p.levels) <= n {
 		p.levels = append(p.levels, nil)
@@ -97,34 +99,7 @@ func halved(src *image.Gray) *image.Gray {
 	w, h := src.Rect.Dx()/2, src.Rect.Dy()/2
 	dst := image.NewGray(image.Rect(0, 0, w, h))
 	for y := range h {
-		a, b := src.Pix[2*y*src.Stride:][:2*w], src.Pix[(2*y+1)*src.Stride:][:2*w]
-		row := dst.Pix[y*w:][:w]
-		// Four pixels at a time, each in 16 bits of a word.
-		const low = 0x00ff00ff00ff00ff
-		for ; len(row) >= 4 && len(a) >= 8 && len(b) >= 8; row, a, b = row[4:], a[8:], b[8:] {
-			u, v := binary.LittleEndian.Uint64(a), binary.LittleEndian.Uint64(b)
-			m := (u&low + u>>8&low + v&low + v>>8&low + 0x0002000200020002) >> 2 & low
-			m |= m >> 8
-			binary.LittleEndian.PutUint32(row, uint32(m&0xffff|m>>16&0xffff0000))
-		}
-		for x := range row {
-			row[x] = uint8((uint(a[2*x]) + uint(a[2*x+1]) + uint(b[2*x]) + uint(b[2*x+1]) + 2) / 4)
-		}
-	}
-	return dst
-}
-
-// doubled enlarges src by bilinear interpolation.
-func doubled(src *image.Gray) *image.Gray {
-	w, h := src.Rect.Dx(), src.Rect.Dy()
-	dst := image.NewGray(image.Rect(0, 0, 2*w, 2*h))
-	other := func(i, n int) int { return min(max(i/2+i%2*2-1, 0), n-1) }
-	for y := range 2 * h {
-		near, far := src.Pix[y/2*src.Stride:], src.Pix[other(y, h)*src.Stride:]
-		for x := range 2 * w {
-			a, b := x/2, other(x, w)
-			dst.Pix[y*dst.Stride+x] = uint8((9*uint(near[a]) + 3*(uint(near[b])+uint(far[a])) + uint(far[b]) + 8) / 16)
-		}
+		kernel.Halve(dst.Pix[y*w:][:w], src.Pix[2*y*src.Stride:], src.Pix[(2*y+1)*src.Stride:])
 	}
 	return dst
 }
@@ -161,22 +136,8 @@ func (p *pyramid) shows(v r2.Vec) bool {
 	return v.X >= 0 && v.Y >= 0 && v.X <= float64(size.X-1) && v.Y <= float64(size.Y-1)
 }
 
-// addSamples adds to dst[i] the bilinear sample of m at start + i·step.
-// Beyond its border m repeats its outermost pixels. It must be 2×2 or larger.
-func addSamples(dst []float32, m *image.Gray, start, step r2.Vec) {
-	const one = 1 << 16
-	x, y := int64(start.X*one), int64(start.Y*one)
-	dx, dy := int64(step.X*one), int64(step.Y*one)
-	maxX, maxY := int64(m.Rect.Max.X-1)*one-1, int64(m.Rect.Max.Y-1)*one-1
-	pix, stride := m.Pix, m.Stride
-	for i := range dst {
-		cx, cy := min(max(x, 0), maxX), min(max(y, 0), maxY)
-		fx, fy := int32(cx>>8&255), int32(cy>>8&255)
-		at := int(cy>>16)*stride + int(cx>>16)
-		a, b := pix[at:at+2:at+2], pix[at+stride:at+stride+2:at+stride+2]
-		top := int32(a[0])<<8 + (int32(a[1])-int32(a[0]))*fx
-		bottom := int32(b[0])<<8 + (int32(b[1])-int32(b[0]))*fx
-		dst[i] += float32(top<<8+(bottom-top)*fy) * (1.0 / one)
-		x, y = x+dx, y+dy
-	}
+// showsHalfLine reports whether the pyramid covers a half-line of l.
+func (p *pyramid) showsHalfLine(l *Lattice, st halfLine) bool {
+	a, b := st.ends(&l.layout)
+	return p.shows(l.pixel(a)) && p.shows(l.pixel(b))
 }

@@ -10,9 +10,22 @@ import (
 	"github.com/crescent/crescent/internal/lines"
 )
 
-// smallestCell is the least distance between two lines, in pixels of the level
-// that is searched.
-const smallestCell = 8
+const (
+	// smallestCell is the least distance between two lines, in pixels of the level
+	// that is searched.
+	smallestCell = 8
+
+	// A segment may stop short of a crossing by so many pixels, plus a share of its length.
+	shortfallPixels, shortfallShare = 6, 0.2
+
+	// What a tilt of 45° makes of a square grid, with room to spare.
+	leastCrossing = 0.5 // the sine of the angle between a row and a column
+	mostFanning   = 0.2 // the sine of the angle between neighbouring lines
+	pitchDrift    = 0.2 // from one cell to the next, as a share
+	longestCell   = 2.5 // the ratio of a cell's sides
+
+	pitchesTried = 5 // from each crossing, to so many of the next
+)
 
 // A seed is four crossings of segments that may be one cell of a board.
 type seed struct {
@@ -26,67 +39,68 @@ type crossing struct {
 	other int
 }
 
-// A web is a set of segments and their crossings, in order along each.
-type web struct {
+// A graph is a set of segments and their crossings, in order along each.
+type graph struct {
 	segments  []lines.Segment
 	crossings [][]crossing
 }
 
 // reaches reports whether s gets to t, or would but for a piece in the way.
 func reaches(s *lines.Segment, t float64) bool {
-	slack := 6 + 0.2*(s.To-s.From)
+	slack := shortfallPixels + shortfallShare*(s.To-s.From)
 	return t > s.From-slack && t < s.To+slack
 }
 
-func newWeb(segments []lines.Segment) web {
-	w := web{segments, make([][]crossing, len(segments))}
+func newGraph(segments []lines.Segment) graph {
+	g := graph{segments, make([][]crossing, len(segments))}
 	for i := range segments {
 		for j := range i {
 			a, b := &segments[i], &segments[j]
-			if math.Abs(r2.Cross(a.Dir, b.Dir)) < 0.5 {
+			if math.Abs(r2.Cross(a.Dir, b.Dir)) < leastCrossing {
 				continue
 			}
 			if ta, tb := lines.Meet(a, b); reaches(a, ta) && reaches(b, tb) {
-				w.crossings[i] = append(w.crossings[i], crossing{ta, j})
-				w.crossings[j] = append(w.crossings[j], crossing{tb, i})
+				g.crossings[i] = append(g.crossings[i], crossing{ta, j})
+				g.crossings[j] = append(g.crossings[j], crossing{tb, i})
 			}
 		}
 	}
-	for _, c := range w.crossings {
+	for _, c := range g.crossings {
 		slices.SortFunc(c, func(a, b crossing) int { return cmp.Compare(a.t, b.t) })
 	}
-	return w
+	return g
 }
 
 // parallel reports whether two segments could be neighbours on a tilted board.
-func (w web) parallel(i, j int) bool {
-	return math.Abs(r2.Cross(w.segments[i].Dir, w.segments[j].Dir)) < 0.2
+func (g graph) parallel(i, j int) bool {
+	return math.Abs(r2.Cross(g.segments[i].Dir, g.segments[j].Dir)) < mostFanning
 }
 
-// A comb is evenly spaced segments across another. It is named by the two
-// neighbouring teeth that it was started from.
-type comb struct {
+// A pencil is evenly spaced segments across another. It is named by the two
+// neighbours that it was started from.
+type pencil struct {
 	first, second int
 	pitch, score  float64
 }
 
-// comb counts and scores the teeth that go on from crossings i and j of c. A
-// line that falls between two teeth counts against them, since the comb may
+// pencil counts and scores the lines that go on from crossings i and j of c. A
+// line that falls between two of them counts against it, since the pencil may
 // be every second line of a board.
-func (w web) comb(c []crossing, i, j int) (teeth int, score float64) {
-	// The ceiling keeps a bold frame or fold from carrying a comb by itself.
-	ceiling := min(w.segments[c[i].other].Strength, w.segments[c[j].other].Strength)
-	strength := func(k int) float64 { return min(w.segments[c[k].other].Strength, ceiling) }
+func (g graph) pencil(c []crossing, i, j int) (count int, score float64) {
+	// The ceiling keeps a bold frame or fold from carrying a pencil by itself.
+	ceiling := min(g.segments[c[i].other].Strength, g.segments[c[j].other].Strength)
+	strength := func(k int) float64 { return min(g.segments[c[k].other].Strength, ceiling) }
 	between := func(lo, hi int) (most float64) {
-		margin := 0.25 * (c[hi].t - c[lo].t)
+		const penalty = 1.5 // so that a stray as strong as the pencil's own lines outweighs one
+		margin := (c[hi].t - c[lo].t) / 4
 		for k := lo + 1; k < hi; k++ {
-			if c[k].t > c[lo].t+margin && c[k].t < c[hi].t-margin && w.parallel(c[k].other, c[lo].other) {
+			if c[k].t > c[lo].t+margin && c[k].t < c[hi].t-margin && g.parallel(c[k].other, c[lo].other) {
 				most = max(most, strength(k))
 			}
 		}
-		return 1.5 * most
+		return penalty * most
 	}
-	teeth, score = 2, 2*ceiling-between(i, j)
+	count, score = 2, 2*ceiling-between(i, j)
 	for _, dir := range [2]int{1, -1} {
 		last, pitch := j, c[j].t-c[i].t
 		if dir < 0 {
@@ -96,56 +110,56 @@ func (w web) comb(c []crossing, i, j int) (teeth int, score float64) {
 			next, best := -1, 0.0
 			for k := last + dir; k >= 0 && k < len(c); k += dir {
 				miss := math.Abs(c[k].t-c[last].t)/pitch - 1
-				if miss > 0.2 {
+				if miss > pitchDrift {
 					break
 				}
-				if s := strength(k) * biweight(miss/0.25); s > best && w.parallel(c[k].other, c[last].other) {
+				if s := strength(k) * biweight(miss/(1.25*pitchDrift)); s > best && g.parallel(c[k].other, c[last].other) {
 					next, best = k, s
 				}
 			}
 			if next < 0 {
 				break
 			}
-			teeth, score = teeth+1, score+best-between(min(last, next), max(last, next))
+			count, score = count+1, score+best-between(min(last, next), max(last, next))
 			last, pitch = next, math.Abs(c[next].t-c[last].t)
 		}
 	}
-	return teeth, score
+	return count, score
 }
 
-// seeds returns the cells whose sides belong to combs of at least so many
-// teeth both ways, the likeliest first.
-func (w web) seeds(teeth int) []seed {
-	// combs[a*n+b] lists the combs across segment a whose first tooth is b.
-	n := len(w.segments)
-	combs := map[int][]comb{}
-	for a, c := range w.crossings {
+// seeds returns the cells whose sides belong to pencils of at least so many
+// lines both ways, the likeliest first.
+func (g graph) seeds(least int) []seed {
+	// pencils[a*n+b] lists the pencils across segment a whose first line is b.
+	n := len(g.segments)
+	pencils := map[int][]pencil{}
+	for a, c := range g.crossings {
 		for i := range c {
-			for j, tried := i+1, 0; j < len(c) && tried < 5; j++ {
+			for j, tried := i+1, 0; j < len(c) && tried < pitchesTried; j++ {
 				pitch := c[j].t - c[i].t
-				if pitch < smallestCell || !w.parallel(c[i].other, c[j].other) {
+				if pitch < smallestCell || !g.parallel(c[i].other, c[j].other) {
 					continue
 				}
 				tried++
-				if got, score := w.comb(c, i, j); got >= teeth && score > 0 {
-					combs[a*n+c[i].other] = append(combs[a*n+c[i].other], comb{c[i].other, c[j].other, pitch, score})
+				if got, score := g.pencil(c, i, j); got >= least && score > 0 {
+					pencils[a*n+c[i].other] = append(pencils[a*n+c[i].other], pencil{c[i].other, c[j].other, pitch, score})
 				}
 			}
 		}
 	}
 	corner := func(a, b int) r2.Vec {
-		t, _ := lines.Meet(&w.segments[a], &w.segments[b])
-		return w.segments[a].At(t)
+		t, _ := lines.Meet(&g.segments[a], &g.segments[b])
+		return g.segments[a].At(t)
 	}
 	var seeds []seed
-	for a, c := range w.crossings {
+	for a, c := range g.crossings {
 		for _, x := range c {
 			if x.other > a {
 				continue
 			}
-			for _, p := range combs[a*n+x.other] {
-				for _, q := range combs[x.other*n+a] {
-					if p.pitch > 2.5*q.pitch || q.pitch > 2.5*p.pitch {
+			for _, p := range pencils[a*n+x.other] {
+				for _, q := range pencils[x.other*n+a] {
+					if p.pitch > longestCell*q.pitch || q.pitch > longestCell*p.pitch {
 						continue
 					}
 					s := seed{

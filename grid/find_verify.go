@@ -10,75 +10,111 @@ import (
 	"github.com/crescent/crescent/internal/lines"
 )
 
-// A sighting is a board that the search has accepted.
-type sighting struct {
-	Match
-	score float64 // stretches explained
-	clear bool    // its lines show well
-	sure  bool    // no other seed could do better, so none need be tried
+// A candidate is the board as it lies best on one patch.
+type candidate struct {
+	lattice Lattice // of points
+	adjustment
+	verdict
+	sure bool // no other seed could do better, so none need be tried
 }
 
-// settle lays the board on a patch, and reports whether it is really there.
-func (s *search) settle(p patch) (sighting, bool) {
-	layout := s.layout.points()
+// What other evidence is worth, in half-lines of a row or a column.
+const (
+	diagonalWorth = 1.5 // a diagonal's is longer, and few other lines run its way
+	pieceWorth    = 3   // a piece hides up to four
+	saddleWorth   = 4   // the rim of a chequered board has edges too, but no saddles
+)
 
+const (
+	// So many placements are drawn up, so many distinct ones of them are searched for other
+	// evidence, and so many are fitted. One that is hopeless half-lines behind the best is dropped.
+	drawnWays, searchedWays, fittedWays = 24, 12, 4
+	hopeless                            = 30
+
+	// missCost is what a placement pays for each half-line that it puts in view, as a share of
+	// the coverage. Without it, one that laid lines on bare ground would tie with one that the frame cuts.
+	missCost = 0.35
+
+	placedTolerance = 0.2 // cells; a placement's gaps are right to a phase
+	mostRelayings   = 3
+)
+
+// verify lays the board on a patch, and says what speaks for it.
+func (s *search) verify(p patch) *candidate {
+	c := &candidate{adjustment: adjustment{polarity: p.polarity, span: s.layout.span()}}
 	// The patch may have grown crooked from a poor cell, so the board is laid
 	// again on the lattice of each answer, until the answer stays the same.
-	var (
-		l Lattice
-		v verdict
-		a = adjustment{polarity: p.polarity, span: layout.span()}
-	)
-	for round := range 3 {
-		best, lead, ok := s.choose(&p, layout)
-		if !ok || round > 0 && samePlace(best, l) {
-			v.lead = lead
+	for round := range mostRelayings {
+		best, lead, ok := s.choose(&p)
+		if !ok || round > 0 && samePlace(best, c.lattice) {
+			c.lead = lead
 			break
 		}
-		a.survey = newSurvey(s.pyr, &best, a.span.grown(1))
-		l = a.polish(best)
-		if v = s.judge(a, &l, lead); !v.bearsOut() {
+		c.survey = newSurvey(s.pyr, &best, c.span.grown(1))
+		c.lattice = c.polish(best)
+		if c.verdict = s.assess(c.adjustment, &c.lattice, lead); !c.bearsOut() {
 			break
 		}
-		p = a.patchOn(l)
+		if samePlace(best, c.lattice) && lead >= hopeless && c.verdict.sure() {
+			break
+		}
+		p = c.patchOn(c.lattice)
 	}
-	if !v.accepted() || s.layout.Cells && !s.pyr.suits(&l) {
-		return sighting{}, false
-	}
-	if s.opts.Debug != nil {
-		s.opts.Debug("marks", drawMarks(s.img, a, l))
-	}
-	return sighting{Match{s.upright(l).like(s.layout), v.coverage, v.residual}, v.explained() + diagonalWorth*v.seen, v.clear(), v.sure()}, true
+	c.sure = c.verdict.sure()
+	return c
 }
 
 // choose returns the best placement on p, and its lead over the next.
-func (s *search) choose(p *patch, layout Layout) (best Lattice, lead float64, ok bool) {
-	ways := p.placements(layout, 24)
-	for i := range ways {
-		seen, _ := s.diagonals(p.adjustment, &ways[i].lattice, growTolerance)
-		ways[i].score += diagonalWorth * seen
+func (s *search) choose(p *patch) (best Lattice, lead float64, ok bool) {
+	layout, turns := s.layout.points(), 4
+	if s.symmetrical() {
+		turns = 2
 	}
-	ways = distinctBest(ways, 4)
+	ways := distinctBest(p.placements(layout, turns, drawnWays), searchedWays)
+	for i := range ways {
+		w := &ways[i]
+		w.score += s.otherEvidence(p.adjustment, &w.lattice, growTolerance).sum
+	}
+	ways = distinctBest(ways, fittedWays)
+	if i := slices.IndexFunc(ways, func(w placement) bool { return w.score < ways[0].score-hopeless }); i > 0 {
+		ways = ways[:i]
+	}
+	sought, coverage := make([]int, len(ways)), 0.0
 	for i := range ways {
 		w := &ways[i]
 		a := adjustment{survey: w.survey, polarity: p.polarity, span: layout.span()}
-		w.lattice = a.run(w.lattice, 0.2, growTolerance)
+		w.lattice = a.run(w.lattice, placedTolerance, growTolerance)
 		for range 2 {
-			w.lattice = a.step(w.lattice, 1.5*a.slack(&w.lattice))
+			const widening = 1.5 // lets in the marks that would bear out a better fit
+			w.lattice = a.step(w.lattice, widening*a.slack(&w.lattice))
 		}
-		seen, _ := s.diagonals(a, &w.lattice, a.slack(&w.lattice))
 		e := a.weigh(&w.lattice)
-		w.score, ok = e.explained()+diagonalWorth*seen, ok || e.bearsOut()
-		w.score -= w.lattice.layout.oddness(layout)
+		other := s.otherEvidence(a, &w.lattice, e.slack)
+		w.score = e.explained() + other.sum - e.bridges.sum - w.lattice.layout.gapCost(layout)
+		sought[i], coverage, ok = e.inView+other.n, max(coverage, e.coverage), ok || e.bearsOut()
+	}
+	for i := range ways {
+		ways[i].score -= missCost * coverage * float64(sought[i])
 	}
 	if ways = distinctBest(ways, 2); !ok {
 		return Lattice{}, 0, false
 	}
-	lead = ways[0].score
-	if len(ways) > 1 {
-		lead -= ways[1].score
+	if len(ways) == 1 {
+		return ways[0].lattice, hopeless, true
 	}
-	return ways[0].lattice, lead, true
+	return ways[0].lattice, ways[0].score - ways[1].score, true
+}
+
+// otherEvidence returns what speaks for l besides its rows and columns, in half-lines,
+// and the number of half-lines of diagonals that were sought.
+func (s *search) otherEvidence(a adjustment, l *Lattice, tolerance float64) mean {
+	e := s.diagonals(a, l, tolerance)
+	e.sum = diagonalWorth*e.sum + pieceWorth*s.fitPieces(l).sum
+	if s.pyr.edgesOf != nil {
+		saddles, _ := s.pyr.edgesOf.saddles(l)
+		e.sum += saddleWorth * saddles.sum
+	}
+	return e
 }
 
 // patchOn returns the patch that goes through the clearest row of cells of l.
@@ -91,66 +127,10 @@ func (a adjustment) patchOn(l Lattice) patch {
 			origin.Y, best = y, across*down
 		}
 	}
-	l = l.MovePlane(Similarity(1, 0, l.At(origin.X, origin.Y)))
+	l = l.MovePlane(translation(l.At(origin.X, origin.Y)))
 	l.layout = Layout{Cols: 2, Rows: 2}
 	a.span = span(image.Rectangle(a.span.grown(2)).Sub(origin))
 	return patch{lattice: l, adjustment: a, lined: a.span}
-}
-
-// A verdict is all that speaks for and against a placement.
-type verdict struct {
-	evidence
-	view         float64 // the share of the board that is inside the image
-	weakestBand  float64 // the least mean score of the horizontal lines between two gaps
-	lead         float64 // over the next best placement, in stretches
-	overrun      float64 // the score of lines that go on past the board
-	gaps         bool    // whether it has any
-	bridged      float64 // the score of lines across its gaps
-	seen, sought float64 // stretches of diagonals
-}
-
-func (s *search) judge(a adjustment, l *Lattice, lead float64) verdict {
-	if checkCorners(l.Corners()) != nil {
-		return verdict{}
-	}
-	for i, g := range l.layout.Gaps {
-		if ratio := g.Height / s.layout.Gaps[i].Height; max(ratio, 1/ratio) > 1.1*gapRange {
-			return verdict{}
-		}
-	}
-	v := verdict{evidence: a.weigh(l), lead: lead, gaps: len(l.layout.Gaps) > 0}
-	v.view = float64(v.inView) / float64(a.span.len())
-	slack := a.slack(l)
-	t := a.survey.tally(l, a.span.grown(1), a.polarity, slack)
-	v.overrun, v.bridged = t.excess(&l.layout)
-	v.weakestBand = t.weakestBand(&l.layout)
-	v.seen, v.sought = s.diagonals(a, l, slack)
-	return v
-}
-
-// leastView is the share of a board that must be inside the image.
-const leastView = 0.55
-
-// accepted reports whether the board is there. A keyboard or a tiled floor
-// can explain many stretches, so the board must also end where it should, and
-// show either its diagonals or an unmistakable pattern of lines.
-func (v verdict) accepted() bool {
-	ends := v.overrun < 0.6*v.coverage+0.4*v.chance || v.sought > 0 && v.marked() && v.lead > 10
-	plain := v.clear() && v.gaps && v.weaker > v.chance+0.45 && v.chance < 0.1 && max(v.overrun, v.bridged) < 0.3*v.coverage
-	seen := v.significance() > 4+min(float64(v.inView)/200, 2) && v.weaker > v.chance+0.15 && v.weakestBand > v.chance+0.12 && v.balance > 0.3
-	placed := v.lead > 8 || v.lead > 4 && v.coverage > v.chance+0.5
-	return v.view > leastView && seen && placed && ends && (v.seen >= 0.2*v.sought || plain)
-}
-
-// marked reports whether the diagonals, if there are any, show well.
-func (v verdict) marked() bool { return v.seen >= 0.4*v.sought }
-
-// clear reports whether the lines show well and fit no other placement.
-func (v verdict) clear() bool { return v.coverage > v.chance+0.35 && v.lead > 8 && v.view > 0.75 }
-
-// sure reports whether the board is there beyond doubt.
-func (v verdict) sure() bool {
-	return v.accepted() && v.clear() && v.marked() && (v.sought > 0 || v.coverage > 0.8)
 }
 
 // distinctBest returns the n best ways, leaving out repeats of better ones.
@@ -164,24 +144,20 @@ func distinctBest(ways []placement, n int) (best []placement) {
 	return best
 }
 
-// diagonalWorth is what a stretch of a diagonal counts for beside one of a
-// row or column: it is longer, and few other lines run its way.
-const diagonalWorth = 1.5
-
-// diagonals probes for the board's diagonals on l, and returns the sum of
-// their stretches' scores and the number of those in view.
-func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (seen, sought float64) {
-	var marks [lines.NumPolarities][]mark
+// diagonals probes for the board's diagonals on l, and returns the scores of their half-lines in view.
+func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (scores mean) {
+	const clearance, length, reach = 0.16, 0.32, 0.2 // as shares of the way across a cell
+	marks := &s.diagonalMarks
 	for _, d := range s.opts.Diagonals {
 		from := l.At(d.From.X, d.From.Y)
 		whole := r2.Sub(l.At(d.To.X, d.To.Y), from)
 		size := d.To.Sub(d.From)
 		cells := max(size.X, -size.X, size.Y, -size.Y)
+		at := func(t float64) r2.Vec { return r2.Add(from, r2.Scale(t/float64(cells), whole)) }
 		for half := range 2 * cells {
-			t := float64(half/2) + 0.16 + 0.36*float64(half%2)
-			at := func(t float64) r2.Vec { return r2.Add(from, r2.Scale(t/float64(cells), whole)) }
+			t := float64(half/2) + clearance + (1-2*clearance-length)*float64(half%2)
 			marks[lines.Dark], marks[lines.Light] = marks[lines.Dark][:0], marks[lines.Light][:0]
-			if !s.pyr.probe(&marks, l, at(t), at(t+0.32), 0.2) {
+			if !s.pyr.probe(marks, l, at(t), at(t+length), reach) {
 				continue
 			}
 			best := 0.0
@@ -189,63 +165,32 @@ func (s *search) diagonals(a adjustment, l *Lattice, tolerance float64) (seen, s
 				miss := r2.Cross(r2.Sub(l.Plane(m.pixel), from), r2.Unit(whole))
 				best = max(best, a.survey.weight(&m)*biweight(miss/tolerance))
 			}
-			seen, sought = seen+best, sought+1
+			scores.add(best)
 		}
 	}
-	return seen, sought
+	return scores
 }
 
-// excess returns how well lines show where the board should have none: beyond
-// the side where they go on most, and across its gaps.
-func (t *tally) excess(layout *Layout) (overrun, bridged float64) {
-	all := layout.span()
-	for side := range 4 {
-		overrun = max(overrun, t.strip(all, side))
-	}
-	for _, g := range layout.Gaps {
-		inner := all.pushed(0, -1).pushed(2, -1)
-		inner.Min.Y, inner.Max.Y = g.After, g.After+1
-		if inner.Min.X <= inner.Max.X {
-			_, down := t.means(inner)
-			bridged = max(bridged, down)
+// symmetrical reports whether a half turn leaves the board's pattern as it is.
+func (s *search) symmetrical() bool {
+	last := s.layout.span().Max
+	for _, d := range s.opts.Diagonals {
+		from, to := last.Sub(d.From), last.Sub(d.To)
+		if !slices.Contains(s.opts.Diagonals, Diagonal{from, to}) && !slices.Contains(s.opts.Diagonals, Diagonal{to, from}) {
+			return false
 		}
 	}
-	return overrun, bridged
-}
-
-// weakestBand returns the least mean score of the horizontal lines on one side
-// of a gap. If a whole band is unseen, the gap's height is a guess.
-func (t *tally) weakestBand(layout *Layout) float64 {
-	all := layout.span()
-	band, least := all, 1.0
-	for _, g := range append(slices.Clone(layout.Gaps), Gap{After: all.Max.Y}) {
-		band.Max.Y = g.After
-		// The line on the bank is left out, since it may be a fold in the gap.
-		if band.Min.Y > 0 && band.Min.Y < band.Max.Y {
-			band.Min.Y++
-		}
-		if band.Max.Y < all.Max.Y && band.Min.Y < band.Max.Y {
-			band.Max.Y--
-		}
-		across, _ := t.means(band)
-		band.Min.Y, least = g.After+1, min(least, across)
-	}
-	return least
+	return slices.Equal(s.layout.Gaps, s.layout.halfTurned().Gaps)
 }
 
 // upright renumbers l, as far as the board's symmetry allows, so that its rows
 // run most nearly left to right.
 func (s *search) upright(l Lattice) Lattice {
-	last := l.layout.span().Max
-	for _, d := range s.opts.Diagonals {
-		from, to := last.Sub(d.From), last.Sub(d.To)
-		if !slices.Contains(s.opts.Diagonals, Diagonal{from, to}) && !slices.Contains(s.opts.Diagonals, Diagonal{to, from}) {
-			return l
-		}
+	switch {
+	case len(s.opts.Diagonals) == 0:
+		return heading(l.numberings(), rightward)
+	case s.symmetrical():
+		return heading([]Lattice{l, l.HalfTurn()}, rightward)
 	}
-	choices := l.numberings()
-	if len(s.opts.Diagonals) > 0 {
-		choices = choices[:min(len(choices), 2)] // no quarter turns
-	}
-	return heading(choices, rightward)
+	return l
 }

@@ -150,11 +150,11 @@ func newTemplate(l Lattice, img image.Image, span, margin int) *template {
 func (s *template) redrawn(l Lattice, img image.Image) *template {
 	b := img.Bounds()
 	// Repeating the image's edge keeps the frame from looking like the edge of a thing.
-	clamp := func(p r2.Vec) r2.Vec {
+	inside := func(p r2.Vec) r2.Vec {
 		return r2.Vec{X: min(max(p.X, float64(b.Min.X)), float64(b.Max.X-1)), Y: min(max(p.Y, float64(b.Min.Y)), float64(b.Max.Y-1))}
 	}
 	source := func(p r2.Vec) r2.Vec { return l.Pixel(s.toPlane.Apply(p)) }
-	gray := NewMap(image.Pt(s.W, s.H), func(p r2.Vec) r2.Vec { return clamp(source(p)) }, nil).Gray(nil, img)
+	gray := NewMap(image.Pt(s.W, s.H), func(p r2.Vec) r2.Vec { return inside(source(p)) }, nil).Gray(nil, img)
 	logs := field.New(s.W, s.H)
 	for y := range s.H {
 		row := logs.Row(y)
@@ -165,7 +165,7 @@ func (s *template) redrawn(l Lattice, img image.Image) *template {
 	out := *s
 	out.Field = logs.Detail(3)
 	out.Equalize(6, 0.02)
-	out.inFrame = func(p r2.Vec) bool { q := source(p); return q == clamp(q) }
+	out.inFrame = func(p r2.Vec) bool { q := source(p); return q == inside(q) }
 	return &out
 }
 
@@ -196,5 +196,7 @@ func tileCentre(t image.Rectangle) r2.Vec {
 
 // moved returns l after a motion that is given in the pixels of s.
 func (s *template) moved(l Lattice, h Homography) Lattice {
-	return l.MovePlane(s.toPlane.Inverse().Then(h).Then(s.toPlane))
+	moved := l.MovePlane(s.toPlane.Inverse().Then(h).Then(s.toPlane))
+	moved.sheet = l.sheet // wrinkles go with the board
+	return moved
 }

@@ -9,9 +9,10 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 )
 
-// A Lattice is a board as it lies in an image: a [Layout], a perspective and
-// a radial lens distortion. It is an immutable value that survives a round
-// trip through JSON. The zero Lattice is no board, and only IsZero and Size
+// A Lattice is a board as it lies in an image: a [Layout], a perspective, a
+// radial lens distortion and, where [Find] or [Refine] saw any, the wrinkles of a
+// sheet that is not flat. It is an immutable value that survives a round trip through
+// JSON. The zero Lattice is no board, and only IsZero and Size
 // mean anything for it.
 type Lattice struct {
 	layout Layout
@@ -22,6 +23,8 @@ type Lattice struct {
 	view, sensor       Homography
 	k                  float64
 	viewInv, sensorInv Homography
+
+	sheet *sheet // acts on the plane before view; nil for a flat board
 }
 
 // A Lens is a radial distortion in the one-term division model: a pixel at r
@@ -73,7 +76,7 @@ func NewLattice(layout Layout, corners [4]r2.Vec, opts *LatticeOptions) (Lattice
 }
 
 func makeLattice(layout Layout, view Homography, k float64, sensor Homography) Lattice {
-	return Lattice{layout, view, sensor, k, view.Inverse(), sensor.Inverse()}
+	return Lattice{layout, view, sensor, k, view.Inverse(), sensor.Inverse(), nil}
 }
 
 // corners returns the plane coordinates of the outermost lines' crossings.
@@ -98,7 +101,8 @@ func checkCorners(c [4]r2.Vec) error {
 	clockwise := 0
 	for i, p := range c {
 		sin := r2.Cross(r2.Unit(r2.Sub(p, c[(i+3)%4])), r2.Unit(r2.Sub(c[(i+1)%4], p)))
-		if !(math.Abs(sin) > 0.01) {
+		const flattest = 0.01 // about half a degree
+		if !(math.Abs(sin) > flattest) {
 			return fmt.Errorf("%w: three corners lie in a line", ErrDegenerate)
 		}
 		if sin > 0 {
@@ -114,11 +118,13 @@ func checkCorners(c [4]r2.Vec) error {
 	return nil
 }
 
+// strongestLens bounds k·r², well inside the radius where the model would fold over.
+const strongestLens = 0.5
+
 // straighten undoes the distortion k about the origin. Like bend, it stops
-// growing stronger at the radius where the model would fold over, so that the
-// two are inverses everywhere.
+// growing stronger at strongestLens, so that the two are inverses everywhere.
 func straighten(p r2.Vec, k float64) r2.Vec {
-	return r2.Scale(1/(1+min(max(k*r2.Norm2(p), -0.5), 0.5)), p)
+	return r2.Scale(1/(1+clamp(k*r2.Norm2(p), -strongestLens, strongestLens)), p)
 }
 
 // bend applies the distortion k about the origin.
@@ -126,7 +132,19 @@ func bend(p r2.Vec, k float64) r2.Vec {
 	if k == 0 {
 		return p
 	}
-	return r2.Scale(2/(1+math.Sqrt(1-4*min(max(k*r2.Norm2(p), -2), 2.0/9))), p)
+	const least, most = -strongestLens / ((1 - strongestLens) * (1 - strongestLens)), strongestLens / ((1 + strongestLens) * (1 + strongestLens))
+	return r2.Scale(2/(1+math.Sqrt(1-4*clamp(k*r2.Norm2(p), least, most))), p)
+}
+
+// clamp is min(max(v, lo), hi) without their costly care for signed zeros.
+func clamp(v, lo, hi float64) float64 {
+	if v < lo {
+		return lo
+	}
+	if v > hi {
+		return hi
+	}
+	return v
 }
 
 // IsZero reports whether l is the zero Lattice.
@@ -149,13 +167,23 @@ func (l Lattice) At(col, row int) r2.Vec {
 }
 
 // Pixel returns where a point of the plane appears in the image.
-func (l Lattice) Pixel(plane r2.Vec) r2.Vec {
+func (l Lattice) Pixel(plane r2.Vec) r2.Vec { return l.pixel(plane) }
+
+// pixel is Pixel without a copy of the lattice.
+func (l *Lattice) pixel(plane r2.Vec) r2.Vec {
+	if l.sheet != nil {
+		plane = l.sheet.wrinkle(plane)
+	}
 	return l.sensor.Apply(bend(l.view.Apply(plane), l.k))
 }
 
 // Plane returns the point of the plane that appears at pixel.
 func (l Lattice) Plane(pixel r2.Vec) r2.Vec {
-	return l.viewInv.Apply(straighten(l.sensorInv.Apply(pixel), l.k))
+	plane := l.viewInv.Apply(straighten(l.sensorInv.Apply(pixel), l.k))
+	if l.sheet != nil {
+		return l.sheet.smooth(plane)
+	}
+	return plane
 }
 
 // Nearest returns the point or cell nearest to pixel on the plane, and whether
@@ -209,28 +237,32 @@ func area(c [4]r2.Vec) float64 {
 // MoveImage returns the same board in an image that h has moved, such as a
 // scaled or cropped copy: its Pixel(p) is h.Apply(l.Pixel(p)).
 func (l Lattice) MoveImage(h Homography) Lattice {
-	return makeLattice(l.layout, l.view, l.k, l.sensor.Then(h))
+	l.sensor = l.sensor.Then(h)
+	l.sensorInv = l.sensor.Inverse()
+	return l
 }
 
 // MovePlane returns the board after h has moved it on its own plane, while
 // the lens stayed where it was: its Pixel(p) is l.Pixel(h.Apply(p)).
 func (l Lattice) MovePlane(h Homography) Lattice {
-	return makeLattice(l.layout, h.Then(l.view), l.k, l.sensor)
+	l.view, l.sheet = h.Then(l.view), l.sheet.moved(h)
+	l.viewInv = l.view.Inverse()
+	return l
 }
 
 // HalfTurn returns the same board numbered from the opposite corner.
 func (l Lattice) HalfTurn() Lattice {
-	turned := l.layout.clone()
-	_, ny := turned.lines()
-	for i, g := range l.layout.Gaps {
-		turned.Gaps[len(turned.Gaps)-1-i] = Gap{After: ny - 2 - g.After, Height: g.Height}
-	}
+	turned := l.layout.halfTurned()
 	sum := r2.Add(l.layout.corners()[2], turned.corners()[0])
 	l.layout = turned
 	return l.MovePlane(Homography{-1, 0, sum.X, 0, -1, sum.Y, 0, 0, 1})
 }
 
-const latticeVersion = 1
+// A lattice is written in the oldest version that can hold it, which earlier releases then read.
+const (
+	flatVersion     = 1
+	wrinkledVersion = 2
+)
 
 type latticeJSON struct {
 	Version int `json:"version"`
@@ -238,6 +270,7 @@ type latticeJSON struct {
 	View   Homography `json:"view"`
 	Lens   float64    `json:"lens"`
 	Sensor Homography `json:"sensor"`
+	Sheet  *sheet     `json:"sheet,omitempty"`
 }
 
 // MarshalJSON writes the lattice with a format version, and the zero Lattice as null.
@@ -245,7 +278,11 @@ func (l Lattice) MarshalJSON() ([]byte, error) {
 	if l.IsZero() {
 		return []byte("null"), nil
 	}
-	return json.Marshal(latticeJSON{latticeVersion, l.layout, l.view, l.k, l.sensor})
+	version := flatVersion
+	if l.sheet != nil {
+		version = wrinkledVersion
+	}
+	return json.Marshal(latticeJSON{version, l.layout, l.view, l.k, l.sensor, l.sheet})
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote, and refuses whatever
@@ -258,13 +295,19 @@ func (l *Lattice) UnmarshalJSON(data []byte) error {
 	if j == nil {
 		return nil
 	}
-	if j.Version != latticeVersion {
-		return fmt.Errorf("lattice: format version %d, but only %d can be read", j.Version, latticeVersion)
+	if j.Version != flatVersion && j.Version != wrinkledVersion {
+		return fmt.Errorf("lattice: format version %d, but only %d and %d can be read", j.Version, flatVersion, wrinkledVersion)
 	}
 	if err := j.check(); err != nil {
 		return fmt.Errorf("lattice: %w", err)
 	}
 	read := makeLattice(j.Layout, j.View, j.Lens, j.Sensor)
+	if j.Sheet != nil {
+		if err := j.Sheet.check(); err != nil {
+			return fmt.Errorf("lattice: %w", err)
+		}
+		read.sheet = j.Sheet.moved(Identity())
+	}
 	if err := checkCorners(read.Corners()); err != nil {
 		return fmt.Errorf("lattice: %w", err)
 	}

@@ -131,7 +131,7 @@ func TestNewLatticeRefuses(t *testing.T) {
 
 func TestLatticeRefusesBadJSON(t *testing.T) {
 	for text, reason := range map[string]string{
-		`{"version":2}`:                   "version 2",
+		`{"version":3}`:                   "version 3",
 		`{"version":1,"cols":-1}`:         "out of range",
 		`{"version":1,"cols":9,"rows":9}`: "not finite",
 		`[]`:                              "lattice",

@@ -48,7 +48,7 @@ func (l Layout) lineX(i int) float64 {
 }
 
 // lineY returns the plane coordinate of horizontal line j.
-func (l Layout) lineY(j int) float64 {
+func (l *Layout) lineY(j int) float64 {
 	y := float64(j)
 	for _, g := range l.Gaps {
 		if g.After < j {
@@ -66,6 +66,17 @@ func (l Layout) lineY(j int) float64 {
 
 func (l Layout) clone() Layout {
 	l.Gaps = slices.Clone(l.Gaps)
+	return l
+}
+
+// halfTurned returns the layout as it reads from the opposite corner.
+func (l Layout) halfTurned() Layout {
+	l = l.clone()
+	_, ny := l.lines()
+	slices.Reverse(l.Gaps)
+	for i := range l.Gaps {
+		l.Gaps[i].After = ny - 2 - l.Gaps[i].After
+	}
 	return l
 }
 
@@ -88,7 +99,7 @@ func (l Layout) check() error {
 }
 
 // rowAt is the inverse of lineY for a layout of points, linear between lines.
-func (l Layout) rowAt(y float64) float64 {
+func (l *Layout) rowAt(y float64) float64 {
 	for _, g := range l.Gaps {
 		top := float64(g.After)
 		if y <= top {
@@ -103,7 +114,7 @@ func (l Layout) rowAt(y float64) float64 {
 }
 
 // isGap reports whether the space below horizontal line j is a gap.
-func (l Layout) isGap(j int) bool {
+func (l *Layout) isGap(j int) bool {
 	return slices.ContainsFunc(l.Gaps, func(g Gap) bool { return g.After == j })
 }
 

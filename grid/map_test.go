@@ -17,8 +17,8 @@ import (
 // opaqueType hides an image's concrete type.
 type opaqueType struct{ image.Image }
 
-// paint returns the picture f in each of the kinds of image that maps tell apart.
-func paint(r image.Rectangle, f func(x, y float64) color.RGBA) map[string]image.Image {
+// picturesOf returns the picture f in each of the kinds of image that maps tell apart.
+func picturesOf(r image.Rectangle, f func(x, y float64) color.RGBA) map[string]image.Image {
 	all := map[string]image.Image{}
 	for name, img := range map[string]draw.Image{"RGBA": image.NewRGBA(r), "NRGBA": image.NewNRGBA(r), "RGBA64": image.NewRGBA64(r)} {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
@@ -52,7 +52,7 @@ func TestMapKeepsPositions(t *testing.T) {
 	ramp := func(x, y float64) color.RGBA {
 		return color.RGBA{R: uint8(2*x + 0.5), G: uint8(2*y + 0.5), B: uint8(250.5 - x - y), A: 255}
 	}
-	for name, src := range paint(image.Rect(3, 5, 124, 122), ramp) {
+	for name, src := range picturesOf(image.Rect(3, 5, 124, 122), ramp) {
 		for _, shrink := range []r2.Vec{{X: 0.5, Y: 0.5}, {X: 1, Y: 1}, {X: 2.2, Y: 1.4}, {X: 3.7, Y: 3.7}, {X: 7, Y: 1}, {X: 1, Y: 7}, {X: 9, Y: 4}} {
 			to := func(p r2.Vec) r2.Vec { return r2.Vec{X: 30.3 + p.X*shrink.X + p.Y/9, Y: 28.6 + p.Y*shrink.Y} }
 			m := grid.NewMap(image.Pt(8, 9), to, nil)

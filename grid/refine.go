@@ -32,9 +32,9 @@ type RefineOptions struct {
 }
 
 // Refine fits l to the lines that are visible in img, dark or light, to a
-// fraction of a pixel. Besides the perspective it fits the lens term, and the
-// height of each gap from half to twice what l has. The corners of l should be
-// right to a quarter of a cell.
+// fraction of a pixel. Besides the perspective it fits the lens term, the height
+// of each gap from half to twice what l has, and the wrinkles of a sheet that is
+// not flat. The corners of l should be right to a quarter of a cell.
 //
 // If the lines do not bear l out, the result holds l itself and a Coverage of 0.
 func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
@@ -43,20 +43,22 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 	}
 	img = pixels.OnWhite(img)
 	given := l.withLayout(l.layout.points()).centredLens(img.Bounds())
+	given.sheet = nil
 	match := Match{Lattice: l}
 	var shown adjustment
-	for v, pyr := range views(img, l.reach(img.Bounds()), l.layout) {
+	for v, pyr := range renditions(img, l.reach(img.Bounds()), l.layout) {
 		fitted, a := refine(pyr, given)
 		e := a.weigh(&fitted)
-		if v == lumaView {
+		if v == lumaRendition {
 			shown = a
 		}
 		// The fainter the lines, the less they may overrule the caller.
 		allowed := min(e.coverage-e.chance, farthestMove)
 		if e.bearsOut() && e.coverage > match.Coverage && strays(fitted, given) < allowed && (!l.layout.Cells || pyr.suits(&fitted)) {
-			match, shown = Match{fitted.like(l.layout), e.coverage, e.residual}, a
+			bent, residual := a.fitSheet(fitted, e.residual)
+			match, shown = Match{bent.like(l.layout), e.coverage, residual}, a
 		}
-		if match.Coverage > e.chance+0.35 {
+		if match.Coverage > e.chance+clearLines {
 			break
 		}
 	}
@@ -70,8 +72,17 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 // and it might have gone to the wrong line.
 const farthestMove = 0.5
 
-// strayCost, times the square of that distance, is what it costs in stretches.
+// strayCost, times the square of that distance, is what it costs in half-lines.
 const strayCost = 25
+
+// wideSearch is the narrowing tolerances, in cells, that bring in corners a quarter of a cell off.
+var wideSearch = []float64{0.3, 0.25, 0.2, growTolerance, lineTolerance}
+
+// lensTerms are tried besides the given one: from a wide-angle webcam's barrel to a zoom's pincushion.
+var lensTerms = []float64{-0.3, -0.2, -0.1, 0.1}
+
+// A board with gaps and a coverage under relayBelow is laid again in so many ways.
+const relayBelow, relaidWays = 0.6, 8
 
 // refine fits a lattice of points to the lines of whichever polarity suits it better.
 func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
@@ -81,7 +92,7 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 	try := func(trial adjustment, l Lattice, tolerances ...float64) {
 		l = trial.run(l, tolerances...)
 		t, far := a.survey.tally(&l, all, trial.polarity, lineTolerance), strays(l, given)
-		if score := t.sum() - l.layout.oddness(given.layout) - strayCost*far*far; score > best && far < farthestMove {
+		if score := t.sum() - l.layout.gapCost(given.layout) - strayCost*far*far; score > best && far < farthestMove {
 			fitted, best, a.polarity = l, score, trial.polarity
 		}
 	}
@@ -96,19 +107,19 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 			// Good corners are best served by a narrow search, which a sleeve's
 			// stripes cannot lead astray, and rough ones need a wide one.
 			try(trial, l, growTolerance, lineTolerance, lineTolerance)
-			try(trial, l, 0.3, 0.25, 0.2, growTolerance, lineTolerance)
+			try(trial, l, wideSearch...)
 		}
 	}
 	if best == 0 {
 		return given, a
 	}
-	if len(given.layout.Gaps) > 0 && a.weigh(&fitted).coverage < 0.6 {
+	if len(given.layout.Gaps) > 0 && a.weigh(&fitted).coverage < relayBelow {
 		// On grained wood one half may have settled between its lines, so lay
 		// the board afresh from the better half.
 		p := a.patchOn(fitted)
-		for _, w := range p.placements(given.layout, 8) {
+		for _, w := range p.placements(given.layout, 4, relaidWays) {
 			if strays(w.lattice, given) < farthestMove {
-				try(a, w.lattice, 0.2, growTolerance, lineTolerance, lineTolerance)
+				try(a, w.lattice, placedTolerance, growTolerance, lineTolerance, lineTolerance)
 			}
 		}
 	}
@@ -116,10 +127,12 @@ func refine(pyr *pyramid, given Lattice) (Lattice, adjustment) {
 	return a.polish(fitted), a
 }
 
-// reach returns the part of frame that holds l and a cell around it.
+// boardMargin is how far, in cells, a board's rim and the probes around it reach beyond its lines.
+const boardMargin = 1.5
+
+// reach returns the part of frame that holds l and its margin.
 func (l Lattice) reach(frame image.Rectangle) image.Rectangle {
-	const margin = 1.5 // cells
-	return enclose(l.Corners(), margin*l.CellSize(), frame)
+	return enclose(l.Corners(), boardMargin*l.CellSize(), frame)
 }
 
 // strays returns how far, in cells, the farthest corner of l is from that of given.
@@ -141,7 +154,7 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 	guesses, best := []Lattice{l}, l
 	for i, g := range l.layout.Gaps {
 		var sweep, peaks []guess
-		for h := g.Height / gapRange; h <= g.Height*gapRange; h += g.Height / 10 {
+		for h := g.Height / gapRange; h <= g.Height*gapRange; h += g.Height / phases {
 			trial := best.withGap(i, h)
 			t := a.survey.tally(&trial, a.span, a.polarity, growTolerance)
 			sweep = append(sweep, guess{trial, t.sum()})
@@ -153,7 +166,7 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 		}
 		slices.SortStableFunc(peaks, func(a, b guess) int { return cmp.Compare(b.score, a.score) })
 		for _, p := range peaks[:min(len(peaks), 2)] {
-			if math.Abs(p.lattice.layout.Gaps[i].Height/g.Height-1) > 0.05 {
+			if math.Abs(p.lattice.layout.Gaps[i].Height/g.Height-1) > 0.5/phases {
 				guesses = append(guesses, p.lattice)
 			}
 		}
@@ -167,7 +180,7 @@ func (a adjustment) gapGuesses(l Lattice) []Lattice {
 func (a adjustment) lensGuess(l Lattice) (best Lattice, other bool) {
 	t := a.survey.tally(&l, a.span, a.polarity, 2*growTolerance)
 	best, most := l, t.sum()
-	for _, k := range [...]float64{-0.3, -0.2, -0.1, 0.1} {
+	for _, k := range lensTerms {
 		plane, corners := l.layout.corners(), l.Corners()
 		for i, c := range corners {
 			corners[i] = straighten(l.sensorInv.Apply(c), k)

@@ -149,11 +149,11 @@ func extent(corners [4]r2.Vec) (lo, hi r2.Vec) {
 // enclose returns the part of frame that is within margin of the box around corners.
 func enclose(corners [4]r2.Vec, margin float64, frame image.Rectangle) image.Rectangle {
 	lo, hi := extent(corners)
-	clamp := func(p r2.Vec, by float64) r2.Vec {
+	within := func(p r2.Vec, by float64) r2.Vec {
 		return r2.Vec{
 			X: min(max(p.X+by, float64(frame.Min.X-2)), float64(frame.Max.X)),
 			Y: min(max(p.Y+by, float64(frame.Min.Y-2)), float64(frame.Max.Y)),
 		}
 	}
-	return around(clamp(lo, -margin), clamp(hi, margin)).Intersect(frame)
+	return around(within(lo, -margin), within(hi, margin)).Intersect(frame)
 }

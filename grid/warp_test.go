@@ -108,7 +108,7 @@ func TestWarpAgreesWithMap(t *testing.T) {
 	ramp := func(x, y float64) color.RGBA { return color.RGBA{R: uint8(2 * x), G: uint8(2 * y), B: 99, A: 255} }
 	toResult := grid.Similarity(0.4, 0.3, r2.Vec{X: 12, Y: -3})
 	m := grid.NewMap(image.Pt(60, 70), toResult.Inverse().Apply, nil)
-	for name, src := range paint(image.Rect(3, 5, 124, 122), ramp) {
+	for name, src := range picturesOf(image.Rect(3, 5, 124, 122), ramp) {
 		got, want := grid.WarpRGBA(nil, src, toResult, image.Rect(0, 0, 60, 70), nil), m.RGBA(nil, src)
 		if !slices.EqualFunc(got.Pix, want.Pix, func(a, b uint8) bool { return levelsApart(a, b) <= 3 }) {
 			t.Errorf("%s: the warp differs from the map", name)

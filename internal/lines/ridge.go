@@ -49,6 +49,7 @@ type ridge struct {
 	depth      float32 // relative to the brightness around it
 	polarity   Polarity
 	taken      bool // it belongs to a run
+	tried      bool // it was on a trail too short for a run, as one from here would be
 }
 
 // A Tracer finds the straight thin lines in a tile of an image, and keeps its
@@ -71,7 +72,7 @@ func (t *Tracer) Trace(m *image.Gray, r image.Rectangle) (runs [NumPolarities][]
 	t.blur(m, r)
 	t.findRidges()
 	for i := range t.ridges {
-		if p := &t.ridges[i]; !p.taken {
+		if p := &t.ridges[i]; !p.taken && !p.tried {
 			if s, ok := t.follow(p, r2.Vec{X: float64(r.Min.X), Y: float64(r.Min.Y)}); ok {
 				runs[p.polarity] = append(runs[p.polarity], s)
 			}
@@ -210,6 +211,9 @@ func (t *Tracer) follow(start *ridge, origin r2.Vec) (Segment, bool) {
 		}
 	}
 	if len(t.trail)+1 < shortestRun {
+		for _, i := range t.trail {
+			t.ridges[i].tried = true
+		}
 		return Segment{}, false
 	}
 	var s Segment

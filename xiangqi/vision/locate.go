@@ -70,7 +70,7 @@ func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 			board.lattice = detect.Mirror(board.lattice)
 		}
 	} else {
-		match, err := grid.Find(img, boardLayout(), o.search())
+		match, err := grid.Find(img, boardLayout(), o.search(img))
 		if err != nil {
 			return Board{}, searchError(err)
 		}
@@ -98,7 +98,7 @@ func LocateAll(img image.Image, opts *LocateOptions) ([]Board, error) {
 		return []Board{board}, nil
 	}
 	img = pixels.OnWhite(img)
-	matches, err := grid.FindAll(img, boardLayout(), o.search())
+	matches, err := grid.FindAll(img, boardLayout(), o.search(img))
 	if err != nil {
 		return nil, searchError(err)
 	}
@@ -112,8 +112,17 @@ func LocateAll(img image.Image, opts *LocateOptions) ([]Board, error) {
 	return inReadingOrder(boards), nil
 }
 
-func (o *LocateOptions) search() *grid.FindOptions {
-	return &grid.FindOptions{Diagonals: palaceDiagonals(), Near: o.Near, Debug: o.Debug}
+func (o *LocateOptions) search(img image.Image) *grid.FindOptions {
+	pieces := func(l grid.Lattice) (centres []r2.Vec) {
+		_, faces := findFaces(l, img)
+		for _, f := range faces {
+			if f.Score >= likelyFace {
+				centres = append(centres, l.Pixel(f.Centre))
+			}
+		}
+		return centres
+	}
+	return &grid.FindOptions{Diagonals: palaceDiagonals(), Pieces: pieces, Near: o.Near, Debug: o.Debug}
 }
 
 func searchError(err error) error {

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
@@ -77,12 +78,20 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 	return b
 }
 
-// findPieces returns the faces on b that are likelier to be pieces than not.
+// likelyFace is the score from which a face is likelier to be a piece than not.
+const likelyFace = 0.5
+
+// findFaces returns the best faces on l and up to a cell around it.
+func findFaces(l grid.Lattice, img image.Image) (sight.View, []sight.Face) {
+	view, margin := sight.View{Image: img, Pixel: l.Pixel}, r2.Vec{X: 1, Y: 1}
+	faces := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(l.At(boardCols-1, boardRows-1), margin)}).Faces
+	return view, faces[:min(len(faces), mostFaces)]
+}
+
+// findPieces returns the likely faces on b, each with its point.
 func findPieces(b Board, img image.Image) (sight.View, []detect.Detection) {
-	view, margin := sight.View{Image: img, Pixel: b.lattice.Pixel}, r2.Vec{X: 1, Y: 1}
-	survey := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(b.lattice.At(boardCols-1, boardRows-1), margin)})
-	pieces := detect.Assign(b.lattice, survey.Faces[:min(len(survey.Faces), mostFaces)])
-	return view, slices.DeleteFunc(pieces, func(s detect.Detection) bool { return s.Face.Score < 0.5 })
+	view, faces := findFaces(b.lattice, img)
+	return view, slices.DeleteFunc(detect.Assign(b.lattice, faces), func(s detect.Detection) bool { return s.Face.Score < likelyFace })
 }
 
 // pieceLeads returns the log-odds that s is on its square and not on the

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	"math"
 	"math/rand/v2"
@@ -144,14 +145,52 @@ func TestLocateOnAWrinkledSheet(t *testing.T) {
 	for seed := range uint64(3) {
 		s := scene.Random(seed, &scene.Options{Cell: cell})
 		flat := s.Render()
-		wrinkled := grid.NewMap(flat.Rect.Size(), func(p r2.Vec) r2.Vec {
+		toFlat := func(p r2.Vec) r2.Vec {
 			return r2.Add(p, r2.Scale(0.09*cell, r2.Vec{X: math.Sin((p.Y + p.X/2) / cell), Y: math.Sin((p.X - p.Y/2) / cell)}))
-		}, nil).RGBA(nil, flat)
-		board, err := vision.Locate(imaging.Overlay(imaging.New(flat.Rect.Dx(), flat.Rect.Dy(), image.Black), wrinkled, image.Point{}, 1), nil)
+		}
+		board, err := vision.Locate(grid.NewMap(flat.Rect.Size(), toFlat, nil).RGBA(nil, flat), nil)
 		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
-		} else if off := misplacement(board, s); off > 0.2 {
-			t.Errorf("seed %d: %.2f cells off", seed, off)
+			continue
+		}
+		var worst, mean float64
+		for sq := range xiangqi.Square(xiangqi.NumSquares) {
+			off := r2.Norm(r2.Sub(toFlat(board.Pixel(sq)), s.Pixel(sq))) / cell
+			worst, mean = max(worst, off), mean+off/xiangqi.NumSquares
+		}
+		if worst > 0.2 || mean > 0.04 {
+			t.Errorf("seed %d: %.2f cells off at worst, and %.2f on average", seed, worst, mean)
+		}
+	}
+}
+
+func TestLocateCutByTheFrame(t *testing.T) {
+	s := scene.Random(4, &scene.Options{Cell: 30, MaxTilt: 15, Upright: true})
+	whole := s.Render()
+	// between returns the pixel midway between two points of the middle file or rank.
+	between := func(a, b xiangqi.Square) image.Point {
+		p := r2.Scale(0.5, r2.Add(s.Pixel(a), s.Pixel(b)))
+		return image.Pt(int(p.X), int(p.Y))
+	}
+	at, end := xiangqi.SquareAt, whole.Rect.Max
+	for name, crop := range map[string]image.Rectangle{
+		"three files on the left":  image.Rect(between(at(2, 4), at(3, 4)).X, 0, end.X, end.Y),
+		"three files on the right": image.Rect(0, 0, between(at(5, 4), at(6, 4)).X, end.Y),
+		"Red's palace":             image.Rect(0, 0, end.X, between(at(4, 2), at(4, 3)).Y),
+		"Black's half":             image.Rect(0, between(at(4, 4), at(4, 5)).Y, end.X, end.Y),
+		"two sides":                {between(at(1, 7), at(2, 8)), end},
+	} {
+		board, err := vision.Locate(whole.SubImage(crop), nil)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+			continue
+		}
+		for sq := range xiangqi.Square(xiangqi.NumSquares) {
+			want := s.Pixel(sq)
+			if off := r2.Norm(r2.Sub(board.Pixel(sq), want)); image.Pt(int(want.X), int(want.Y)).In(crop) && off > 2 {
+				t.Errorf("%s: %v is %.1f pixels off", name, sq, off)
+				break
+			}
 		}
 	}
 }
@@ -210,7 +249,7 @@ func TestLocateNeverGuesses(t *testing.T) {
 	for name, img := range map[string]image.Image{
 		"table":              scene.Plain(1, scene.NoBoard, 9, 10, small).Render(),
 		"no river or palace": scene.Plain(2, scene.Lines, 9, 10, small).Render(),
-		"half a board":       whole.SubImage(image.Rect(0, 0, whole.Rect.Dx(), whole.Rect.Dy()/2)),
+		"a corner":           whole.SubImage(image.Rect(0, 0, whole.Rect.Dx()/3, whole.Rect.Dy()/2)),
 		"nothing":            &image.RGBA{},
 	} {
 		if board, err := vision.Locate(img, nil); !errors.Is(err, vision.ErrNoBoard) {
@@ -222,9 +261,9 @@ func TestLocateNeverGuesses(t *testing.T) {
 func BenchmarkLocate(b *testing.B) {
 	s := scene.Random(1, &scene.Options{Size: image.Pt(1920, 1080)})
 	s.Sensor.JPEG, s.Table.Clutter = 90, 6
-	run := func(name string, opts *vision.LocateOptions, want error) {
+	run := func(name string, photo func() image.Image, opts *vision.LocateOptions, want error) {
 		b.Run(name, func(b *testing.B) {
-			img := s.Photo()
+			img := photo()
 			b.ReportAllocs()
 			for b.Loop() {
 				if _, err := vision.Locate(img, opts); !errors.Is(err, want) {
@@ -233,11 +272,32 @@ func BenchmarkLocate(b *testing.B) {
 			}
 		})
 	}
-	corners := s.Corners()
-	run("near", nil, nil)
-	run("corners", &vision.LocateOptions{Corners: &corners}, nil)
+	photo, corners := func() image.Image { return s.Photo() }, s.Corners()
+	run("near", photo, nil, nil)
+	run("corners", photo, &vision.LocateOptions{Corners: &corners}, nil)
 	s.Camera.Fit(s.Board.Box(14))
-	run("far", nil, nil)
+	run("far", photo, nil, nil)
 	s.Board.Pattern, s.Pieces = scene.NoBoard, nil
-	run("absent", nil, vision.ErrNoBoard)
+	run("absent", photo, nil, vision.ErrNoBoard)
+	run("absent-48MP", func() image.Image { return tiled(s.Photo(), image.Pt(8000, 6000)) }, nil, vision.ErrNoBoard)
+	s.Camera.Size = image.Pt(320, 240)
+	s.Camera.Fit(s.Board.Box(14))
+	run("absent-320x240", photo, nil, vision.ErrNoBoard)
+}
+
+// tiled repeats a photo over a larger one, as a JPEG decoder would deliver it. Unlike
+// an enlargement, that has detail to search at every size.
+func tiled(photo image.Image, size image.Point) image.Image {
+	large, tile := image.NewYCbCr(image.Rectangle{Max: size}, image.YCbCrSubsampleRatio420), photo.Bounds().Size()
+	for y := range tile.Y {
+		for x := range tile.X {
+			c := color.YCbCrModel.Convert(photo.At(x, y)).(color.YCbCr)
+			for v := y; v < size.Y; v += tile.Y {
+				for u := x; u < size.X; u += tile.X {
+					large.Y[large.YOffset(u, v)], large.Cb[large.COffset(u, v)], large.Cr[large.COffset(u, v)] = c.Y, c.Cb, c.Cr
+				}
+			}
+		}
+	}
+	return large
 }

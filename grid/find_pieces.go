@@ -1,0 +1,111 @@
+package grid
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+const (
+	// pieceReach is how far from its place, in cells, a piece stops counting. People
+	// miss by about 0.1, and a piece that lay anywhere would score 0.13 on average.
+	pieceReach = 0.35
+
+	// mostParallax bounds the common shift of the pieces' tops from their places, in cells.
+	// At 0.5 they would be between the places.
+	mostParallax = 0.4
+
+	// The mean score of pieces that may stand on the places, that do, and that plainly do.
+	poorFit, looseFit, closeFit = 0.35, 0.5, 0.65
+	fewestPieces                = 6
+)
+
+// A pieceFit is the scores, from 0 to 1, of the pieces on a board, by how near they are to its places.
+type pieceFit struct{ mean }
+
+func (f pieceFit) onPoints() bool    { return f.n >= fewestPieces && f.value() > looseFit }
+func (f pieceFit) allOnPoints() bool { return f.n >= 2*fewestPieces && f.value() > closeFit }
+func (f pieceFit) against() bool     { return f.n >= fewestPieces && f.value() < poorFit }
+
+// A consultation is what FindOptions.Pieces said of a lattice.
+type consultation struct {
+	lattice Lattice
+	pieces  []r2.Vec
+}
+
+// serves reports whether the pieces were sought about where l is, and on cells of its size
+// and shape. On any others they would not have looked like pieces.
+func (c *consultation) serves(l *Lattice) bool {
+	const farthestCentre, mostStretch = 2.5, 0.25 // cells
+	centre := c.lattice.Plane(l.centre())
+	middle := l.Plane(l.centre())
+	for _, step := range [2]r2.Vec{{X: 1}, {Y: 1}} {
+		d := r2.Sub(c.lattice.Plane(l.pixel(r2.Add(middle, step))), centre)
+		if x, y := math.Abs(d.X), math.Abs(d.Y); !(math.Hypot(max(x, y)-1, min(x, y)) < mostStretch) {
+			return false
+		}
+	}
+	return r2.Norm(r2.Sub(centre, c.lattice.Plane(c.lattice.centre()))) < farthestCentre
+}
+
+// fitPieces holds against the points of l the latest pieces that were sought near it, if any.
+func (s *search) fitPieces(l *Lattice) pieceFit {
+	for _, c := range slices.Backward(s.consultations) {
+		if c.serves(l) {
+			return fitPieces(c.pieces, l)
+		}
+	}
+	return pieceFit{}
+}
+
+// fitPieces holds the pixels of pieces against the points of l. Seen aslant, their tops all
+// lie to one side of their points, so the mean miss is taken out first.
+func fitPieces(pieces []r2.Vec, l *Lattice) (fit pieceFit) {
+	var misses []r2.Vec
+	var sin, cos r2.Vec // a miss is an angle, since it goes round with each cell
+	for _, pixel := range pieces {
+		col, row, ok := l.Nearest(pixel)
+		if !ok {
+			continue
+		}
+		miss := r2.Sub(l.Plane(pixel), l.At(col, row))
+		sx, cx := math.Sincos(2 * math.Pi * miss.X)
+		sy, cy := math.Sincos(2 * math.Pi * miss.Y)
+		misses, sin, cos = append(misses, miss), r2.Add(sin, r2.Vec{X: sx, Y: sy}), r2.Add(cos, r2.Vec{X: cx, Y: cy})
+	}
+	shift := r2.Scale(1/(2*math.Pi), r2.Vec{X: math.Atan2(sin.X, cos.X), Y: math.Atan2(sin.Y, cos.Y)})
+	if r2.Norm(shift) > mostParallax {
+		return pieceFit{mean{n: len(misses)}}
+	}
+	for _, miss := range misses {
+		fit.add(biweight(r2.Norm(r2.Sub(miss, shift)) / pieceReach))
+	}
+	return fit
+}
+
+// mostConsultations bounds the calls of FindOptions.Pieces that lead to no board.
+const mostConsultations = 4
+
+// consultPieces asks for the pieces on the likeliest board that the lines have left in doubt,
+// and verifies it again with them.
+func (s *search) consultPieces() {
+	c := s.doubtful
+	if s.doubtful = nil; c == nil || s.covered(c.lattice.centre()) {
+		return
+	}
+	if !slices.ContainsFunc(s.consultations, func(d consultation) bool { return samePlace(d.lattice, c.lattice) }) {
+		if s.wasted >= mostConsultations {
+			return
+		}
+		s.wasted++
+		s.consultations = append(s.consultations, consultation{c.lattice, s.opts.Pieces(c.lattice)})
+	}
+	if c.pieces = s.fitPieces(&c.lattice); c.pieces.n < fewestPieces {
+		return
+	}
+	s.found = slices.DeleteFunc(s.found, func(d *candidate) bool { return d == c && !c.accepted() })
+	if again := s.verify(c.patchOn(c.lattice)); s.accept(again) && again.sure {
+		s.wasted = 0
+	}
+}
