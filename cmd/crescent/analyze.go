@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"image"
 	"image/png"
 	"io"
 	"os"
@@ -86,13 +85,13 @@ func (a *analyst) run(operand string) error {
 		return err
 	}
 	name := frame.SourceName(operand)
-	img, err := frame.Decode(bytes.NewReader(data), nil)
+	reduced, err := frame.DecodeReduced(bytes.NewReader(data), a.board.reduction())
 	if errors.Is(err, frame.ErrFormat) {
 		return a.games(name, data, err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	reading, err := a.read(img)
+	reading, err := a.read(&photo{reduced})
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
@@ -119,12 +118,12 @@ func (a *analyst) load(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(in, maxBytes+1))
 }
 
-func (a *analyst) read(img image.Image) (vision.Reading, error) {
-	board, err := a.board.board(img, nil)
+func (a *analyst) read(p *photo) (vision.Reading, error) {
+	board, err := a.board.boardIn(p, nil)
 	if err != nil {
 		return vision.Reading{}, err
 	}
-	return vision.Read(board, img, &vision.ReadOptions{Set: a.board.rig.Set, Debug: a.board.debug()})
+	return vision.Read(board, p.Image, &vision.ReadOptions{Set: a.board.rig.Set, Debug: a.board.debug()})
 }
 
 // position prints the best move in the position of a reading.
