@@ -2,11 +2,15 @@ package diff
 
 import (
 	"errors"
+	"fmt"
 	"image"
 
 	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/morph"
 )
+
+// ErrTooLarge is wrapped by the error for a board with too many places to view.
+var ErrTooLarge = errors.New("the board is too large to compare")
 
 // A Change is what happened at one point or cell of a board.
 type Change struct {
@@ -58,6 +62,9 @@ func Compare(before, after *View, opts *CompareOptions) (*Comparison, error) {
 	cols, rows := before.lattice.Size()
 	if c, r := after.lattice.Size(); c != cols || r != rows || before.picture.Rect != after.picture.Rect {
 		return nil, errors.New("the two views are of boards with different layouts")
+	}
+	if before.picture.Rect.Empty() {
+		return nil, fmt.Errorf("%w: %d×%d places", ErrTooLarge, cols, rows)
 	}
 	l := measureLight(before, after)
 	c := &Comparison{

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"reflect"
@@ -129,5 +130,17 @@ func TestRetakeIsLikeANewView(t *testing.T) {
 	}
 	if !reflect.DeepEqual(first.Image(), diff.NewView(l, before).Image()) {
 		t.Error("the first view has changed")
+	}
+}
+
+func TestCompareRefusesAHugeLayout(t *testing.T) {
+	l, err := grid.NewLattice(grid.Layout{Cols: 1000, Rows: 1000}, [4]r2.Vec{{}, {X: 999}, {X: 999, Y: 999}, {Y: 999}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	img := image.NewGray(image.Rect(0, 0, 1000, 1000))
+	view := diff.NewView(l, img)
+	if _, err := diff.Compare(view, view.Retake(img), nil); !errors.Is(err, diff.ErrTooLarge) {
+		t.Errorf("got %v", err)
 	}
 }

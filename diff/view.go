@@ -18,6 +18,9 @@ const (
 	block  = cell / 2     // the side of the squares over which light is measured
 )
 
+// mostPixels is the size of the largest view, which is that of the largest [grid.Map].
+const mostPixels = 1 << 28
+
 // A View is a small rectified copy of a board, with a margin of a cell and a half around
 // its outermost points. Keep one to compare many later pictures with it.
 type View struct {
@@ -29,6 +32,7 @@ type View struct {
 }
 
 // NewView rectifies the board that lies at l in img. It panics if l is the zero Lattice.
+// A board of more than about 680×680 places gives an empty view, which [Compare] refuses with [ErrTooLarge].
 func NewView(l grid.Lattice, img image.Image) *View {
 	if l.IsZero() {
 		panic("diff: NewView of the zero Lattice")
@@ -36,7 +40,10 @@ func NewView(l grid.Lattice, img image.Image) *View {
 	v := &View{lattice: l}
 	cols, rows := l.Size()
 	last := v.Pixel(l.At(cols-1, rows-1))
-	size := image.Pt(int(math.Ceil((last.X+margin)/block))*block, int(math.Ceil((last.Y+margin)/block))*block)
+	var size image.Point
+	if width, height := math.Ceil((last.X+margin)/block)*block, math.Ceil((last.Y+margin)/block)*block; width*height <= mostPixels {
+		size = image.Pt(int(width), int(height))
+	}
 	v.warp = grid.NewMap(size, func(p r2.Vec) r2.Vec { return l.Pixel(v.Plane(p)) }, nil)
 	v.take(img)
 	return v
