@@ -14,7 +14,7 @@ import (
 const (
 	// sureEnough is the confidence under which an explanation is not reported.
 	// It lets one plainly illegal move be named, which gets about 0.95.
-	sureEnough = 0.85
+	sureEnough = 0.9
 	// Candidates are few enough for a person to choose from, and not beyond belief.
 	mostCandidates = 5
 	leastChance    = 1e-4
@@ -49,7 +49,7 @@ func (p pair) explain(o ExtractOptions) Result {
 	}
 	doubt := all[slices.IndexFunc(all, func(x decode.Explanation) bool { return x.Kind == decode.Other || x.Kind == decode.Unseen })]
 	switch {
-	case !best.Points.And(p.contradicted).Empty() && best.Kind != decode.Covered, !best.Points.Empty() && p.contradicted.Len() > pointsOfTwoPlies:
+	case p.restsOnContradiction(best):
 		r.Points, r.Reason = best.Points.Or(doubt.Points).List(), p.contradiction(best.Points)
 	case best.Kind == decode.Covered:
 		r.Outcome, r.Reason = Occluded, fmt.Sprintf("something covers %v", best.Points)
@@ -80,6 +80,19 @@ func candidate(x decode.Explanation, casual bool) Candidate {
 		}
 	}
 	return c
+}
+
+// restsOnContradiction reports whether an explanation of a change cannot be trusted, since the given position is wrong.
+func (p pair) restsOnContradiction(x decode.Explanation) bool {
+	switch {
+	case x.Points.Empty():
+		return false
+	case p.contradicted.Len() > pointsOfTwoPlies: // it is another position altogether
+		return true
+	case x.Kind == decode.Covered:
+		return x.Points.Without(p.contradicted).Empty()
+	}
+	return !x.Points.And(p.contradicted).Empty()
 }
 
 // contradiction says where the first photo belies the given position, among the changed points if it does so there.

@@ -160,7 +160,7 @@ func (t *Tracker) Flush() []Event {
 	}
 	if img != nil {
 		f := t.present(img)
-		f.Moving = points.Set{} // there is no next frame to tell what still moves
+		f.last, f.Moving = true, points.Set{} // there is no next frame to tell what still moves
 		t.examine(f)
 	}
 	t.settleTentative()

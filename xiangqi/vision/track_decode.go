@@ -22,9 +22,10 @@ type track struct {
 type frame struct {
 	motion.Frame
 	source decode.Source
-	// handLikely says that something moved so lately that whatever has the shape of an arm is taken for one.
-	handLikely bool
-	past       bool // it comes from the backlog
+	// recent are the points where something moved so lately that whatever has the shape of an arm is taken for one.
+	recent points.Set
+	past   bool // it comes from the backlog
+	last   bool // no more will come
 }
 
 // handPatience is how long a patch of change is taken for an arm by its shape alone; one that stays still
@@ -37,17 +38,14 @@ func (t *Tracker) present(img image.Image) frame {
 		return frame{Frame: motion.Frame{Image: img, Time: t.now}, source: decode.Photo}
 	}
 	return frame{
-		Frame:      motion.Frame{Image: img, Time: t.now, Changed: t.gate.Changed, Moving: t.gate.Moving},
-		handLikely: t.gate.StillFor() < handPatience,
+		Frame:  motion.Frame{Image: img, Time: t.now, Changed: t.gate.Changed, Moving: t.gate.Moving},
+		recent: t.gate.MovedWithin(handPatience).Dilated(),
 	}
 }
 
 // hints returns what the thumbnails say about a hand.
 func (f frame) hints() evidence.Hints {
-	if !f.handLikely {
-		return evidence.Hints{}
-	}
-	return evidence.Hints{HandLikely: true, Arms: motion.Arms(f.Changed), Moving: motion.Local(f.Moving)}
+	return evidence.Hints{Recent: f.recent, Arms: motion.Arms(f.Changed), Moving: motion.Local(f.Moving)}
 }
 
 // onlyHand reports whether the thumbnails show a moving arm and no other change, so that the frame has nothing to tell.
@@ -98,6 +96,7 @@ func (d *decoding) witnessed() bool { return len(d.added) == 0 || d.beam.Best().
 
 // compare takes a beam through what changed between a reference and the shot of a frame.
 func (t *Tracker) compare(reference *evidence.Shot, beam decode.Beam, shot *evidence.Shot, f frame) *decoding {
+	const fingertips = 2 // points
 	comparisons := make(map[xiangqi.Placement]*evidence.Comparison)
 	observations := make(map[xiangqi.Placement]*decode.Observation)
 	hints := f.hints()
@@ -109,7 +108,9 @@ func (t *Tracker) compare(reference *evidence.Shot, beam decode.Beam, shot *evid
 		if observations[held] == nil {
 			c := evidence.Compare(reference, held, shot)
 			if len(observations) == 0 { // the same for every hypothesis, or hiding would be a way to win
-				occlusion = c.Occlusion(hints)
+				if occlusion = c.Occlusion(hints); f.last && occlusion.Hand.Len() <= fingertips {
+					occlusion = c.Occlusion(evidence.Hints{}) // they cannot be waited for
+				}
 			}
 			c.Hidden, c.Unseen = occlusion.Hidden, c.Unseen.Or(occlusion.Spots)
 			comparisons[held], observations[held] = c, decode.Observe(c.Evidence, f.source)
@@ -140,7 +141,7 @@ func (t *Tracker) decode(shot *evidence.Shot, f frame) *decoding {
 // a frame counts in which regular moves, each of them seen, explain every uncovered point.
 func (t *Tracker) replay() bool {
 	t.backlog.Drain(func(kept motion.Frame) {
-		f := frame{Frame: kept, source: decode.InMotion, handLikely: true, past: true}
+		f := frame{Frame: kept, source: decode.InMotion, recent: points.Board, past: true}
 		if motion.Local(f.Changed).Empty() || f.onlyHand() {
 			return
 		}

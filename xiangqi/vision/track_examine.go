@@ -17,12 +17,12 @@ const mostCovered = 12
 // taken for a hand has stayed still too long for that, or a search for it was put off.
 func (t *Tracker) dueAgain() bool {
 	return t.status.recheck > 0 && t.gate.StillFor() >= t.status.recheck ||
-		t.status.trouble.kind == EventLost && t.retry.skipped && t.now >= t.retry.next
+		t.status.trouble.kind != 0 && t.retry.skipped && t.now >= t.retry.next
 }
 
 // examine decodes the latest frame, and updates the hypotheses and the status.
 func (t *Tracker) examine(f frame) {
-	t.status.seen, t.status.touched = nil, points.Set{}
+	t.status.seen, t.status.touched, t.retry.skipped = nil, points.Set{}, false
 	switch {
 	case t.main.reference == nil:
 		t.begin(f)
@@ -30,7 +30,6 @@ func (t *Tracker) examine(f frame) {
 		t.setTrouble(troubleCovered, f.hints().Arms)
 	default:
 		if shot := t.follow(&t.main, f); shot != nil {
-			t.aim(shot)
 			t.classify(shot, f, t.decode(shot, f))
 		} else if board, found := t.search(f.Image); found {
 			shot := evidence.NewShot(board, f.Image)
@@ -41,7 +40,7 @@ func (t *Tracker) examine(f frame) {
 		}
 	}
 	switch {
-	case !f.handLikely || t.status.trouble.kind == 0:
+	case f.recent.Empty() || t.status.trouble.kind == 0:
 		t.status.recheck = 0
 	case t.gate.StillFor() < motion.Rest && motion.Arms(f.Changed).Empty():
 		t.status.recheck = motion.Rest
@@ -56,11 +55,15 @@ func (t *Tracker) classify(shot *evidence.Shot, f frame, d *decoding) {
 	shot.Touched = d.comparison.Touched()
 	shot.Covered = t.main.reference.Covered.And(d.seen.Still).Or(d.occlusion.Spots)
 	trusted := d.plausible() && !t.tidying(d.beam.Best())
+	if d.seen.Hidden.Empty() { // under a hand, the board may have been followed amiss
+		t.aim(shot)
+	}
 	switch {
+	case trusted && t.coveredForGood(f, d):
+		shot.Covered = shot.Covered.Or(d.seen.Hidden)
+		t.accept(shot, d.beam)
+		t.setTrouble(troubleCovered, d.occlusion.Hand)
 	case !d.seen.Hidden.Empty():
-		if t.acceptCovered(shot, f, d) {
-			return
-		}
 		// The hypotheses may be reported, but the next frame is decoded from the reference again.
 		if trusted && t.tentative == nil {
 			t.decoded, t.status.seen, t.status.touched = d.beam, d.seen, shot.Touched
@@ -70,10 +73,12 @@ func (t *Tracker) classify(shot *evidence.Shot, f frame, d *decoding) {
 		t.recover(shot, f, d)
 	case t.backAtStart(d.beam.Best()):
 		t.newGame(shot, decode.Start(xiangqi.Start(), false), xiangqi.Start().Placement())
-	case d.missing.Empty() && d.witnessed():
-		t.accept(shot, t.audit(shot, d.beam))
-	default:
+	case !d.missing.Empty() || !d.witnessed():
 		t.awaitMissing(shot, d)
+	case d.beam.Best().Is(t.main.beam.Best()) && t.status.trouble.kind == 0 && !shot.Touched.Without(t.main.reference.Touched).And(f.recent).Empty():
+		t.status.seen, t.status.touched = d.seen, shot.Touched // a move is about to begin, and the reference is the cleaner picture
+	default:
+		t.accept(shot, t.audit(shot, d.beam))
 	}
 }
 
@@ -129,22 +134,17 @@ func (t *Tracker) keep(shot *evidence.Shot) *evidence.Shot {
 	return &kept
 }
 
-// acceptCovered takes a shot as the reference although something has come to stay on a
-// part of the board, if the rest shows the committed position. Play can then go on beside it.
-func (t *Tracker) acceptCovered(shot *evidence.Shot, f frame, d *decoding) bool {
-	covered := d.occlusion.Hand.Or(d.occlusion.Spots)
-	if f.handLikely || f.source == decode.Photo || covered.Len() > mostCovered || len(t.pending) > 0 {
+// coveredForGood reports whether something has come to stay on a part of the board, and
+// all that can be seen around it fits the best hypothesis. Play can then go on beside it.
+func (t *Tracker) coveredForGood(f frame, d *decoding) bool {
+	hidden := d.seen.Hidden
+	if hidden.Empty() || f.source == decode.Photo || !hidden.And(f.recent).Empty() || d.occlusion.Hand.Len() > mostCovered || !d.witnessed() {
 		return false
 	}
 	e := d.seen.Evidence
-	e.Hidden = covered
-	if missing, others := decode.Observe(e, decode.AtRest).Faults(t.sheet.Board().Placement()); !missing.Or(others).Empty() {
-		return false
-	}
-	shot.Covered = shot.Covered.Or(covered)
-	t.accept(shot, decode.NewBeam(t.sheet.Board()))
-	t.setTrouble(troubleCovered, covered)
-	return true
+	e.Hidden, e.Unseen = points.Set{}, e.Unseen.Or(d.occlusion.Hand)
+	missing, others := decode.Observe(e, decode.AtRest).Faults(d.beam.Best().Placement())
+	return missing.Or(others).Empty()
 }
 
 // awaitMissing handles a frame in which a piece has left its point and is not seen elsewhere. It

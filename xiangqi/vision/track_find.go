@@ -58,11 +58,11 @@ func (t *Tracker) locate(img image.Image) Board {
 func (t *Tracker) follow(tr *track, f frame) *evidence.Shot {
 	shot := tr.reference.Retake(f.Image)
 	sameSize := f.Image.Bounds() == tr.reference.Image.Bounds()
-	if f.handLikely && sameSize && !motion.Arms(f.Changed).Or(f.Moving).Empty() && shot.PartlyAligned(tr.reference, tr.beam[0].Reference) {
+	if sameSize && !motion.Arms(f.Changed).And(f.recent).Or(f.Moving).Empty() && shot.PartlyAligned(tr.reference, tr.beam[0].Reference) {
 		return shot
 	}
 	locate := t.search
-	if f.past || f.handLikely && t.gate.StillFor() < time.Second { // it is a hand that spoils the match
+	if f.past || !motion.Local(f.Moving).Empty() { // it is a hand that spoils the match
 		locate = func(image.Image) (grid.Lattice, bool) { return grid.Lattice{}, false }
 	}
 	shot, err := tr.reference.Realign(shot, locate)

@@ -101,20 +101,23 @@ func (t *Tracker) tellStart() {
 // restart begins a new game if the pieces stand where they start one, with either colour at either end.
 func (t *Tracker) restart(shot *evidence.Shot, r *wholeReading) bool {
 	const mostWrong = 1 // the last piece may be on its way
-	start := xiangqi.Start().Placement()
-	if !r.covered.Empty() || points.Differing(start, r.placement).Without(r.outside).Without(points.Occupied(start).And(points.Occupied(r.placement))).Len() > mostWrong {
+	start, now := xiangqi.Start().Placement(), xiangqi.Start().Placement()
+	occupied := points.Occupied(r.placement)
+	if occupied.Xor(points.Occupied(start)).Without(r.outside).Len() > mostWrong {
 		return false
 	}
-	now := start
-	if r.mismatches(start).Len() > mostWrong {
+	current := t.sheet.Board().Placement()
+	switch wrong := r.mismatches(start); {
+	case wrong.Len() > mostWrong:
 		shot = evidence.NewShot(shot.Lattice.HalfTurn(), shot.Image)
 		var ok bool
 		if r, ok = t.read(shot); !ok || r.mismatches(start).Len() > mostWrong {
 			return false
 		}
 		slices.Reverse(now[:])
-	} else if r.mismatches(t.sheet.Board().Placement()).Len() <= mostWrong+pointsOfTwoPlies/2 && !t.sheet.Blank() {
-		return false // a game of one ply has hardly left it
+	case t.sheet.Blank() && wrong.Empty() && current != start:
+	case r.mismatches(current).Len() <= mostWrong+pointsOfTwoPlies/2:
+		return false // the game has hardly left it, so this is some other disorder
 	}
 	shot.Covered = r.mismatches(start)
 	t.newGame(shot, decode.Start(xiangqi.Start(), false), now)

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ type studio struct {
 	tracker *vision.Tracker
 	events  []vision.Event
 	frames  int
+	hand    scene.Shape           // that moves the pieces
 	cloud   bool                  // the daylight keeps changing
 	sink    func(img *image.RGBA) // takes the frames in place of the tracker
 }
@@ -84,7 +86,7 @@ func (s *studio) flush() { s.events = append(s.events, s.tracker.Flush()...) }
 // hovers for so many frames, and then leaves at once.
 func (s *studio) carry(m xiangqi.Move, hover int, via ...xiangqi.Square) {
 	plane := func(sq xiangqi.Square) r2.Vec { return s.Board.At(image.Pt(sq.File(), 9-sq.Rank())) }
-	hand := s.Reach(scene.Hand, m.From)
+	hand := s.Reach(s.hand, m.From)
 	hand.From = math.Pi / 2 * (1 - 2*float64(s.At(m.From).Piece.Side()))
 	holdAt := func(p r2.Vec, frames int) { // by its rim, so that the piece shows
 		hand.Tip = r2.Add(p, r2.Vec{Y: 0.6 * math.Sin(hand.From)})
@@ -110,6 +112,17 @@ func (s *studio) act(moves ...string) {
 		s.carry(trackedMove(s.t, text), 0)
 	}
 	s.hold(time.Second)
+}
+
+// long reports whether the slow tests were asked for.
+func long() bool { return os.Getenv("CRESCENT_LONG") != "" }
+
+// longRuns returns how many seeds a test is to try.
+func longRuns(quick, thorough uint64) uint64 {
+	if long() {
+		return thorough
+	}
+	return quick
 }
 
 func trackedMove(t testing.TB, text string) xiangqi.Move {
@@ -160,10 +173,10 @@ func (s *studio) expectRecord(moves string) {
 
 // playGame films a random game with every habit that players and rooms have, and returns its moves.
 func (s *studio) playGame(seed uint64, plies int) (moves []xiangqi.Move) {
-	dice := rand.New(rand.NewPCG(seed, 7))
-	chance := func(p float64) bool { return dice.Float64() < p }
-	pick := func(moves []xiangqi.Move) xiangqi.Move { return moves[dice.IntN(len(moves))] }
-	anywhere := func() xiangqi.Square { return xiangqi.Square(dice.IntN(xiangqi.NumSquares)) }
+	rng := rand.New(rand.NewPCG(seed, 7))
+	chance := func(p float64) bool { return rng.Float64() < p }
+	pick := func(moves []xiangqi.Move) xiangqi.Move { return moves[rng.IntN(len(moves))] }
+	anywhere := func() xiangqi.Square { return xiangqi.Square(rng.IntN(xiangqi.NumSquares)) }
 
 	mounted := s.Camera
 	s.cloud = true
@@ -177,15 +190,15 @@ func (s *studio) playGame(seed uint64, plies int) (moves []xiangqi.Move) {
 		elsewhere := pick(slices.DeleteFunc(legal, func(o xiangqi.Move) bool { return o.From != m.From })).To
 
 		if pos.At(m.To) != xiangqi.NoPiece && chance(0.5) { // the captured piece goes first
-			s.Reach(scene.Hand, m.To)
+			s.Reach(s.hand, m.To)
 			s.film(1)
 			s.Occluders = nil
 			s.Take(m.To)
-			s.film(1 + dice.IntN(5))
+			s.film(1 + rng.IntN(5))
 		}
 		switch {
 		case chance(0.12):
-			s.carry(m, 2+dice.IntN(8), elsewhere)
+			s.carry(m, 2+rng.IntN(8), elsewhere)
 		case chance(0.06) && elsewhere != m.To && pos.At(elsewhere) == xiangqi.NoPiece: // let go of, and slid on
 			s.carry(xiangqi.Move{From: m.From, To: elsewhere}, 0)
 			s.film(2)
@@ -201,7 +214,7 @@ func (s *studio) playGame(seed uint64, plies int) (moves []xiangqi.Move) {
 		switch {
 		case chance(0.03):
 			s.Camera = mounted // so that bumps do not add up and push the board out of the picture
-			s.Bump(0.1 + 0.5*dice.Float64())
+			s.Bump(0.1 + 0.5*rng.Float64())
 		case chance(0.02):
 			s.Relight()
 		case chance(0.05):
@@ -209,12 +222,12 @@ func (s *studio) playGame(seed uint64, plies int) (moves []xiangqi.Move) {
 				s.Replace(piece)
 			}
 		}
-		s.film(3 + dice.IntN(5))
+		s.film(3 + rng.IntN(5))
 		if chance(0.1) {
-			s.Reach([]scene.Shape{scene.Hand, scene.Sleeve}[dice.IntN(2)], anywhere())
-			s.film(3 + dice.IntN(10))
+			s.Reach([]scene.Shape{s.hand, scene.Sleeve}[rng.IntN(2)], anywhere())
+			s.film(3 + rng.IntN(10))
 			s.Occluders = nil
-			s.film(dice.IntN(3))
+			s.film(rng.IntN(3))
 		}
 	}
 	s.film(1)

@@ -6,7 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"os"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,13 +36,16 @@ func trackedPosition(t *testing.T, fen string) *xiangqi.Position {
 }
 
 func TestTrackerSeededGames(t *testing.T) {
-	games, plies := 2, 12
-	if os.Getenv("CRESCENT_LONG") != "" {
-		games, plies = 50, 60
+	plies := 12
+	if long() {
+		plies = 60
 	}
-	for seed := range uint64(games) {
+	for seed := range longRuns(2, 50) {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			s := newStudio(t, seed, vision.TrackerOptions{})
+			if seed%2 == 1 {
+				s.hand, s.Sensor.Metering = scene.JointedHand, 0.5
+			}
 			want := s.playGame(seed, plies)
 			s.flush()
 
@@ -61,7 +64,7 @@ func TestTrackerSeededGames(t *testing.T) {
 			if got := s.tracker.Records()[0].Moves(); !slices.Equal(got, want) || !slices.Equal(heard, want) {
 				t.Errorf("got  %v\nwant %v\nevents: %s", got, want, s.story())
 			} else if takebacks > 0 {
-				t.Logf("%d committed moves were withdrawn", takebacks)
+				t.Errorf("%d committed moves were withdrawn", takebacks)
 			}
 		})
 	}
@@ -108,6 +111,27 @@ func TestTrackerWaitsForFingersOnTheBackRank(t *testing.T) {
 		}
 		s.expectRecord("e2c4")
 	}
+}
+
+func TestTrackerGoesOnAfterFingersRestedOnAPiece(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.act("h2e2")
+	hand := s.Reach(scene.Hand, point("h9"))
+	hand.From, hand.Tip.Y = -math.Pi/2, -0.4
+	s.hold(time.Second)
+	s.act("h9g7")
+	s.act("h0g2")
+	s.expectRecord("h2e2 h9g7 h0g2")
+}
+
+// A knock of just one cell leaves the lines where they were.
+func TestTrackerFollowsAKnockedCamera(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.Camera.Target.Y++
+	for _, m := range []string{"h2e2", "h9g7", "h0g2"} {
+		s.act(m)
+	}
+	s.expectRecord("h2e2 h9g7 h0g2")
 }
 
 func TestTrackerCommitsUnderALastingShadow(t *testing.T) {
@@ -373,7 +397,7 @@ func TestTrackerInfersMovesBeyondThePicturesEdge(t *testing.T) {
 }
 
 func TestTrackerMemoryIsFlat(t *testing.T) {
-	if os.Getenv("CRESCENT_LONG") == "" {
+	if !long() {
 		t.Skip("set CRESCENT_LONG=1 to feed 100,000 frames")
 	}
 	s := newStudio(t, 1, vision.TrackerOptions{})

@@ -27,6 +27,9 @@ type Comparison struct {
 	earlier, later *Shot
 	placement      xiangqi.Placement
 	then, now      *detections
+	// intruded are the points under something that reaches in from beyond the board, by its shape alone.
+	// A thing that leaves looks just the same, so they exclude those uncovering: where one was, or may have been.
+	intruded, uncovering points.Set
 }
 
 const (
@@ -53,13 +56,16 @@ const (
 // Compare weighs a later shot against an earlier one whose placement is known.
 func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Comparison {
 	c := &Comparison{Pixels: later.since(earlier), earlier: earlier, later: later, placement: placement}
+	// A piece that the edge cuts in one picture alone looks changed, whatever happened.
+	cutOnce := earlier.cut().Xor(later.cut())
+	c.uncovering = earlier.Covered.Or(earlier.Touched).Dilated()
 	for sq, held := range placement {
 		change := changeAt(c.Pixels, xiangqi.Square(sq))
 		still := change.Likeness > stillLikeness && change.Area < stillArea && !change.Covered
-		c.Unseen[sq] = change.Visible < leastVisible
+		c.Unseen[sq] = change.Visible < leastVisible || !still && cutOnce[sq]
 		c.Still[sq], c.Changed[sq] = still && !c.Unseen[sq], !still && !c.Unseen[sq]
 		c.Costs[sq], c.Cover[sq] = points.Uniform(stillCost, stillCost), stillCost
-		c.Costs[sq][held] = 0
+		c.Costs[sq][held], c.intruded[sq] = 0, change.Covered && c.Changed[sq] && !c.uncovering[sq]
 	}
 	if c.Changed.Empty() {
 		return c
@@ -139,11 +145,11 @@ func (c *Comparison) coverCost(sq xiangqi.Square) float64 {
 	hidden := c.now.covered[sq]
 	if !c.earlier.Covered[sq] {
 		hidden -= max(0, expected+c.then.covered[sq])
-		if changeAt(c.Pixels, sq).Covered {
-			hidden += forIntruder
-		} else if c.lostLines(sq) {
-			hidden += forLostLines
-		}
+	}
+	if c.intruded[sq] {
+		hidden += forIntruder
+	} else if c.lostLines(sq) && !c.uncovering[sq] {
+		hidden += forLostLines
 	}
 	return -clamp(gain*hidden, mostCost)
 }

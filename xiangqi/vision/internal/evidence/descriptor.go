@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math"
+	"slices"
 
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
@@ -13,6 +14,8 @@ import (
 type descriptor struct {
 	piece  xiangqi.Piece // if known
 	radius float64
+	// contrast is that of the middle of its face, as a share of the brightness.
+	contrast float64
 	*sight.Description
 }
 
@@ -22,7 +25,30 @@ func (s *Shot) descriptorAt(sq xiangqi.Square, d *detections, piece xiangqi.Piec
 	if d.faces[sq] != nil {
 		face = *d.faces[sq]
 	}
-	return &descriptor{piece, face.Radius, s.describe(face)}
+	if s.descriptors == nil {
+		s.descriptors = make(map[sight.Face]descriptor)
+	}
+	found, ok := s.descriptors[face]
+	if !ok {
+		patch := sight.Cut(s.overhead(), face)
+		found = descriptor{radius: face.Radius, contrast: contrastOf(patch), Description: new(sight.Describe(patch))}
+		s.descriptors[face] = found
+	}
+	found.piece = piece
+	return &found
+}
+
+// contrastOf measures a square that lies within the character, in green, which both inks absorb.
+// It leaves out the darkest and lightest sixth, where the rim of a cap may be.
+func contrastOf(p *sight.Patch) float64 {
+	const side, first, pedestal = sight.PatchSize / 3, sight.PatchSize / 3, 16
+	levels := make([]uint8, 0, side*side)
+	for i := range side * side {
+		levels = append(levels, p[3*((first+i/side)*sight.PatchSize+first+i%side)+1])
+	}
+	slices.Sort(levels)
+	dark, light := float64(levels[len(levels)/6]), float64(levels[len(levels)*5/6])
+	return (light - dark) / (light + pedestal)
 }
 
 // sameAs returns the log-odds that d is of the kind and side of a known piece, against being some other.
@@ -56,15 +82,21 @@ func (d *descriptor) oddness(known []*descriptor) float64 {
 		blankWeight = 1.3  // as in reading a position
 		sizeSpread  = 0.12 // of the logarithm of the detector's radius
 		mostForSize = 4
+		// leastContrast is the share of the faintest known character's that any character keeps in other light.
+		leastContrast = 0.2
 	)
 	if len(known) == 0 {
 		return 0
 	}
 	// A set whose own pieces look blank to the classifier excuses as much.
-	excused, sizeMisfit := 0.0, math.Inf(1)
+	excused, sizeMisfit, faintest := 0.0, math.Inf(1), math.Inf(1)
 	for _, k := range known {
+		faintest = min(faintest, k.contrast)
 		excused += max(0, detect.LogOdds(k.Blank, sureOfBlank)+2) / float64(len(known))
 		sizeMisfit = min(sizeMisfit, math.Abs(math.Log(d.radius/k.radius))/sizeSpread)
+	}
+	if d.contrast < leastContrast*faintest {
+		return mostCost
 	}
 	return blankWeight*max(0, detect.LogOdds(d.Blank, sureOfBlank)+1-excused) + min(max(0, sizeMisfit*sizeMisfit-1)/2, mostForSize)
 }

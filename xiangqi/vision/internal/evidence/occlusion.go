@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
@@ -26,9 +27,10 @@ type Occlusion struct {
 
 // Hints are what a video says about a hand in one of its frames.
 type Hints struct {
-	// HandLikely says that whatever reaches in from beyond the board is a hand, and no lasting shadow.
-	HandLikely bool
-	// Arms have the shape of one, but moves and shadows can make that too.
+	// Recent are the points at which something has moved lately. What reaches in
+	// there from beyond the board is a hand; elsewhere it may be a lasting shadow.
+	Recent points.Set
+	// Arms have the shape of a hand, but moves and shadows can make that too.
 	Arms   points.Set
 	Moving points.Set
 }
@@ -40,26 +42,23 @@ func (c *Comparison) Occlusion(h Hints) (o Occlusion) {
 		fewestUnderArm = 2 // one may be the shadow of a moved piece
 		fewestWiped    = 3 // a screen marks the two ends of a move
 	)
-	altered := c.Covered.Or(c.Changed.And(points.Where(func(sq xiangqi.Square) bool {
-		change := changeAt(c.Pixels, sq)
-		return change.Likeness < alteredLikeness || change.Covered
+	altered := c.Covered.Or(c.intruded).Or(c.Changed.And(points.Where(func(sq xiangqi.Square) bool {
+		return changeAt(c.Pixels, sq).Likeness < alteredLikeness
 	})))
 	// A bare point that shows neither its lines nor a piece is under something, whatever the detector says.
-	wiped := altered.Without(points.Occupied(c.placement)).Without(c.earlier.Covered).And(points.Where(func(sq xiangqi.Square) bool {
+	wiped := altered.Without(points.Occupied(c.placement)).Without(c.uncovering).And(points.Where(func(sq xiangqi.Square) bool {
 		return c.Costs[sq][xiangqi.NoPiece] == c.Costs[sq].Least() && changeAt(c.Pixels, sq).Area > stillArea
 	}))
-	if o.Hand = h.Moving.And(altered); h.Arms.And(wiped).Len() >= fewestUnderArm {
-		o.Hand = o.Hand.Or(h.Arms.And(wiped))
-	}
-	if h.HandLikely {
-		o.Hand = o.Hand.Or(c.intruded())
+	o.Hand = h.Moving.And(altered).Or(c.intruded.ConnectedTo(h.Recent))
+	if underArms := h.Arms.ConnectedTo(h.Recent).And(wiped); underArms.Len() >= fewestUnderArm {
+		o.Hand = o.Hand.Or(underArms)
 	}
 	lost := wiped.And(points.Where(c.lostLines))
 	for sq := range c.Covered.Or(lost).Without(o.Hand).All() {
 		switch seed := points.Of(sq); {
 		case !c.Covered[sq]:
 			o.Hand[sq] = lost.ConnectedTo(seed).Len() >= fewestWiped
-		case altered.ConnectedTo(seed).Len() > largestSpot || changeAt(c.Pixels, sq).Covered:
+		case altered.ConnectedTo(seed).Len() > largestSpot || c.intruded[sq]:
 			o.Hand[sq] = true
 		default:
 			o.Spots[sq] = true
@@ -70,20 +69,41 @@ func (c *Comparison) Occlusion(h Hints) (o Occlusion) {
 	return o
 }
 
-// intruded returns the points under something that reaches in from beyond the board, by its shape alone.
-func (c *Comparison) intruded() points.Set {
-	return points.Where(func(sq xiangqi.Square) bool { return changeAt(c.Pixels, sq).Covered })
-}
-
 // Touched returns the points that fingertips may touch. On the board's edge a hand can hold a piece and hide no point.
 func (c *Comparison) Touched() points.Set {
-	intruded := c.intruded().Without(c.earlier.Touched) // fingers that leave look like those that come
 	return points.Where(func(sq xiangqi.Square) bool {
 		if !c.Changed[sq] {
 			return c.earlier.Touched[sq]
 		}
-		return intruded[sq] || c.later.foreignBeside(sq)
+		return c.intruded[sq] || c.later.foreignBeside(sq) || !c.uncovering[sq] && c.reachedFromOutside(sq)
 	})
+}
+
+// reachedFromOutside reports whether something has changed next to a point, beyond the board's lines.
+func (c *Comparison) reachedFromOutside(sq xiangqi.Square) bool {
+	// In cells.
+	const (
+		margin     = 0.6      // beyond the lines: the outer pieces stand within it
+		near, far  = 0.7, 1.6 // from the piece: beyond its rim and shadow, and within a finger's length
+		fingertips = 0.08     // square cells: half of one
+		step       = 0.125
+	)
+	centre, lines := c.later.plane(sq), detect.Extent(c.earlier.Lattice)
+	if face := c.now.faces[sq]; face != nil {
+		centre = face.Centre
+	}
+	inside, area := r2.NewBox(-margin, -margin, lines.Max.X+margin, lines.Max.Y+margin), 0.0
+	for y := -far; y <= far; y += step {
+		for x := -far; x <= far; x += step {
+			offset := r2.Vec{X: x, Y: y}
+			if at, r := r2.Add(centre, offset), r2.Norm2(offset); near*near < r && r < far*far && !inside.Contains(at) {
+				if p := c.earlier.View.Pixel(at); c.Pixels.Steps.Closed.Bit(int(math.Round(p.X)), int(math.Round(p.Y))) {
+					area += step * step
+				}
+			}
+		}
+	}
+	return area >= fingertips
 }
 
 // foreignBeside reports whether the detector suspects something other than board and pieces next to a scanned point.

@@ -34,7 +34,7 @@ type Shot struct {
 	difference   *diff.Comparison
 	comparedWith *diff.View
 	scans        [xiangqi.NumSquares]*scan
-	descriptions map[sight.Face]*sight.Description
+	descriptors  map[sight.Face]descriptor
 }
 
 // NewShot returns the shot of a picture in which the board lies at l.
@@ -64,6 +64,12 @@ func changeAt(c *diff.Comparison, sq xiangqi.Square) diff.Change {
 }
 
 func (s *Shot) plane(sq xiangqi.Square) r2.Vec { return detect.Plane(s.Lattice, sq) }
+
+// cut returns the points at which the picture's edge would cut into a piece's character.
+func (s *Shot) cut() points.Set {
+	inset := int(sight.UsualPrint * s.Lattice.CellSize())
+	return detect.Outside(s.Lattice, s.Image.Bounds().Inset(inset))
+}
 
 func (s *Shot) overhead() sight.View { return sight.View{Image: s.Image, Pixel: s.Lattice.Pixel} }
 
@@ -101,15 +107,4 @@ func (s *Shot) scan(where points.Set) {
 			s.scans[sq] = whole
 		}
 	}
-}
-
-// describe reads a face of the shot.
-func (s *Shot) describe(face sight.Face) *sight.Description {
-	if s.descriptions == nil {
-		s.descriptions = make(map[sight.Face]*sight.Description)
-	}
-	if s.descriptions[face] == nil {
-		s.descriptions[face] = new(sight.Describe(sight.Cut(s.overhead(), face)))
-	}
-	return s.descriptions[face]
 }

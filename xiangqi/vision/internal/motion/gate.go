@@ -76,6 +76,11 @@ func (g *Gate) RestedFor(where points.Set) time.Duration {
 	return g.now - latest
 }
 
+// MovedWithin returns the points at which something has moved within so long.
+func (g *Gate) MovedWithin(d time.Duration) points.Set {
+	return points.Where(func(sq xiangqi.Square) bool { return g.now-g.movedAt[sq] < d })
+}
+
 // Rest is how long nothing must move for a board to be at rest: one frame, at the five a second of a slow camera.
 const Rest = 150 * time.Millisecond
 

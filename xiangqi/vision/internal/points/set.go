@@ -79,6 +79,9 @@ func (s Set) Or(t Set) Set { return Where(func(sq xiangqi.Square) bool { return 
 // And returns the intersection of two sets.
 func (s Set) And(t Set) Set { return Where(func(sq xiangqi.Square) bool { return s[sq] && t[sq] }) }
 
+// Xor returns the points that are in just one of two sets.
+func (s Set) Xor(t Set) Set { return Where(func(sq xiangqi.Square) bool { return s[sq] != t[sq] }) }
+
 // Without returns the points of s that are not in t.
 func (s Set) Without(t Set) Set {
 	return Where(func(sq xiangqi.Square) bool { return s[sq] && !t[sq] })
