@@ -134,6 +134,18 @@ func ExampleMask_ColorModel() {
 	// Output: 1 bit to a pixel
 }
 
+func ExampleMask_ColorIndexAt() {
+	m := morph.MustParse(".#")
+	fmt.Println(m.ColorIndexAt(0, 0), m.ColorIndexAt(1, 0))
+	// Output: 0 1
+}
+
+func ExampleMask_Opaque() {
+	m := morph.MustParse(".#")
+	fmt.Println(m.Opaque(), m.Alpha(nil).Opaque())
+	// Output: true false
+}
+
 func ExampleMask_Alpha() {
 	picture, m := grays([]uint8{10, 20, 30, 40}), morph.MustParse(".##.")
 	draw.DrawMask(picture, picture.Rect, image.White, image.Point{}, m.Alpha(nil), m.Bounds().Min, draw.Over)

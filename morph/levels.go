@@ -52,11 +52,13 @@ var (
 
 // A grayScratch is the [scratch] of a call that reads a picture.
 type grayScratch[T level] struct {
-	depth                 *depth[T]
-	source, spare, shared plane[T]
-	filter                grayFilter[T]
-	histogram             []int64
-	blank                 []T
+	depth     *depth[T]
+	source    plane[T] // the picture, if it had to be converted
+	spare     plane[T] // one side of a difference
+	shared    plane[T] // what workers read while they overwrite the original
+	filter    grayFilter[T]
+	histogram []int64
+	blank     []T // a row of zeros
 }
 
 func (d *depth[T]) borrow() *grayScratch[T] {

@@ -3,6 +3,7 @@ package morph_test
 import (
 	"image"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -52,6 +53,21 @@ func TestThinFollowsItsDefinition(t *testing.T) {
 		m := drawMask(t)
 		check(t, m, func(dst, src *morph.Mask) *morph.Mask { return morph.Thin(dst, src, nil) }, thinByPixels(m).Bit)
 	})
+}
+
+// Only what has changed is looked at again, by vectors of 256 pixels and words of 64 vectors.
+func TestThinningCrossesVectors(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 5))
+	for _, size := range []image.Point{{700, 150}, {16200, 14}, {17000, 14}} {
+		m := morph.NewMask(image.Rectangle{Max: size})
+		for range size.X * size.Y / 400 {
+			x, y := 64*rng.IntN(size.X/64+1), rng.IntN(size.Y)
+			m.SetRect(image.Rect(x-rng.IntN(12), y-rng.IntN(9), x+rng.IntN(12), y+rng.IntN(9)), true)
+		}
+		if !morph.Thin(nil, m, nil).Equal(thinByPixels(m)) {
+			t.Errorf("the skeleton of %v differs", size)
+		}
+	}
 }
 
 func TestThinningKeepsTopologyAndIsIdempotent(t *testing.T) {
