@@ -25,7 +25,7 @@ type search struct {
 	pyr       *pyramid
 	patches   []patch // grown so far
 	found     []*candidate
-	fineSeeds []fineSeed // of the last level
+	hints     []hint // from the last level
 
 	doubtful      *candidate // the likeliest of this tile that is not sure
 	consultations []consultation
@@ -43,12 +43,16 @@ const (
 	seedsPerTile   = 40 // of each polarity
 	growthsPerTile = 6
 
-	// A level of more than manyTiles gets a third of those. If it is the full
-	// size, only so many of its tiles are searched.
-	manyTiles, finestTiles = 6, 3
+	// A level of more than manyTiles gets a third of those, and only for cells of up
+	// to modestCell of its pixels. Larger ones have had their turn on the smaller levels.
+	manyTiles, modestCell = 6, 48
+
+	// The full size of a large image, and an enlargement of more than smallLevel
+	// pixels, are searched only around so many hints.
+	mostHints, smallLevel = 3, 600_000
 
 	// The enlarged level and the other renditions are for the odd board, and
-	// are searched only up to so many pixels.
+	// are searched only if they have at most so many pixels.
 	oddBoardPixels = 1_300_000
 
 	// A board with cells of so many pixels on a level has no better seed on the next.
@@ -62,11 +66,11 @@ const goodPromise, leastPromise = 0.6, 0.22
 // run searches level after level until one has a board that is enough, and
 // returns all that it has found, the largest first.
 func (s *search) run(enough func(Lattice) bool) []Match {
-	const smallestLevel = 64 // pixels
+	const shortestSide = 64 // pixels of a level
 	bounds := s.img.Bounds()
 	nx, ny := s.layout.lines()
 	coarsest := 0
-	for min(bounds.Dx(), bounds.Dy())>>(coarsest+1) >= max(min(nx, ny)*smallestCell*3/2, smallestLevel) {
+	for min(bounds.Dx(), bounds.Dy())>>(coarsest+1) >= max(min(nx, ny)*smallestCell*3/2, shortestSide) {
 		coarsest++
 	}
 	s.enough = enough
@@ -107,19 +111,13 @@ func (s *search) searchLevel(n int) {
 		picture = newCanvas(m)
 		defer s.opts.Debug(fmt.Sprintf("lines-%s-%dx%d", s.rendition, m.Rect.Dx(), m.Rect.Dy()), picture.RGBA)
 	}
-	tiles := s.chooseTiles(m.Rect, n)
-	s.fineSeeds = s.fineSeeds[:0]
-	thrift := 1
-	if len(tiles) > manyTiles {
-		thrift = 3
-	} else if s.rendition != lumaRendition {
-		thrift = 2
-	}
+	tiles, b := s.plan(m.Rect, n)
+	s.hints = s.hints[:0]
 	for _, tile := range tiles {
 		runs := s.tracer.Trace(m, tile)
 		for _, k := range s.pyr.polarities() {
 			segments := lines.Join(runs[k], 2*smallestCell)
-			tried := s.trySeeds(newGraph(segments).seeds(min(nx, ny, 3)), n, k, thrift)
+			tried := s.trySeeds(newGraph(segments).seeds(min(nx, ny, 3)), n, k, b)
 			if picture.RGBA != nil {
 				picture.segments(segments, k, tried)
 			}
@@ -128,77 +126,101 @@ func (s *search) searchLevel(n int) {
 	}
 }
 
-// A fineSeed is a seed whose cell is small enough for the next level to show it better.
-type fineSeed struct {
-	pixel r2.Vec
-	score float64
+// A hint is a patch whose cells are so small that the next level would show them better.
+type hint struct {
+	pixel         r2.Vec
+	cell, promise float64
 }
 
-// chooseTiles cuts level n into equal overlapping tiles. Of a large image at its full size it
-// keeps those in which half that size had the best seeds of small cells: the smallest
-// board that is promised has seeds there.
-func (s *search) chooseTiles(level image.Rectangle, n int) []image.Rectangle {
-	cuts := func(length int) int { return max((length-tileOverlap-1)/(tileSize-tileOverlap)+1, 1) }
-	across, down := cuts(level.Dx()), cuts(level.Dy())
+// hintCell is the size, in pixels of its level, under which a patch is a hint. At half
+// size, the smallest cell that is promised is well over smallestCell and under this.
+const hintCell = 20
+
+// A budget bounds the work on one polarity of a tile.
+type budget struct {
+	seeds, growths int
+	largestCell    float64 // its area in pixels of the image
+}
+
+// plan returns the tiles in which to search level n, and what may be spent on each.
+func (s *search) plan(level image.Rectangle, n int) ([]image.Rectangle, budget) {
+	nx, ny := s.layout.lines()
+	frame := vec(s.pyr.frame.Size())
+	b := budget{seedsPerTile, growthsPerTile, frame.X * frame.Y / (leastMarkedShare * float64((nx-1)*(ny-1)))}
+	tiles := cut(level)
+	switch {
+	case n < 0 && level.Dx()*level.Dy() > smallLevel || n == 0 && len(tiles) > manyTiles:
+		tiles = s.hintedTiles(level, n)
+		b.seeds, b.growths = b.seeds/2, b.growths/2
+	case len(tiles) > manyTiles:
+		b = budget{b.seeds / 3, b.growths / 3, min(b.largestCell, math.Ldexp(modestCell*modestCell, 2*n))}
+	case s.rendition != lumaRendition:
+		b.seeds, b.growths = b.seeds/2, b.growths/2
+	}
+	return tiles, b
+}
+
+// cut returns equal overlapping tiles that cover a level.
+func cut(level image.Rectangle) (tiles []image.Rectangle) {
+	parts := func(length int) int { return max((length-tileOverlap-1)/(tileSize-tileOverlap)+1, 1) }
+	across, down := parts(level.Dx()), parts(level.Dy())
 	inner := level.Size().Sub(image.Pt(tileOverlap, tileOverlap))
-	var tiles []image.Rectangle
 	for y := range down {
 		for x := range across {
 			tiles = append(tiles, image.Rect(x*inner.X/across, y*inner.Y/down, (x+1)*inner.X/across+tileOverlap, (y+1)*inner.Y/down+tileOverlap))
 		}
 	}
-	if n > 0 || len(tiles) <= manyTiles {
-		return tiles
-	}
-	scores := map[image.Rectangle]float64{}
-	for _, sd := range s.fineSeeds {
-		at := s.pyr.toLevel(n, sd.pixel)
-		for _, tile := range tiles {
-			if image.Pt(int(at.X), int(at.Y)).In(tile) && !s.covered(sd.pixel) {
-				scores[tile] = max(scores[tile], sd.score)
-			}
+	return tiles
+}
+
+// hintedTiles returns the parts of level n in which a board around one of the best hints would lie.
+func (s *search) hintedTiles(level image.Rectangle, n int) (tiles []image.Rectangle) {
+	nx, ny := s.layout.lines()
+	slices.SortStableFunc(s.hints, func(a, b hint) int { return cmp.Compare(b.promise, a.promise) })
+	for _, h := range s.hints {
+		at := s.pyr.toLevel(n, h.pixel)
+		p := image.Pt(int(at.X), int(at.Y))
+		if len(tiles) < mostHints && !slices.ContainsFunc(tiles, p.In) && !s.covered(h.pixel) {
+			reach := min(int(math.Ldexp(h.cell, -n))*max(nx, ny), tileSize/2)
+			tiles = append(tiles, image.Rectangle{p, p}.Inset(-reach).Intersect(level))
 		}
 	}
-	slices.SortStableFunc(tiles, func(a, b image.Rectangle) int { return cmp.Compare(scores[b], scores[a]) })
-	return tiles[:finestTiles]
+	return tiles
 }
 
 // trySeeds makes patches of the best of the seeds from level n that are new, and grows those
-// that show lines, within the budget of a tile divided by thrift. It returns the seeds that it grew.
-func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, thrift int) (grown []seed) {
+// that show lines. It returns the seeds that it grew.
+func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grown []seed) {
 	type start struct {
 		seed
 		cell    [4]r2.Vec
 		patch   patch
 		promise float64
 	}
-	nx, ny := s.layout.lines()
-	frame := s.pyr.frame.Size()
-	largest := float64(frame.X) * float64(frame.Y) / (leastMarkedShare * float64((nx-1)*(ny-1)))
-	tries, growths := seedsPerTile/thrift, growthsPerTile/thrift
 	grow := func(st start) {
-		if len(grown) < growths && !s.known(st.cell, k) {
+		if len(grown) < b.growths && !s.known(st.cell, k) {
 			grown = append(grown, st.seed)
 			s.tryPatch(st.patch)
 		}
 	}
-	if i := slices.IndexFunc(seeds, func(sd seed) bool { return area(sd.corners) < 9*smallestCell*smallestCell }); i >= 0 {
-		s.fineSeeds = append(s.fineSeeds, fineSeed{s.pyr.fromLevel(n, seeds[i].corners[0]), seeds[i].score})
-	}
 	var waiting []start
 	for _, sd := range seeds {
-		if tries == 0 || len(grown) == growths {
+		if b.seeds == 0 || len(grown) == b.growths {
 			break
 		}
 		st := start{seed: sd}
 		for i, c := range sd.corners {
 			st.cell[i] = s.pyr.fromLevel(n, c)
 		}
-		if area(st.cell) > largest || checkCorners(st.cell) != nil || s.known(st.cell, k) {
+		if area(st.cell) > b.largestCell || checkCorners(st.cell) != nil || s.known(st.cell, k) {
 			continue
 		}
-		tries--
-		if st.patch, st.promise = newPatch(s.pyr, st.cell, k); st.promise > goodPromise {
+		b.seeds--
+		st.patch, st.promise = newPatch(s.pyr, st.cell, k)
+		if area(sd.corners) < hintCell*hintCell && st.promise > leastPromise {
+			s.hints = append(s.hints, hint{st.cell[0], math.Sqrt(area(st.cell)), st.promise})
+		}
+		if st.promise > goodPromise {
 			grow(st)
 		} else if st.promise > leastPromise {
 			waiting = append(waiting, st)

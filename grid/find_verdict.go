@@ -110,10 +110,15 @@ func (v verdict) placed() bool {
 
 // ends reports whether the board is no part of a larger grid.
 func (v verdict) ends() bool {
-	if v.marked() && v.lead > wideLead {
+	if v.marked() && v.lead > wideLead && !v.goesOn(v.bridges.value()) {
 		return true
 	}
-	return v.overrun < v.chance+mostOverrun*(v.coverage-v.chance) && (!v.open || v.hasDiagonals || v.weaker > v.chance+plainLines)
+	return !v.goesOn(v.overrun) && (!v.open || v.hasDiagonals || v.weaker > v.chance+plainLines)
+}
+
+// goesOn reports whether lines of a mean score are about as plain as the board's own.
+func (v verdict) goesOn(score float64) bool {
+	return score >= v.chance+mostOverrun*(v.coverage-v.chance)
 }
 
 // recognised reports whether a board that should have diagonals shows them, or else
@@ -129,7 +134,7 @@ func (v verdict) recognised() bool {
 	if v.marked() {
 		return true
 	}
-	if v.pieces.against() || v.bridges.value() > v.chance+mostOverrun*(v.coverage-v.chance) {
+	if v.pieces.against() || v.goesOn(v.bridges.value()) {
 		return false
 	}
 	// Pieces in their rows fit a sheared lattice too, so they excuse only diagonals as faint as the other lines.

@@ -277,7 +277,7 @@ func BenchmarkLocate(b *testing.B) {
 	run("corners", photo, &vision.LocateOptions{Corners: &corners}, nil)
 	s.Camera.Fit(s.Board.Box(14))
 	run("far", photo, nil, nil)
-	s.Board.Pattern, s.Pieces = scene.NoBoard, nil
+	s.Board.Pattern, s.Pieces, s.Table.Tiles = scene.NoBoard, nil, 3 // a tiled floor is the costliest ground
 	run("absent", photo, nil, vision.ErrNoBoard)
 	run("absent-48MP", func() image.Image { return tiled(s.Photo(), image.Pt(8000, 6000)) }, nil, vision.ErrNoBoard)
 	s.Camera.Size = image.Pt(320, 240)
