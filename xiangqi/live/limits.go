@@ -7,7 +7,7 @@ import "time"
 const (
 	maxJSONBytes   = 4 << 10
 	maxFrameBytes  = 8 << 20
-	maxFramePixels = 9e6 // 4K video
+	maxFramePixels = 16e6 // 4K video, and a phone's usual photo
 	maxPhotoBytes  = 32 << 20
 	maxPhotoPixels = 64e6 // a phone's 50-megapixel mode
 	maxFrameRate   = 60   // a second; a faster sender is slowed down

@@ -160,7 +160,7 @@ func TestUploadsHaveLimits(t *testing.T) {
 			t.Errorf("%s: status %d, %s", route, w.Code, w.Body)
 		}
 	}
-	s.refuses(413, "too_large", "9 megapixels", "POST /api/frames", blankPNG(t, 3001, 3000))
+	s.refuses(413, "too_large", "16 megapixels", "POST /api/frames", blankPNG(t, 4001, 4000))
 	s.refuses(400, "bad_picture", "not a readable picture", "POST /api/frames", "a letter")
 	s.refuses(400, "bad_picture", "damaged", "POST /api/frames", photo(t, "before")[:9000])
 	s.refuses(400, "bad_request", `"time"`, "POST /api/frames?time=NaN", photo(t, "before"))

@@ -220,3 +220,15 @@ func TestThePageWorksUnderAPrefix(t *testing.T) {
 		}
 	}
 }
+
+func TestPendingMovesFollowOnlyTheMainLine(t *testing.T) {
+	m := xiangqi.Start().LegalMoves()[0]
+	state := table.State{Started: true, Position: xiangqi.Start(), Pending: []xiangqi.Move{m}, Shown: xiangqi.Start().Force(m)}
+	if line, ok := pendingView(state, english); !ok || !line[0].Pending || line[0].Ply != 1 {
+		t.Errorf("a provisional move: %+v, %v", line, ok)
+	}
+	state.Position, state.Pending, state.Shown = state.Shown, nil, state.Position
+	if _, ok := pendingView(state, english); ok {
+		t.Error("a board that was stepped back is taken for the end of the game")
+	}
+}

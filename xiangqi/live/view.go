@@ -18,12 +18,13 @@ type tableView struct {
 	Started    bool             `json:"started"`
 	Game       gameView         `json:"game"`
 	Games      []gameSummary    `json:"games"`
-	Shown      xiangqi.Position `json:"shown"`
-	Candidates []candidateView  `json:"candidates"`
+	Aside      xiangqi.Position `json:"aside,omitzero"` // the board, while the players go over the game
+	Candidates []candidateView  `json:"candidates,omitempty"`
 	Trouble    *troubleView     `json:"trouble,omitempty"`
 	Engine     *xiangqi.Side    `json:"engine,omitempty"`
 	Level      int              `json:"level,omitempty"`
 	Reply      *plyView         `json:"reply,omitempty"`
+	Misplaced  string           `json:"misplaced,omitempty"`
 	Source     sourceView       `json:"source"`
 	Output     string           `json:"output,omitempty"`
 	Unsaved    string           `json:"unsaved,omitempty"` // why
@@ -75,28 +76,15 @@ type troubleView struct {
 // view returns the JSON of the table's view, given the latest warning about its file.
 func (s *Server) view(lang language, warning string) ([]byte, error) {
 	state := s.table.State()
-	game := newGameView(state.Game, state.Record, lang)
 	v := tableView{
-		Started: state.Started, Games: []gameSummary{}, Shown: state.Shown, Candidates: []candidateView{},
+		Started: state.Started, Game: newGameView(state.Game, state.Record, lang), Games: []gameSummary{},
 		Engine: state.Engine, Level: s.engines.level(), Source: s.source.status(), Output: state.Output,
 	}
-	pos := state.Position
-	for i, m := range state.Pending {
-		ply := newPlyView(pos, m)
-		ply.Ply, ply.Pending, pos = state.Ply+i+1, true, ply.FEN
-		game.Plies = append(game.Plies, ply.translated(lang))
-	}
-	v.Game = game
-	if n := len(game.Plies); n > 0 {
-		before := game.Start
-		if n > 1 {
-			before = game.Plies[n-2].FEN
-		}
-		for _, c := range state.Candidates {
-			if before.At(c.Move.From) != xiangqi.NoPiece {
-				v.Candidates = append(v.Candidates, candidateView{newPlyView(before, c.Move), c.Confidence})
-			}
-		}
+	if pending, ok := pendingView(state, lang); ok {
+		v.Game.Plies = append(v.Game.Plies, pending...)
+		v.Candidates = candidatesView(v.Game, state.Candidates)
+	} else {
+		v.Aside = state.Shown
 	}
 	for i, g := range s.table.Games() {
 		if len(g.Plies) > 0 {
@@ -106,13 +94,39 @@ func (s *Server) view(lang language, warning string) ([]byte, error) {
 	if e := state.Trouble; e != nil {
 		v.Trouble = &troubleView{e.Kind, lang.translate(e.Reason), e.Points}
 	}
-	if e := state.Reply; e != nil {
-		v.Reply = new(newPlyView(e.Before, e.Move))
+	if e := state.Reply; e != nil && e.Move != (xiangqi.Move{}) {
+		if v.Reply = new(newPlyView(e.Before, e.Move)); e.Kind == table.EventMisplaced {
+			v.Misplaced = lang.translate(e.Reason)
+		}
 	}
 	if v.Source.Error = lang.translate(v.Source.Error); !state.Saved {
 		v.Unsaved = lang.translate(warning)
 	}
 	return json.Marshal(v)
+}
+
+// pendingView returns the moves that are seen and not committed, or false if the board has left the main line.
+func pendingView(state table.State, lang language) (line []plyView, onMainLine bool) {
+	line, end := newMovesView(state.Position, state.Pending), state.Position
+	for i, ply := range line {
+		ply.Ply, ply.Pending = state.Ply+i+1, true
+		line[i], end = ply.translated(lang), ply.FEN
+	}
+	return line, !state.Started || end.Placement() == state.Shown.Placement()
+}
+
+// candidatesView writes out the readings of a game's last move.
+func candidatesView(game gameView, candidates []table.Candidate) (views []candidateView) {
+	before := game.Start
+	if n := len(game.Plies); n > 1 {
+		before = game.Plies[n-2].FEN
+	}
+	for _, c := range candidates {
+		if before.At(c.Move.From) != xiangqi.NoPiece { // or it is the second of two moves
+			views = append(views, candidateView{newPlyView(before, c.Move), c.Confidence})
+		}
+	}
+	return views
 }
 
 func newGameSummary(number int, g *record.Game) gameSummary {

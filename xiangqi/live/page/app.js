@@ -9,7 +9,7 @@ export const app = {
   session: { organiser: false },
   /** @type {View} */
   view: {
-    started: false, games: [], shown: startFEN, candidates: [], source: { state: 'none' },
+    started: false, games: [], source: { state: 'none' },
     game: { number: 1, red: '', black: '', event: '', result: '*', length: 0, start: startFEN, plies: [] },
   },
 };

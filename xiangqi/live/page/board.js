@@ -13,6 +13,7 @@ import { text } from './settings.js';
  * @property {Move} [last] the move that led here
  * @property {boolean} [check] that move gives check
  * @property {Move} [arrow] a move to suggest
+ * @property {Move} [wrong] one that was made here, and is in question
  * @property {Square[]} [marked] points to check
  * @property {Square} [selected]
  * @property {Square[]} [targets] where the selected piece may go
@@ -78,12 +79,12 @@ function emptyBoard(flipped) {
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** @type {(from: Point, to: Point) => SVGPathElement} */
-function arrow(from, to) {
+/** @type {(from: Point, to: Point, name: string) => SVGPathElement} */
+function arrow(from, to, name) {
   const length = Math.hypot(to.x - from.x, to.y - from.y), neck = length - 42;
   const degrees = Math.atan2(to.y - from.y, to.x - from.x) * 180 / Math.PI;
   return svg('path', {
-    class: 'arrow', transform: `translate(${from.x} ${from.y}) rotate(${degrees})`,
+    class: name, transform: `translate(${from.x} ${from.y}) rotate(${degrees})`,
     d: `M30 -9H${neck}V-26L${length} 0L${neck} 26V9H30Z`,
   });
 }
@@ -133,11 +134,13 @@ export class Board {
   }
 
   /** @type {(scene: Scene, at: (square: Square) => Point) => SVGElement[]} */
-  #drawPieces({ fen, last, check, arrow: suggested, marked = [], selected, targets = [] }, at) {
+  #drawPieces({ fen, last, check, arrow: suggested, wrong, marked = [], selected, targets = [] }, at) {
     /** @type {(square: Square, ...children: SVGElement[]) => SVGGElement} */
     const on = (square, ...children) => svg('g', { transform: `translate(${at(square).x} ${at(square).y})` }, ...children);
     /** @type {(square: Square, name: string, r: number) => SVGGElement} */
     const disc = (square, name, r) => on(square, svg('circle', { class: name, r }));
+    /** @type {(move: Move | undefined, name: string) => SVGPathElement[]} */
+    const pointer = (move, name) => (move ? [arrow(at(origin(move)), at(destination(move)), name)] : []);
     const placement = placementOf(fen);
     const drawn = last ? [disc(origin(last), 'last-origin', 17), disc(destination(last), 'last', 53)] : [];
 
@@ -156,7 +159,8 @@ export class Board {
       ...marked.map((square) => disc(square, 'marked', 48)),
       ...(selected ? [disc(selected, 'selected', 48)] : []),
       ...targets.map((square) => (placement.has(square) ? disc(square, 'selected', 48) : disc(square, 'target', 13))),
-      ...(suggested ? [arrow(at(origin(suggested)), at(destination(suggested)))] : []),
+      ...pointer(wrong, 'wrong'),
+      ...pointer(suggested, 'arrow'),
     ];
   }
 }

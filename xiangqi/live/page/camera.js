@@ -22,8 +22,8 @@ onClick({
 onFiles('video-file', ([file]) => sendVideo(file));
 onFiles('photo-files', (files) => (files.length > 1 ? sendPhotos(files) : readPhoto(files[0])));
 
-/** This device's own camera or video is shown as it is, and anything else as the server has it. */
-const showsVideo = () => sending() === 'camera' || sending() === 'video';
+/** What this device sends is shown as it is, and anything else as the server has it. */
+const isLocal = () => sending() !== undefined;
 
 /** @type {(view: View) => {message: string, tone: 'good' | 'warning' | ''}} */
 function advice({ source, started, trouble }) {
@@ -42,19 +42,22 @@ export function drawCamera() {
   const running = source.state === 'running', taken = Boolean(source.own) && source.state !== 'ended';
   write({ advice: message });
   element('advice').dataset.tone = tone;
+  // Before the first move, a phone shows the picture first for as long as it is badly aimed.
+  const unaimed = running && tone === 'warning' && source.advice !== 'covered' && !app.view.game.plies.length;
+  element('camera').classList.toggle('unaimed', unaimed);
   find('source-progress', HTMLProgressElement).value = source.percent ?? 0;
   show({
-    preview: running || source.state === 'stalled' || showsVideo() || (source.state === 'ended' && !started),
-    video: showsVideo(), frame: !showsVideo(),
-    'source-progress': running && Boolean(source.percent), sources: !sending() && !taken && !running,
-    'other-camera': sending() === 'camera', 'stop-source': Boolean(sending()),
-    'take-over': running && !sending() && !taken,
+    preview: running || source.state === 'stalled' || isLocal() || (source.state === 'ended' && !started),
+    captured: isLocal(), frame: !isLocal(),
+    'source-progress': running && Boolean(source.percent), sources: !isLocal() && !taken && !running,
+    'other-camera': sending() === 'camera', 'stop-source': isLocal(),
+    'take-over': running && !isLocal() && !taken,
     'set-start': running && !started && source.advice !== 'no_board',
   });
 }
 
 async function refreshPreview() {
-  const [place, frame] = await Promise.all([api.place(), showsVideo() ? undefined : api.latestFrame()]);
+  const [place, frame] = await Promise.all([api.place(), isLocal() ? undefined : api.latestFrame()]);
   drawLattice(find('preview-lines', SVGSVGElement), place);
   if (frame?.size) display(find('frame', HTMLImageElement), frame);
 }

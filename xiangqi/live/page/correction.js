@@ -38,7 +38,7 @@ function candidatesFor({ ply, previous, next }) {
   /** @param {Ply} other */
   const unlikeness = ({ move = '' }) => distance(origin(move), origin(played)) + distance(destination(move), destination(played));
   const similar = previous ? [...legalMoves(previous.fen)].sort((a, b) => unlikeness(a) - unlikeness(b)) : [];
-  const all = [...(next ? [] : app.view.candidates), ...similar];
+  const all = [...(next ? [] : app.view.candidates ?? []), ...similar];
   return all.filter(({ move }, i) => move !== played && all.findIndex((c) => c.move === move) === i).slice(0, mostCandidates);
 }
 

@@ -105,14 +105,14 @@ const mostMarked = 8;
 /** @type {(step: Step, live: boolean) => Scene} */
 function scene(step, live) {
   const { view, session } = app;
-  if (cursor?.correcting && step.previous) return picker.offer({ fen: step.previous.fen, last: step.ply?.move });
+  if (cursor?.correcting && step.previous) return picker.offer({ fen: step.previous.fen, wrong: step.ply?.move });
   if (cursor?.mistake && step.previous) {
-    return { fen: step.previous.fen, last: step.ply?.move, arrow: cursor.mistake.better.line[0]?.move };
+    return { fen: step.previous.fen, wrong: step.ply?.move, arrow: cursor.mistake.better.line[0]?.move };
   }
   if (!live) return sceneOf(step);
   const points = (view.trouble?.kind === 'unclear' && view.trouble.points) || [];
   const now = { ...liveScene(view), marked: points.length <= mostMarked ? points : [] };
-  return session.organiser && view.game.result === '*' ? picker.offer(now) : now;
+  return session.organiser && view.game.result === '*' && !view.aside ? picker.offer(now) : now;
 }
 
 /** @typedef {{headline: string, detail: string, tone?: 'warning' | 'good'}} Status */
@@ -127,11 +127,13 @@ function status(game, { ply, fen }, live) {
   if (live && view.trouble && view.source.state === 'running') {
     return { headline, detail: t.troubles[view.trouble.kind] ?? view.trouble.reason, tone: 'warning' };
   }
+  if (live && view.aside) return { headline, detail: t.goingOver };
+  if (live && view.reply && view.misplaced) return { headline: t.reply(written(view.reply)), detail: view.misplaced, tone: 'warning' };
   if (live && view.reply) return { headline: t.reply(written(view.reply)), detail: t.replyHint, tone: 'good' };
   if (ply?.illegal) return { headline, detail: ply.illegal, tone: 'warning' };
   if (ply?.doubtful) return { headline, detail: t.doubtful, tone: 'warning' };
   if (!cursor && game.result !== '*') return { headline, detail: t.results[game.result] };
-  if (live && !view.started) return { headline, detail: t.notStarted };
+  if (live && !view.started && !ply) return { headline, detail: t.notStarted };
   const turn = live && view.engine === turnOf(fen) ? t.thinking : t.toMove[turnOf(fen)];
   return { headline, detail: ply?.comment ?? (ply?.check ? t.check + turn : turn) };
 }

@@ -44,10 +44,10 @@ function card(game) {
   return html('article', { className: 'card' },
     html('h2', {}, html('span', {}, html('span', { className: 'red' }, game.red || t.red), ' – ', game.black || t.black)),
     html('p', {}, facts.filter(Boolean).join(' · ')),
-    html('div', { className: 'choices' },
+    html('div', { className: 'row' },
       actionButton(t.open, () => openGame(game.number), 'open', 'primary'),
-      actionButton(t.details, () => editDetails(game), 'details', 'organiser'),
-      ...downloadButtons(game.number)));
+      actionButton(t.details, () => editDetails(game), 'details', 'organiser')),
+    html('div', { className: 'downloads' }, ...downloadButtons(game.number)));
 }
 
 export function drawGames() {

@@ -51,7 +51,10 @@ onDraw('game', drawGame);
 onDraw('position', drawPosition);
 onDraw('games', drawGames);
 onDraw('share', drawShare);
-addEventListener('hashchange', redraw);
+addEventListener('hashchange', () => {
+  redraw();
+  scrollTo({ top: 0 });
+});
 
 app.session = await join();
 document.body.classList.toggle('spectator', !app.session.organiser);

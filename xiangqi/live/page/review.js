@@ -30,6 +30,7 @@ export async function startReview(game) {
   /** @type {NonNullable<typeof current>} */
   const job = current = { key, stop: new AbortController(), progress: 0 };
   redraw();
+  element('review').scrollIntoView({ block: 'center' });
   try {
     job.review = await api.review(game.number, (share) => { job.progress = share; redraw(); }, job.stop.signal);
     redraw();

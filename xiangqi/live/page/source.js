@@ -14,7 +14,7 @@ const longestSide = 1920;
 const cameraKey = 'crescent.camera';
 
 const video = find('video', HTMLVideoElement);
-const canvas = document.createElement('canvas');
+const canvas = find('captured', HTMLCanvasElement);
 
 /** @type {{kind: Kind, stop: AbortController, done: Promise<void>} | undefined} */
 let running;
@@ -71,19 +71,21 @@ async function send(kind, frames) {
 }
 
 /**
- * Returns what the video shows, as a JPEG.
- * @returns {Promise<Blob>}
+ * Draws a picture into the preview, and returns it as a JPEG of a moderate size.
+ * @type {(picture: CanvasImageSource, width: number, height: number) => Promise<Blob>}
  */
-function capture() {
-  const scale = Math.min(1, longestSide / Math.max(video.videoWidth, video.videoHeight));
-  canvas.width = Math.round(scale * video.videoWidth);
-  canvas.height = Math.round(scale * video.videoHeight);
+function encode(picture, width, height) {
+  const scale = Math.min(1, longestSide / Math.max(width, height));
+  canvas.width = Math.round(scale * width);
+  canvas.height = Math.round(scale * height);
   // Kept in main memory, since every picture is read back.
-  canvas.getContext('2d', { willReadFrequently: true })?.drawImage(video, 0, 0, canvas.width, canvas.height);
+  canvas.getContext('2d', { willReadFrequently: true })?.drawImage(picture, 0, 0, canvas.width, canvas.height);
   return new Promise((resolve, reject) => {
     canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error(text().cameraFailed))), 'image/jpeg', 0.85);
   });
 }
+
+const capture = () => encode(video, video.videoWidth, video.videoHeight);
 
 /** @param {string} deviceId or "" for the camera on the back */
 async function openCamera(deviceId) {
@@ -152,7 +154,12 @@ async function* videoFrames(file) {
 /** @type {(files: File[]) => AsyncGenerator<Frame>} */
 async function* photoFrames(files) {
   const inOrder = [...files].sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
-  for (const [i, picture] of inOrder.entries()) yield { picture, parameters: { time: i, still: 1, progress: i / files.length } };
+  for (const [i, file] of inOrder.entries()) {
+    const photo = await createImageBitmap(file).catch((cause) => { throw new Error(text().badPhoto(file.name), { cause }); });
+    const picture = await encode(photo, photo.width, photo.height);
+    photo.close();
+    yield { picture, parameters: { time: i, still: 1, progress: i / files.length } };
+  }
 }
 
 export const sendCamera = (deviceId = '') => send('camera', cameraFrames(deviceId));

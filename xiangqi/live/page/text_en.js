@@ -67,6 +67,7 @@ export const english = {
     NotReadableError: 'Another program is using the camera.',
   },
   oneCamera: 'This device has only one camera.',
+  badPhoto: (/** @type {string} */ file) => `This browser cannot read ${file}. Save it as a JPEG.`,
   badVideo: 'This browser cannot play that file. Try an MP4, or give the file to crescent serve.',
 
   // The game
@@ -79,6 +80,7 @@ export const english = {
   startPosition: 'Start position',
   newPosition: 'New position',
   notStarted: 'Waiting for the camera',
+  goingOver: 'The players are going over the game.',
   noMoves: 'The moves will appear here.',
   toMove: { red: 'Red to move', black: 'Black to move' },
   check: 'Check! ',
@@ -100,10 +102,10 @@ export const english = {
   spoken,
 
   // Corrections
-  doubtful: 'The camera is unsure of this move.',
+  doubtful: 'The camera was unsure.',
   confirm: 'Keep',
   correct: 'Correct',
-  correctHint: 'Play the right move on this board.',
+  correctHint: 'Play the right move here.',
   chooseMove: 'Or was it one of these?',
   undo: 'Undo',
   editPosition: 'Edit position',
@@ -128,7 +130,7 @@ export const english = {
 
   // A position
   tapPoint: 'Tap a point to change what stands on it.',
-  checkPoints: (/** @type {number} */ n) => `Please check ${counted(n, 'ringed point')}: tap to correct.`,
+  checkPoints: (/** @type {number} */ n) => `Check the ${counted(n, 'ringed point')}: tap to correct.`,
   whichPiece: 'What stands here?',
   noPiece: 'Nothing',
   redToMove: 'Red to move',

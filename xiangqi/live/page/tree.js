@@ -41,10 +41,11 @@ export function treeOf(game) {
 export const sceneOf = ({ fen, ply }) => ({ fen, last: ply?.move, check: ply?.check });
 
 /**
- * Returns the end of the game in progress, with the engine's reply.
+ * Returns what stands on the real board, with the engine's reply.
  * @type {(view: View) => Scene}
  */
-export function liveScene({ game, reply }) {
+export function liveScene({ game, aside, reply }) {
+  if (aside) return { fen: aside };
   const ply = game.plies.at(-1);
   return { ...sceneOf({ fen: ply?.fen ?? game.start, ply }), arrow: reply?.move };
 }

@@ -43,12 +43,13 @@
  * @property {boolean} started a game has been seen on the board
  * @property {Game} game the one in progress
  * @property {Summary[]} games all that have moves
- * @property {FEN} shown what stands on the board
- * @property {Candidate[]} candidates for the last move
+ * @property {FEN} [aside] what stands on the board while the players go over the game
+ * @property {Candidate[]} [candidates] for the last move
  * @property {{kind: string, reason: string, points?: Square[]}} [trouble]
  * @property {Side} [engine] the side that it plays
  * @property {number} [level] of the built-in engine
  * @property {Ply} [reply] the engine's, yet to be played
+ * @property {string} [misplaced] what was played in its place
  * @property {Source} source
  * @property {string} [output] the record's file
  * @property {string} [unsaved] why it is not up to date
