@@ -56,7 +56,7 @@ func (a *analyst) printPosition(v analysis.Evaluation, doubtful []xiangqi.Square
 	board := notation.Diagram(pos, &notation.DiagramOptions{Style: a.style, Marked: doubtful})
 	lines := []string{strings.TrimRight(board, "\n"), "", pos.FEN()}
 	if len(doubtful) > 0 {
-		lines = append(lines, fmt.Sprintf("check these points: %s", strings.Trim(fmt.Sprint(doubtful), "[]")))
+		lines = append(lines, fmt.Sprintf("check these points: %s", strings.Trim(fmt.Sprintf("%v", doubtful), "[]")))
 	}
 	if v.Over() {
 		return a.print(append(lines, fmt.Sprintf("%v has no legal move, and has lost", pos.Turn())))
