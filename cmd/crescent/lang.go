@@ -37,36 +37,45 @@ func (l *langFlag) Set(text string) error {
 	return nil
 }
 
+func speaksChinese(cmd *cobra.Command) bool {
+	f := cmd.Flag("lang")
+	return f != nil && f.Value.String() == "zh"
+}
+
 // translator returns the function that puts an English message into the language of --lang.
 func translator(cmd *cobra.Command) func(string) string {
-	if f := cmd.Flag("lang"); f != nil && f.Value.String() == "zh" {
+	if speaksChinese(cmd) {
 		return chinese.Translate
 	}
 	return func(message string) string { return message }
 }
 
+// commentTranslator is like translator for the comments of a record. For English it is nil.
+func commentTranslator(cmd *cobra.Command) func(string) string {
+	if speaksChinese(cmd) {
+		return chinese.TranslateComment
+	}
+	return nil
+}
+
 // localize puts a command's notes and warnings into the language of --lang, and so
 // its output, where that is a report for people. Events are translated by their printer.
 func localize(cmd *cobra.Command) {
-	if !cmd.Flags().Changed("lang") {
+	if !speaksChinese(cmd) {
 		return
 	}
-	translate := translator(cmd)
-	cmd.SetErr(translatingWriter{cmd.ErrOrStderr(), translate})
+	cmd.SetErr(chineseWriter{cmd.ErrOrStderr()})
 	asJSON, _ := cmd.Flags().GetBool("json") // false for a command without the flag
 	if !asJSON && slices.Contains([]string{"move", "read", "analyze"}, cmd.Name()) {
-		cmd.SetOut(translatingWriter{cmd.OutOrStdout(), translate})
+		cmd.SetOut(chineseWriter{cmd.OutOrStdout()})
 	}
 }
 
-// A translatingWriter translates each write, which should hold whole lines.
-type translatingWriter struct {
-	w         io.Writer
-	translate func(string) string
-}
+// A chineseWriter translates each write, which should hold whole lines.
+type chineseWriter struct{ w io.Writer }
 
-func (t translatingWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(t.w, t.translate(string(p))); err != nil {
+func (c chineseWriter) Write(p []byte) (int, error) {
+	if _, err := io.WriteString(c.w, chinese.Translate(string(p))); err != nil {
 		return 0, err
 	}
 	return len(p), nil

@@ -127,7 +127,7 @@ func (r *recorder) options() (*table.Options, error) {
 		Tracker: vision.TrackerOptions{
 			Start: r.fen.given, ReadStart: r.fen.auto, Near: r.board.near.point, Casual: r.casual, Hold: r.hold, Debug: r.board.debug(),
 		},
-		Rig: r.board.rig, Heartbeat: r.heartbeat, OnEvent: r.out.print, Translate: r.out.translate,
+		Rig: r.board.rig, Heartbeat: r.heartbeat, OnEvent: r.out.print, Translate: commentTranslator(r.cmd),
 	}
 	if r.cmd.Flags().Changed("turn") {
 		o.Tracker.Turn = &r.turn

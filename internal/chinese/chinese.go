@@ -24,18 +24,25 @@ type entry struct {
 	english string
 	pattern *regexp.Regexp // has a group for each verb
 	chinese string
-	fixed   int  // the length of english without its verbs
-	operand bool // it applies only to an operand of another entry
+	fixed   int // the length of english without its verbs
+	use     use
 }
+
+// A use says where an entry applies. It is the prefix of the entry's line.
+type use string
+
+const (
+	clause  use = ""   // to any clause of a message
+	operand use = "~ " // only to an operand of another entry
+	comment use = "+ " // only to a sentence in a record's comment
+)
 
 var (
 	verb = regexp.MustCompile(`%[-+#\d.]*[a-zA-Z%]`)
 	// A translation has {1} for the first operand as it is, and <1> for its translation.
 	placeholder = regexp.MustCompile(`\{\d\}|<\d>`)
-	// Wrapped errors, and the sentences of a comment, are joined by these.
-	joint = regexp.MustCompile(`: |; |\. `)
-	// PGN comments hold commands for programs, such as [%egt 0:01:05].
-	command = regexp.MustCompile(`\s*\[%[^\]]*\]\s*`)
+	joint       = regexp.MustCompile(`: |; |\. `) // between wrapped errors, or sentences
+	sentence    = regexp.MustCompile(`[A-Z][^.]*\.`)
 
 	catalog = sync.OnceValue(func() []entry { return mustParse(messagesText) })
 )
@@ -46,12 +53,15 @@ func mustParse(text string) (entries []entry) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		line, operand := strings.CutPrefix(line, "~ ")
-		english, chinese, ok := strings.Cut(line, " => ")
+		u := use(line[:2])
+		if u != operand && u != comment {
+			u = clause
+		}
+		english, chinese, ok := strings.Cut(line[len(u):], " => ")
 		if !ok {
 			panic(fmt.Sprintf("chinese: no translation in %q", line))
 		}
-		entries = append(entries, entry{english, compile(english), chinese, len(verb.ReplaceAllString(english, "")), operand})
+		entries = append(entries, entry{english, compile(english), chinese, len(verb.ReplaceAllString(english, "")), u})
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.fixed, a.fixed) })
 	return entries
@@ -87,35 +97,36 @@ func compile(format string) *regexp.Regexp {
 // maxLine is the length beyond which a line is not one of ours, and not worth the search.
 const maxLine = 2048
 
-// Translate returns text in Chinese, line by line. File names, quoted input and
-// other text of the user's stay as they are.
+// Translate returns a message in Chinese, line by line. File names, quoted input and
+// other text of the user's within it stay as they are.
 func Translate(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if len(line) > maxLine {
-			continue
+		if message := strings.TrimLeftFunc(line, unicode.IsSpace); len(line) <= maxLine {
+			lines[i] = line[:len(line)-len(message)] + translate(message, clause)
 		}
-		commands := append(command.FindAllString(line, -1), "")
-		var b strings.Builder
-		for j, part := range command.Split(line, -1) {
-			message := strings.TrimLeftFunc(part, unicode.IsSpace)
-			b.WriteString(part[:len(part)-len(message)] + translate(message, false) + commands[j])
-		}
-		lines[i] = b.String()
 	}
 	return strings.Join(lines, "\n")
 }
 
+// TranslateComment translates the sentences that the tracker wrote into a comment, and leaves a person's alone.
+func TranslateComment(text string) string {
+	return sentence.ReplaceAllStringFunc(text, func(english string) string {
+		chinese, _ := lookUp(english, comment)
+		return cmp.Or(chinese, english)
+	})
+}
+
 // translate takes a message as a whole if it can, and otherwise as its first clause and the rest.
-func translate(message string, operand bool) string {
+func translate(message string, u use) string {
 	if message == "" {
 		return ""
 	}
-	if chinese, ok := lookUp(message, operand); ok {
+	if chinese, ok := lookUp(message, u); ok {
 		return chinese
 	}
-	if sentence, ok := strings.CutSuffix(message, "."); ok {
-		if chinese, ok := lookUp(sentence, operand); ok {
+	if words, ok := strings.CutSuffix(message, "."); ok {
+		if chinese, ok := lookUp(words, u); ok {
 			return chinese + "。"
 		}
 	}
@@ -126,23 +137,23 @@ func translate(message string, operand bool) string {
 	}
 	for _, at := range slices.Backward(joints) {
 		head, tail, mark := message[:at[0]], message[at[1]:], message[at[0]:at[1]]
-		if chinese, ok := lookUp(head, false); ok {
-			return chinese + map[string]string{": ": "：", "; ": "；", ". ": "。"}[mark] + translate(tail, false)
+		if chinese, ok := lookUp(head, clause); ok {
+			return chinese + map[string]string{": ": "：", "; ": "；", ". ": "。"}[mark] + translate(tail, clause)
 		}
 	}
 	rest := joints[0][1]
-	return message[:rest] + translate(message[rest:], false)
+	return message[:rest] + translate(message[rest:], clause)
 }
 
-func lookUp(message string, operand bool) (string, bool) {
+func lookUp(message string, u use) (string, bool) {
 	for _, e := range catalog() {
-		if e.operand && !operand {
+		if e.use != u && (e.use != clause || u == comment) {
 			continue
 		}
 		if operands := e.pattern.FindStringSubmatch(message); operands != nil {
 			return placeholder.ReplaceAllStringFunc(e.chinese, func(p string) string {
 				if p[0] == '<' {
-					return translate(operands[p[1]-'0'], true)
+					return translate(operands[p[1]-'0'], operand)
 				}
 				return operands[p[1]-'0']
 			}), true

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/crescent/crescent/internal/chinese"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -198,7 +199,9 @@ func newPlyView(before xiangqi.Position, m xiangqi.Move) plyView {
 }
 
 func (v plyView) translated(lang language) plyView {
-	v.Comment, v.Illegal = lang.translate(v.Comment), lang.translate(v.Illegal)
+	if lang == simplifiedChinese {
+		v.Comment, v.Illegal = chinese.TranslateComment(v.Comment), chinese.Translate(v.Illegal)
+	}
 	return v
 }
 

@@ -212,6 +212,7 @@ func (d *device) watchesAndCorrects(t *testing.T) {
 	p.look("edit")
 	p.tap("#apply-position")
 	p.reads("#headline", "New position", "重摆局面")
+	p.shows(" b - - 5 3")
 	const name = `<img src=x>"林"`
 	p.tap("#edit-details")
 	p.write("#red-input", name)

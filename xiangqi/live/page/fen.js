@@ -36,3 +36,9 @@ export function toFEN(placement, turn) {
   const rows = ranks.map((rank) => files.map((file) => placement.get(file + rank) ?? '.').join(''));
   return `${rows.join('/').replace(/\.+/g, (gap) => String(gap.length))} ${turn === 'red' ? 'w' : 'b'}`;
 }
+
+/**
+ * Gives a position the move number of another, so that a corrected game goes on counting.
+ * @type {(fen: FEN, from: FEN) => FEN}
+ */
+export const withCounters = (fen, from) => [...fen.split(' ').slice(0, 2), ...from.split(' ').slice(2)].join(' ');

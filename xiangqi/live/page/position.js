@@ -4,7 +4,7 @@ import * as api from './api.js';
 import { app, currentScreen, go, redraw } from './app.js';
 import { Board, piece, pieceLetters, pieceName } from './board.js';
 import { ask, attempt, button, display, element, find, html, input, onClick, onFiles, rebuild, show, svg, write } from './dom.js';
-import { generalsFEN, placementOf, startFEN, toFEN, turnOf } from './fen.js';
+import { generalsFEN, placementOf, startFEN, toFEN, turnOf, withCounters } from './fen.js';
 import { drawLattice } from './lattice.js';
 import { settings, text, usesWXF, written } from './settings.js';
 import { liveScene, sceneOf } from './tree.js';
@@ -114,7 +114,10 @@ onClick({
     asked.step = undefined;
     redraw();
   },
-  'apply-position': () => api.command({ command: 'position', fen: draft.fen }).then(() => go('game')),
+  async 'apply-position'() {
+    await api.command({ command: 'position', fen: withCounters(draft.fen, liveScene(app.view).fen) });
+    go('game');
+  },
   'cancel-position': () => go('game'),
   'from-photo': () => input('position-file').click(),
   'from-camera': readCamera,
