@@ -26,11 +26,7 @@ func TestAPI(t *testing.T) {
 			have = append(have, exported(t, dir, p.GoFiles)...)
 		}
 	}
-	text, err := os.ReadFile(apiFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	promised := lines(t, apiFile)
 	for _, line := range promised {
 		if !slices.Contains(have, line) {
 			t.Errorf("promised, but gone or changed: %s", line)
@@ -48,6 +44,27 @@ func TestAPI(t *testing.T) {
 			t.Errorf("not yet promised (go test -run TestAPI . -update): %s", line)
 		}
 	}
+}
+
+// TestListingsKeepWhatWasReleased makes sure that no promise is dropped by editing a listing.
+func TestListingsKeepWhatWasReleased(t *testing.T) {
+	for _, name := range []string{"api.txt", "flags.txt"} {
+		listed := lines(t, filepath.Join("docs", name))
+		for _, line := range lines(t, filepath.Join("testdata", "4008209", name)) {
+			if !slices.Contains(listed, line) {
+				t.Errorf("released, but not in docs/%s: %s", name, line)
+			}
+		}
+	}
+}
+
+func lines(t *testing.T, path string) []string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 // exported lists what a package exports, one line for each thing that a program could rely on.
