@@ -72,9 +72,8 @@ type Tracker struct {
 	board   Board
 	retry   retry
 
-	main track
-	// tentative follows on from a position that no moves led to, until play has gone on from it.
-	tentative *track
+	main      track
+	tentative *tentative
 	replayed  decode.Beam // main's beam taken through the backlog so far, or nil
 	decoded   decode.Beam // and through the last frame that was examined
 	status    status
@@ -160,7 +159,7 @@ func (t *Tracker) Flush() []Event {
 	}
 	if img != nil {
 		f := t.present(img)
-		f.last, f.Moving = true, points.Set{} // there is no next frame to tell what still moves
+		f.Moving = points.Set{} // there is no next frame to tell what still moves
 		t.examine(f)
 	}
 	t.settleTentative()

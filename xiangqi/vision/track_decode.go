@@ -25,7 +25,6 @@ type frame struct {
 	// recent are the points where something moved so lately that whatever has the shape of an arm is taken for one.
 	recent points.Set
 	past   bool // it comes from the backlog
-	last   bool // no more will come
 }
 
 // handPatience is how long a patch of change is taken for an arm by its shape alone; one that stays still
@@ -96,7 +95,6 @@ func (d *decoding) witnessed() bool { return len(d.added) == 0 || d.beam.Best().
 
 // compare takes a beam through what changed between a reference and the shot of a frame.
 func (t *Tracker) compare(reference *evidence.Shot, beam decode.Beam, shot *evidence.Shot, f frame) *decoding {
-	const fingertips = 2 // points
 	comparisons := make(map[xiangqi.Placement]*evidence.Comparison)
 	observations := make(map[xiangqi.Placement]*decode.Observation)
 	hints := f.hints()
@@ -108,9 +106,7 @@ func (t *Tracker) compare(reference *evidence.Shot, beam decode.Beam, shot *evid
 		if observations[held] == nil {
 			c := evidence.Compare(reference, held, shot)
 			if len(observations) == 0 { // the same for every hypothesis, or hiding would be a way to win
-				if occlusion = c.Occlusion(hints); f.last && occlusion.Hand.Len() <= fingertips {
-					occlusion = c.Occlusion(evidence.Hints{}) // they cannot be waited for
-				}
+				occlusion = c.Occlusion(hints)
 			}
 			c.Hidden, c.Unseen = occlusion.Hidden, c.Unseen.Or(occlusion.Spots)
 			comparisons[held], observations[held] = c, decode.Observe(c.Evidence, f.source)

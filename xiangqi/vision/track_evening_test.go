@@ -205,6 +205,22 @@ func TestTrackerDropsTidyingThatTheVideoCutsShort(t *testing.T) {
 	}
 }
 
+func TestTrackerInfersAStartThatItDidNotSee(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	for _, m := range strings.Fields("h2e2 h9g7 h0g2 i9h9 i0h0 b9c7") {
+		s.photo(m)
+	}
+	turned := xiangqi.Start().Placement()
+	slices.Reverse(turned[:])
+	s.SetUp(turned)
+	for _, m := range strings.Fields("h9g7 b2e2 g6g5") {
+		s.photo(m)
+	}
+	if g := s.tracker.Records(); len(g) != 2 || len(g[0].Plies) != 6 || summary(g[1].Start, g[1].Moves()) != fmt.Sprint(strings.Fields(xiangqi.Start().FEN())[:2], " [b0c2 h7e7 c3c4]") {
+		t.Errorf("%d games; events: %s", len(g), s.story())
+	}
+}
+
 func TestTrackerLetsACasualGameOverlookAMate(t *testing.T) {
 	s := startedStudio(t, vision.TrackerOptions{Casual: true, Start: trackedPosition(t, "4k4/R8/1R7/8p/9/9/9/9/9/3K5 w")})
 	s.photo("b7b9")

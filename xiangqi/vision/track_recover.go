@@ -1,13 +1,9 @@
 package vision
 
 import (
-	"slices"
-	"time"
-
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
-	"github.com/crescent/crescent/xiangqi/vision/internal/scoresheet"
 )
 
 // recover explains the shot of the latest frame by reading its position. compared is the
@@ -67,109 +63,3 @@ func (t *Tracker) knownPosition(r *wholeReading) *decode.Step {
 
 // underWay reports whether the game has begun, and is neither over nor being gone over.
 func (t *Tracker) underWay() bool { return t.reported().Depth > 0 && t.sheet.InPlay() }
-
-// setTentative keeps a position that nothing explains, in case play goes on from it: as a set-up in a game
-// under way, and otherwise as a new game. Until then the game stands, since the disorder may not last.
-func (t *Tracker) setTentative(shot *evidence.Shot, r *wholeReading) {
-	if t.tentative != nil {
-		t.backlog.Recycle(t.tentative.reference.Image)
-		t.tentative = nil
-	}
-	last, placement := t.main.beam.Best(), r.placement
-	if t.underWay() { // where the reading is in doubt about a kind, the game knows better
-		for sq := range r.doubtful.Or(r.outside).Without(r.mismatches(last.Placement())).All() {
-			placement[sq] = last.After.At(sq)
-		}
-	}
-	pos, ok := playable(placement)
-	if !ok {
-		return
-	}
-	root := decode.Start(pos, true)
-	if t.underWay() {
-		root = last.SetUp(pos, true)
-	}
-	t.tentative = &track{t.keep(shot), decode.NewBeam(root)}
-}
-
-// tentativeRoot returns the step at which the tentative track began, and the moves since.
-func (t *Tracker) tentativeRoot() (root *decode.Step, moves []*decode.Step) {
-	for root = t.tentative.beam.Best(); root.IsMove(); root = root.Prev {
-		moves = append(moves, root)
-	}
-	return root, moves
-}
-
-// tentativeIsTidying reports whether the tentative position looks like a stage of tidying up.
-func (t *Tracker) tentativeIsTidying() bool {
-	root, _ := t.tentativeRoot()
-	return t.reported().Depth > 0 && scoresheet.Tidying(t.reported().Placement(), root.Placement())
-}
-
-// followTentative reports whether the latest frame follows from the tentative position. A proper
-// move adopts that position; amid tidying up it takes two. A piece in hand leaves it waiting.
-func (t *Tracker) followTentative(f frame) bool {
-	if t.tentative == nil {
-		return false
-	}
-	f.Changed, f.Moving = points.Set{}, points.Set{} // the thumbnails are not of this reference
-	shot := t.follow(t.tentative, f)
-	if shot == nil {
-		return false
-	}
-	d := t.compare(t.tentative.reference, t.tentative.beam, shot, f)
-	switch {
-	case !d.plausible() || d.undone > 0 || d.irregular > 0:
-		return false
-	case !d.seen.Hidden.Or(d.missing).Empty() || !d.witnessed():
-		return f.source != decode.Photo
-	case len(d.added) == 0:
-		return false
-	}
-	shot.Touched = d.comparison.Touched()
-	t.backlog.Recycle(t.tentative.reference.Image)
-	t.tentative = &track{t.keep(shot), d.beam.Rebased()}
-	_, moves := t.tentativeRoot()
-	if proper := len(slices.DeleteFunc(moves, scoresheet.Homeward)); proper > 1 || proper == 1 && !t.tentativeIsTidying() {
-		t.adoptTentative()
-	}
-	return true
-}
-
-// adoptTentative goes on from the tentative track, whose reference the board still shows.
-func (t *Tracker) adoptTentative() {
-	adopted, first := t.tentative, t.main.reference == nil
-	root, _ := t.tentativeRoot()
-	if root.Depth == 0 {
-		t.dropTidying(root.Placement())
-		t.openSheet(root)
-	}
-	t.setReference(adopted.reference, adopted.beam)
-	t.gate.MarkReference()
-	t.backlog.Clear()
-	if root.Depth == 0 || first {
-		t.tellStart()
-	}
-	t.announce(true)
-}
-
-// adoptIfLasting adopts a tentative position that has lain still for long, unless that would end a game.
-func (t *Tracker) adoptIfLasting() {
-	const lasting = 10 * time.Second // longer than a pause in putting fallen pieces back
-	if t.tentative != nil && !t.photo && t.gate.StillFor() >= lasting && t.status.trouble == troubleUnexplained &&
-		(t.underWay() || t.sheet.Blank()) && !t.tentativeIsTidying() {
-		t.adoptTentative()
-	}
-}
-
-// settleTentative decides about the tentative position when no more frames are expected.
-func (t *Tracker) settleTentative() {
-	switch {
-	case t.tentative == nil || t.main.reference == nil:
-	case t.tentativeIsTidying():
-		t.dropTidying(t.tentative.beam.Best().Placement())
-		t.anchor()
-	case t.underWay() && t.status.trouble == troubleUnexplained:
-		t.adoptTentative()
-	}
-}

@@ -49,23 +49,15 @@ func (c *Comparison) Occlusion(h Hints) (o Occlusion) {
 	wiped := altered.Without(points.Occupied(c.placement)).Without(c.uncovering).And(points.Where(func(sq xiangqi.Square) bool {
 		return c.Costs[sq][xiangqi.NoPiece] == c.Costs[sq].Least() && changeAt(c.Pixels, sq).Area > stillArea
 	}))
-	o.Hand = h.Moving.And(altered).Or(c.intruded.ConnectedTo(h.Recent))
+	large := altered.InPatchesOf(largestSpot + 1)
+	// Fingertips, or a captured piece beside the board, intrude on a point or two. That only delays a move; see Touched.
+	o.Hand = h.Moving.And(altered).Or(c.intruded.ConnectedTo(h.Recent).And(large))
 	if underArms := h.Arms.ConnectedTo(h.Recent).And(wiped); underArms.Len() >= fewestUnderArm {
 		o.Hand = o.Hand.Or(underArms)
 	}
-	lost := wiped.And(points.Where(c.lostLines))
-	for sq := range c.Covered.Or(lost).Without(o.Hand).All() {
-		switch seed := points.Of(sq); {
-		case !c.Covered[sq]:
-			o.Hand[sq] = lost.ConnectedTo(seed).Len() >= fewestWiped
-		case altered.ConnectedTo(seed).Len() > largestSpot || c.intruded[sq]:
-			o.Hand[sq] = true
-		default:
-			o.Spots[sq] = true
-		}
-	}
+	o.Hand = o.Hand.Or(wiped.And(points.Where(c.lostLines)).InPatchesOf(fewestWiped)).Or(c.Covered.And(large))
 	o.Hidden = altered.ConnectedTo(o.Hand).Dilated().And(c.Changed)
-	o.Spots = o.Spots.Without(o.Hidden)
+	o.Spots = c.Covered.Without(o.Hidden)
 	return o
 }
 

@@ -119,14 +119,6 @@ func Local(changed points.Set) points.Set {
 }
 
 // Arms returns the patches of [Local] change that come in from the board's edge and are large enough.
-func Arms(changed points.Set) (arms points.Set) {
-	changed = Local(changed)
-	for sq := range changed.All() {
-		if points.OnEdge(sq) && !arms[sq] {
-			if patch := changed.ConnectedTo(points.Of(sq)); patch.Len() >= fewestOfArm {
-				arms = arms.Or(patch)
-			}
-		}
-	}
-	return arms
+func Arms(changed points.Set) points.Set {
+	return Local(changed).InPatchesOf(fewestOfArm).ConnectedTo(points.Where(points.OnEdge))
 }

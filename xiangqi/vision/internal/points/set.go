@@ -118,6 +118,17 @@ func (s Set) ConnectedTo(seeds Set) (out Set) {
 	return out
 }
 
+// InPatchesOf returns the points of s whose connected patch has at least n points.
+func (s Set) InPatchesOf(n int) (out Set) {
+	for rest := s; !rest.Empty(); {
+		patch := s.ConnectedTo(Of(xiangqi.Square(slices.Index(rest[:], true))))
+		if rest = rest.Without(patch); patch.Len() >= n {
+			out = out.Or(patch)
+		}
+	}
+	return out
+}
+
 // OnEdge reports whether sq lies on an outer line of the board.
 func OnEdge(sq xiangqi.Square) bool {
 	return sq.File()%(xiangqi.NumFiles-1) == 0 || sq.Rank()%(xiangqi.NumRanks-1) == 0
