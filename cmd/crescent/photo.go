@@ -34,8 +34,11 @@ func (f *boardFlags) reduction() *frame.ReduceOptions {
 	return &frame.ReduceOptions{MinSide: workingSide}
 }
 
+var prepareHeap = sync.OnceFunc(useHugePages)
+
 // load returns the photo in a file.
 func (f *boardFlags) load(path string) (*photo, error) {
+	prepareHeap()
 	reduced, err := frame.LoadReduced(path, f.reduction())
 	return &photo{reduced}, err
 }
