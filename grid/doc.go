@@ -10,8 +10,13 @@
 //     the origin.
 //
 // A lattice comes from four corners ([NewLattice], then [Refine]), from the
-// image alone ([Find]), or from an earlier image ([Follow]). A [Map] gives an
+// image alone ([Find]), from scattered points ([FitLattice]), or from an earlier
+// image ([Follow]). [Crossings] measures its points one by one, a [Map] gives an
 // overhead view of it, and [FitPose] the camera's place above it.
+//
+// A [Homography] comes from pairs of points ([FitHomography], or
+// [FitHomographyRobust] if many are wrong), and [WarpGray] and [WarpRGBA] move a
+// picture by one.
 //
 // Homographies and lattices are immutable values, and no function modifies
 // its input, so all of them are safe for concurrent use.

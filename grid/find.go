@@ -22,11 +22,11 @@ type FindOptions struct {
 	// xiangqi palace. They help to place it and to tell it from other grids.
 	Diagonals []Diagonal
 
-	// Pieces, if set, returns the pixels of the centres of the pieces that it sees on a board
-	// and up to a cell around it. It is asked only a few times, about boards that the lines
-	// leave in doubt. Pieces that stand on the crossings then make up for faint lines and
-	// hidden diagonals, and help to place a board that the frame cuts. A layout of cells ignores it.
-	Pieces func(board Lattice) []r2.Vec
+	// Pieces, if set, returns the pieces that it sees on a board and up to a cell around
+	// it. It is asked only a few times, about boards that the lines leave in doubt. Pieces
+	// that stand on the crossings then make up for faint lines and hidden diagonals, and
+	// help to place a board that the frame cuts. A layout of cells ignores it.
+	Pieces func(board Lattice) []Piece
 
 	// Near makes Find choose, of several boards, the one nearest to this pixel.
 	Near *r2.Vec
@@ -39,13 +39,22 @@ type FindOptions struct {
 // of its vertical and its horizontal line.
 type Diagonal struct{ From, To image.Point }
 
+// A Piece is something that was seen to stand on a board.
+type Piece struct {
+	Pixel r2.Vec // of its centre
+
+	// Prior, if set, is the logarithm of how much likelier this piece is on a given point
+	// than on any. It must give the same for each way to number a symmetrical board.
+	Prior func(col, row int) float64
+}
+
 // Find returns the most prominent board of the given layout in img, or
 // [ErrNotFound].
 //
 // The board's lines may be dark or light, and pieces may stand on them. It may
 // be turned any way and tilted by up to about 45°, and its cells should be 20
-// pixels wide or more. Gaps are measured as by [Refine]. A part of a larger
-// grid is no match, nor is a board of which too little shows to say where it
+// pixels wide or more. Gaps and wrinkles are measured as by [Refine]. A part of a
+// larger grid is no match, nor is a board of which too little shows to say where it
 // ends. Of the ways to number a symmetrical board, Find takes the one whose
 // rows run most nearly left to right.
 //

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -109,19 +110,19 @@ func TestPiecesMakeUpForWornLines(t *testing.T) {
 		paint.Line(img, want.Pixel(want.At(3, row)), want.Pixel(want.At(4, row)), 1.5, color.Gray{90})
 	}
 	paint.Line(img, want.Pixel(want.At(0, 4)), want.Pixel(want.At(8, 4)), 1.5, color.Gray{90})
-	var onPoints, astray []r2.Vec
+	var onPoints, astray []grid.Piece
 	rng := rand.New(rand.NewPCG(1, 1))
 	for i := 0; i < 90; i += 4 {
-		onPoints = append(onPoints, want.Pixel(r2.Add(want.At(i%9, i/9), r2.Vec{Y: -0.2})))
-		astray = append(astray, want.Pixel(r2.Vec{X: 8 * rng.Float64(), Y: 9 * rng.Float64()}))
+		onPoints = append(onPoints, grid.Piece{Pixel: want.Pixel(r2.Add(want.At(i%9, i/9), r2.Vec{Y: -0.2}))})
+		astray = append(astray, grid.Piece{Pixel: want.Pixel(r2.Vec{X: 8 * rng.Float64(), Y: 9 * rng.Float64()})})
 	}
-	find := func(pieces []r2.Vec) (grid.Match, error) {
-		return grid.Find(img, layout, &grid.FindOptions{Pieces: func(grid.Lattice) []r2.Vec { return pieces }})
+	find := func(pieces []grid.Piece) (grid.Match, error) {
+		return grid.Find(img, layout, &grid.FindOptions{Pieces: func(grid.Lattice) []grid.Piece { return pieces }})
 	}
 	if m, err := find(onPoints); err != nil || worstCorner(m.Lattice, want.Corners()) > 0.1 {
 		t.Errorf("got %.1f, %v", m.Lattice.Corners(), err)
 	}
-	for _, pieces := range [][]r2.Vec{nil, astray} {
+	for _, pieces := range [][]grid.Piece{nil, astray} {
 		if m, err := find(pieces); !errors.Is(err, grid.ErrNotFound) {
 			t.Errorf("with %d pieces astray: got %.1f, %v", len(pieces), m.Lattice.Corners(), err)
 		}
@@ -135,5 +136,31 @@ func TestFindASmallBoardInALargePicture(t *testing.T) {
 	rule(img, want, 60)
 	if m, err := grid.Find(img, layout, nil); err != nil || worstCorner(m.Lattice, want.Corners()) > 0.1 {
 		t.Errorf("got %.1f, %v", m.Lattice.Corners(), err)
+	}
+}
+
+// The frame cuts both sides, so only pieces that belong on the middle file say which that is.
+func TestPiecesPlaceACutBoard(t *testing.T) {
+	layout := grid.Layout{Cols: 9, Rows: 8}
+	img := ground(image.Pt(168, 280), 200)
+	for _, left := range []float64{-14, -42} {
+		want := square(t, layout, r2.Vec{X: left, Y: 40}, 28)
+		rule(img, want, 60)
+		var pieces []grid.Piece
+		for row := range 8 {
+			pieces = append(pieces, grid.Piece{Pixel: want.Pixel(want.At(4, row)), Prior: func(col, _ int) float64 {
+				if col == 4 {
+					return math.Log(9)
+				}
+				return math.Inf(-1)
+			}})
+		}
+		if m, err := grid.Find(img, layout, nil); !errors.Is(err, grid.ErrNotFound) {
+			t.Errorf("without pieces: got %.1f, %v", m.Lattice.Corners(), err)
+		}
+		m, err := grid.Find(img, layout, &grid.FindOptions{Pieces: func(grid.Lattice) []grid.Piece { return pieces }})
+		if err != nil || worstCorner(m.Lattice, want.Corners()) > 0.1 {
+			t.Errorf("got %.1f, %v", m.Lattice.Corners(), err)
+		}
 	}
 }

@@ -19,19 +19,32 @@ const (
 	// The mean score of pieces that may stand on the places, that do, and that plainly do.
 	poorFit, looseFit, closeFit = 0.35, 0.5, 0.65
 	fewestPieces                = 6
+
+	// A piece's prior counts from leastPrior to mostPrior, so that a position that is posed
+	// against the rules cannot outweigh the lines. A mean of tellingPrior, with every piece
+	// nearly three times as likely where it is, marks the board as well as diagonals do.
+	leastPrior, mostPrior = -1, 2
+	tellingPrior          = 1.0
 )
 
-// A pieceFit is the scores, from 0 to 1, of the pieces on a board, by how near they are to its places.
-type pieceFit struct{ mean }
+// A pieceFit says how well the pieces on a board suit it.
+type pieceFit struct {
+	mean          // their scores, from 0 to 1, by how near they are to its points
+	prior float64 // the sum of their priors there, weighted by those scores
+}
 
 func (f pieceFit) onPoints() bool    { return f.n >= fewestPieces && f.value() > looseFit }
 func (f pieceFit) allOnPoints() bool { return f.n >= 2*fewestPieces && f.value() > closeFit }
-func (f pieceFit) against() bool     { return f.n >= fewestPieces && f.value() < poorFit }
+func (f pieceFit) atHome() bool      { return f.onPoints() && f.prior > tellingPrior*f.sum }
+func (f pieceFit) astray() bool      { return f.n >= fewestPieces && f.value() < poorFit }
+
+// worth returns the fit in half-lines.
+func (f pieceFit) worth() float64 { return pieceWorth*f.sum + f.prior }
 
 // A consultation is what FindOptions.Pieces said of a lattice.
 type consultation struct {
 	lattice Lattice
-	pieces  []r2.Vec
+	pieces  []Piece
 }
 
 // serves reports whether the pieces were sought about where l is, and on cells of its size
@@ -59,27 +72,34 @@ func (s *search) fitPieces(l *Lattice) pieceFit {
 	return pieceFit{}
 }
 
-// fitPieces holds the pixels of pieces against the points of l. Seen aslant, their tops all
+// fitPieces holds pieces against the points of l. Seen aslant, their tops all
 // lie to one side of their points, so the mean miss is taken out first.
-func fitPieces(pieces []r2.Vec, l *Lattice) (fit pieceFit) {
+func fitPieces(pieces []Piece, l *Lattice) (fit pieceFit) {
 	var misses []r2.Vec
+	var priors []float64
 	var sin, cos r2.Vec // a miss is an angle, since it goes round with each cell
-	for _, pixel := range pieces {
-		col, row, ok := l.Nearest(pixel)
+	for _, p := range pieces {
+		col, row, ok := l.Nearest(p.Pixel)
 		if !ok {
 			continue
 		}
-		miss := r2.Sub(l.Plane(pixel), l.At(col, row))
+		miss, prior := r2.Sub(l.Plane(p.Pixel), l.At(col, row)), 0.0
+		if p.Prior != nil {
+			prior = clamp(p.Prior(col, row), leastPrior, mostPrior)
+		}
+		priors = append(priors, prior)
 		sx, cx := math.Sincos(2 * math.Pi * miss.X)
 		sy, cy := math.Sincos(2 * math.Pi * miss.Y)
 		misses, sin, cos = append(misses, miss), r2.Add(sin, r2.Vec{X: sx, Y: sy}), r2.Add(cos, r2.Vec{X: cx, Y: cy})
 	}
 	shift := r2.Scale(1/(2*math.Pi), r2.Vec{X: math.Atan2(sin.X, cos.X), Y: math.Atan2(sin.Y, cos.Y)})
 	if r2.Norm(shift) > mostParallax {
-		return pieceFit{mean{n: len(misses)}}
+		return pieceFit{mean: mean{n: len(misses)}}
 	}
-	for _, miss := range misses {
-		fit.add(biweight(r2.Norm(r2.Sub(miss, shift)) / pieceReach))
+	for i, miss := range misses {
+		score := biweight(r2.Norm(r2.Sub(miss, shift)) / pieceReach)
+		fit.add(score)
+		fit.prior += score * priors[i]
 	}
 	return fit
 }

@@ -179,8 +179,8 @@ func (l Layout) gapCost(expected Layout) (sum float64) {
 func samePlace(a, b Lattice) bool {
 	const within = 0.4 // cells
 	plane := a.layout.corners()
-	for _, c := range b.Corners() {
-		p := a.Plane(c)
+	for _, c := range b.layout.corners() {
+		p := a.Plane(b.pixel(c))
 		if !slices.ContainsFunc(plane[:], func(q r2.Vec) bool { return r2.Norm2(r2.Sub(p, q)) < within*within }) {
 			return false
 		}

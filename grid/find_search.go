@@ -260,14 +260,14 @@ func (s *search) accept(c *candidate) bool {
 		s.opts.Debug("marks", drawMarks(s.img, c.adjustment, c.lattice))
 	}
 	score := func(c *candidate) float64 {
-		return c.explained() + diagonalWorth*c.diagonals.sum + pieceWorth*s.fitPieces(&c.lattice).sum
+		return c.explained() + diagonalWorth*c.diagonals.sum + s.fitPieces(&c.lattice).worth()
 	}
 	overlaps := func(d *candidate) bool {
 		return c.lattice.distance(d.lattice.centre()) == 0 || d.lattice.distance(c.lattice.centre()) == 0
 	}
 	for _, d := range s.found {
 		// A clear board that two seeds lead to is as good as sure.
-		if (c.sure || c.clear() && !c.pieces.against()) && samePlace(d.lattice, c.lattice) {
+		if (c.sure || c.clear()) && samePlace(d.lattice, c.lattice) {
 			c.sure, d.sure = true, true
 		}
 	}

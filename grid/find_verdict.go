@@ -47,9 +47,9 @@ const (
 	// ends, and where it plainly does.
 	mostOverrun, plainOverrun = 0.6, 0.3
 
-	// The mean score of diagonals that are there, and that show well.
-	someDiagonals, clearDiagonals = 0.2, 0.4
-	fewestDiagonals               = 4 // half-lines in view
+	// The mean score of diagonals that are dashed, that are there, and that show well.
+	dashedDiagonals, someDiagonals, clearDiagonals = 0.12, 0.2, 0.4
+	fewestDiagonals                                = 4 // half-lines in view
 )
 
 // assess returns the verdict on l, whose survey reaches a cell beyond it.
@@ -122,28 +122,30 @@ func (v verdict) goesOn(score float64) bool {
 }
 
 // recognised reports whether a board that should have diagonals shows them, or else
-// an unmistakable pattern of lines and gaps, or its pieces where the diagonals cannot show.
+// its pieces where they belong, or an unmistakable pattern of lines and gaps.
 func (v verdict) recognised() bool {
-	plain := v.clear() && v.gaps && v.weaker > v.chance+plainLines && v.chance < plainChance && max(v.overrun, v.bridges.value()) < plainOverrun*v.coverage
-	if !v.hasDiagonals || plain {
+	if !v.hasDiagonals || v.marked() {
 		return true
 	}
-	if v.diagonals.n < fewestDiagonals {
-		return v.pieces.onPoints() && v.bridges.value() < plainOverrun*v.coverage
-	}
-	if v.marked() {
+	gapped := v.clear() && v.gaps && max(v.overrun, v.bridges.value()) < plainOverrun*v.coverage
+	switch diagonals := v.diagonals.value(); {
+	case gapped && v.chance < plainChance && (v.weaker > v.chance+plainLines || diagonals >= dashedDiagonals):
 		return true
-	}
-	if v.pieces.against() || v.goesOn(v.bridges.value()) {
+	case v.pieces.astray() || v.goesOn(v.bridges.value()):
 		return false
+	case v.pieces.prior < 0 && v.share <= ampleShare:
+		return false // a cut board is likelier to be misplaced than posed against the rules
+	case v.diagonals.n < fewestDiagonals:
+		return v.pieces.onPoints() && v.bridges.value() < plainOverrun*v.coverage
+	default:
+		// Pieces in their rows fit a sheared lattice too, so they excuse only diagonals as faint as the other lines.
+		return diagonals >= someDiagonals || v.pieces.onPoints() && diagonals >= v.coverage/2
 	}
-	// Pieces in their rows fit a sheared lattice too, so they excuse only diagonals as faint as the other lines.
-	return v.diagonals.value() >= someDiagonals || v.pieces.onPoints() && v.diagonals.value() >= v.coverage/2
 }
 
-// marked reports whether there are diagonals that show well.
+// marked reports whether there are diagonals that show well, or pieces where they belong.
 func (v verdict) marked() bool {
-	return v.diagonals.n >= fewestDiagonals && v.diagonals.value() >= clearDiagonals
+	return v.diagonals.n >= fewestDiagonals && v.diagonals.value() >= clearDiagonals || v.pieces.atHome()
 }
 
 // clear reports whether the lines show well and fit no other placement.

@@ -26,10 +26,11 @@ const (
 )
 
 const (
-	// So many placements are drawn up, so many distinct ones of them are searched for other
-	// evidence, and so many are fitted. One that is hopeless half-lines behind the best is dropped.
-	drawnWays, searchedWays, fittedWays = 24, 12, 4
-	hopeless                            = 30
+	// So many placements are searched for other evidence, and so many of them fitted. One
+	// that is hopeless half-lines behind the best is dropped. Where the frame cuts the
+	// board, many explain the same lines, and more are searched.
+	searchedWays, searchedCutWays, fittedWays = 12, 40, 4
+	hopeless                                  = 30
 
 	// missCost is what a placement pays for each half-line that it puts in view, as a share of
 	// the coverage. Without it, one that laid lines on bare ground would tie with one that the frame cuts.
@@ -70,15 +71,20 @@ func (s *search) choose(p *patch) (best Lattice, lead float64, ok bool) {
 	if s.symmetrical() {
 		turns = 2
 	}
-	ways := distinctBest(p.placements(layout, turns, drawnWays), searchedWays)
+	ways := p.placements(layout, turns, 2*searchedCutWays) // many are repeats
+	if len(ways) == 0 {
+		return Lattice{}, 0, false
+	}
+	searched := searchedWays
+	if corners := ways[0].lattice.Corners(); slices.ContainsFunc(corners[:], func(c r2.Vec) bool { return !s.pyr.shows(c) }) {
+		searched = searchedCutWays
+	}
+	ways = distinctBest(ways, searched)
 	for i := range ways {
 		w := &ways[i]
 		w.score += s.otherEvidence(p.adjustment, &w.lattice, growTolerance).sum
 	}
 	ways = distinctBest(ways, fittedWays)
-	if i := slices.IndexFunc(ways, func(w placement) bool { return w.score < ways[0].score-hopeless }); i > 0 {
-		ways = ways[:i]
-	}
 	sought, coverage := make([]int, len(ways)), 0.0
 	for i := range ways {
 		w := &ways[i]
@@ -109,7 +115,7 @@ func (s *search) choose(p *patch) (best Lattice, lead float64, ok bool) {
 // and the number of half-lines of diagonals that were sought.
 func (s *search) otherEvidence(a adjustment, l *Lattice, tolerance float64) mean {
 	e := s.diagonals(a, l, tolerance)
-	e.sum = diagonalWorth*e.sum + pieceWorth*s.fitPieces(l).sum
+	e.sum = diagonalWorth*e.sum + s.fitPieces(l).worth()
 	if s.pyr.edgesOf != nil {
 		saddles, _ := s.pyr.edgesOf.saddles(l)
 		e.sum += saddleWorth * saddles.sum
@@ -133,11 +139,14 @@ func (a adjustment) patchOn(l Lattice) patch {
 	return patch{lattice: l, adjustment: a, lined: a.span}
 }
 
-// distinctBest returns the n best ways, leaving out repeats of better ones.
+// distinctBest returns the n best ways, leaving out repeats of better ones and those that are hopeless.
 func distinctBest(ways []placement, n int) (best []placement) {
 	slices.SortStableFunc(ways, func(a, b placement) int { return cmp.Compare(b.score, a.score) })
 	for _, w := range ways {
-		if len(best) < n && !slices.ContainsFunc(best, func(b placement) bool { return samePlace(b.lattice, w.lattice) }) {
+		if len(best) == n || w.score < ways[0].score-hopeless {
+			break
+		}
+		if !slices.ContainsFunc(best, func(b placement) bool { return samePlace(b.lattice, w.lattice) }) {
 			best = append(best, w)
 		}
 	}

@@ -108,7 +108,8 @@ func reframed(l Lattice, from, to image.Rectangle) []Lattice {
 	}
 	across, down := float64(to.Dx())/float64(from.Dx()), float64(to.Dy())/float64(from.Dy())
 	starts := []Lattice{scaled(across), l}
-	if math.Abs(across/down-1) > 0.02 {
+	const sameAspect = 0.02 // allows for sizes rounded to whole blocks
+	if math.Abs(across/down-1) > sameAspect {
 		starts = append(starts, scaled(down))
 	}
 	return starts
@@ -163,8 +164,11 @@ func (s *template) redrawn(l Lattice, img image.Image) *template {
 		}
 	}
 	out := *s
-	out.Field = logs.Detail(3)
-	out.Equalize(6, 0.02)
+	// Detail is what differs from a quarter of a cell around, and its contrast is evened
+	// out over half a cell, down to about the noise of a camera.
+	const detailRadius, contrastRadius, noise = 3, 6, 0.02
+	out.Field = logs.Detail(detailRadius)
+	out.Equalize(contrastRadius, noise)
 	out.inFrame = func(p r2.Vec) bool { q := source(p); return q == inside(q) }
 	return &out
 }

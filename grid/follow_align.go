@@ -16,6 +16,9 @@ func (s *template) align(guess Lattice, img image.Image) Motion {
 	const (
 		rounds    = 5
 		converged = 0.15 // pixels of the template; about what the matching resolves
+
+		leastMatch = 0.45 // the correlation under which a tile has changed, or shows nothing
+		setback    = 0.01 // a fall in agreement that is more than noise
 	)
 	tiles := s.tiles()
 	var best Motion
@@ -31,13 +34,13 @@ func (s *template) align(guess Lattice, img image.Image) Motion {
 			}
 			scores := field.Match(s.Field, other.Field, t, fineReach)
 			agreement += max(0, float64(scores.V[len(scores.V)/2]))
-			if shift, score := scores.Peak(); score > 0.45 && max(math.Abs(shift.X), math.Abs(shift.Y)) < fineReach {
+			if shift, score := scores.Peak(); score > leastMatch && max(math.Abs(shift.X), math.Abs(shift.Y)) < fineReach {
 				from, to = append(from, centre), append(to, r2.Add(centre, shift))
 			}
 		}
 		// A tile that has left the frame speaks neither for the guess nor against it.
 		agreement = (agreement + leastAgreement*float64(unseen)) / float64(len(tiles))
-		if 2*unseen >= len(tiles) || agreement < best.Agreement-0.01 {
+		if 2*unseen >= len(tiles) || agreement < best.Agreement-setback {
 			break
 		}
 		best = Motion{guess, agreement}
@@ -57,7 +60,14 @@ func (s *template) align(guess Lattice, img image.Image) Motion {
 	return best
 }
 
-// consensus fits a homography to the largest group of pairs that agree on one.
+// A pair agrees with a sampled map to within sampleTolerance, in pixels of the template,
+// and with each refit of it to within the next of refitTolerances.
+const sampleTolerance, samples = 0.8, 60
+
+var refitTolerances = []float64{1.2, 0.8, 0.5, 0.3}
+
+// consensus fits a homography to the largest group of pairs that agree on one. The motion
+// is small, so affine samples are enough, at a fraction of the cost of [FitHomographyRobust].
 // It fails if there are fewer than least of them.
 func consensus(from, to []r2.Vec, least int) (Homography, bool) {
 	if len(from) < least {
@@ -75,15 +85,15 @@ func consensus(from, to []r2.Vec, least int) (Homography, bool) {
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	best := Identity()
-	most := keep(best, 0.8)
-	for range 60 {
+	most := keep(best, sampleTolerance)
+	for range samples {
 		i, j, k := rng.IntN(len(from)), rng.IntN(len(from)), rng.IntN(len(from))
 		h := affineThrough([3]r2.Vec{from[i], from[j], from[k]}, [3]r2.Vec{to[i], to[j], to[k]})
-		if n := keep(h, 0.8); n > most {
+		if n := keep(h, sampleTolerance); n > most {
 			best, most = h, n
 		}
 	}
-	for _, tolerance := range []float64{1.2, 0.8, 0.5, 0.3} {
+	for _, tolerance := range refitTolerances {
 		if keep(best, tolerance) < least {
 			return best, tolerance < 1
 		}

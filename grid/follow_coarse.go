@@ -18,6 +18,13 @@ const (
 	coarseReach = 22
 )
 
+// The turns, in degrees, and the scales that are tried. Each step moves the board's rim by
+// about a pixel and a half of the coarse template.
+const (
+	mostTurn, turnStep               = 21.0, 3
+	leastScale, mostScale, scaleStep = 0.85, 1.2, 1.055
+)
+
 // coarseMatches returns the likeliest few places, best first, to which the board may
 // have jumped from start. Every tile of a coarse template scores every shift, and
 // each turn and scale then adds up the scores of the shifts that it implies.
@@ -42,8 +49,8 @@ func coarseMatches(l, start Lattice, before, after image.Image) []Lattice {
 	best := make([]pose, side*side) // for each shift of the board's middle
 	middle := tileCentre(s.Bounds())
 	votes := field.New(side, side)
-	for degrees := -21.0; degrees <= 21; degrees += 3 {
-		for scale := 0.85; scale < 1.2; scale *= 1.055 {
+	for degrees := -mostTurn; degrees <= mostTurn; degrees += turnStep {
+		for scale := leastScale; scale < mostScale; scale *= scaleStep {
 			spin := Similarity(scale, degrees*math.Pi/180, r2.Vec{})
 			turn := Similarity(scale, degrees*math.Pi/180, r2.Sub(middle, spin.Apply(middle)))
 			clear(votes.V)

@@ -43,11 +43,14 @@ func GuessIntrinsics(view Homography, bounds image.Rectangle) Intrinsics {
 	const (
 		usualSpread = 0.35  // of the logarithm of focal lengths
 		squareness  = 0.004 // how well lengths on a board are known
+
+		// The logarithms that are tried, from a view of 130° to one of 8°.
+		widest, longest, step = -1.5, 2, 0.005
 	)
 	usual := float64(max(bounds.Dx(), bounds.Dy()))
 	k := Intrinsics{usual, usual, float64(bounds.Min.X+bounds.Max.X-1) / 2, float64(bounds.Min.Y+bounds.Max.Y-1) / 2}
 	best, least := k, math.Inf(1)
-	for t := -1.5; t <= 2; t += 0.005 {
+	for t := widest; t <= longest; t += step {
 		k.Fx = usual * math.Exp(t)
 		k.Fy = k.Fx
 		// The right focal length makes the axes square and equally long.

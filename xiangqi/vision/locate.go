@@ -113,15 +113,7 @@ func LocateAll(img image.Image, opts *LocateOptions) ([]Board, error) {
 }
 
 func (o *LocateOptions) search(img image.Image) *grid.FindOptions {
-	pieces := func(l grid.Lattice) (centres []r2.Vec) {
-		_, faces := findFaces(l, img)
-		for _, f := range faces {
-			if f.Score >= likelyFace {
-				centres = append(centres, l.Pixel(f.Centre))
-			}
-		}
-		return centres
-	}
+	pieces := func(l grid.Lattice) []grid.Piece { return piecesNear(l, img) }
 	return &grid.FindOptions{Diagonals: palaceDiagonals(), Pieces: pieces, Near: o.Near, Debug: o.Debug}
 }
 

@@ -5,9 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/spatial/r2"
-
-	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
@@ -25,11 +22,11 @@ const (
 	mostByOtherInk   = 3
 )
 
+// leastToTurn is the log-odds under which the evidence is too slight to overrule the picture's own way up.
+const leastToTurn = 0.5
+
 // misreading is the least chance of any name, however sure the model is of another.
 const misreading = 0.01
-
-// mostFaces bounds the work on a board whose studs or ornaments pass for pieces.
-const mostFaces = 40
 
 // orient returns b numbered so that Red is at Red's end and the characters are not mirrored.
 // known is the position in img, or nil. Where next to nothing tells, it is b.
@@ -58,7 +55,7 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 	var read []detect.Detection
 	for _, s := range pieces {
 		cut.Centre = s.Face.Centre
-		if s.Description = sight.Describe(sight.Cut(view, cut)); s.Blank > 0.5 && s.Face.Score < 0.9 {
+		if s.Description = sight.Describe(sight.Cut(view, cut)); isBlank(s.Face, &s.Description) {
 			continue
 		}
 		ink, character := pieceLeads(&s, known)
@@ -72,32 +69,18 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 		mostByInk = mostByRedInk
 	}
 	soften := func(lead, most float64) float64 { return most * math.Tanh(lead/most) }
-	if byPlaces+soften(byInk, mostByInk)+soften(byCharacters, mostByCharacters) < -0.5 {
+	if byPlaces+soften(byInk, mostByInk)+soften(byCharacters, mostByCharacters) < -leastToTurn {
 		return b.HalfTurn()
 	}
 	return b
 }
 
-// likelyFace is the score from which a face is likelier to be a piece than not.
-const likelyFace = 0.5
-
-// findFaces returns the best faces on l and up to a cell around it.
-func findFaces(l grid.Lattice, img image.Image) (sight.View, []sight.Face) {
-	view, margin := sight.View{Image: img, Pixel: l.Pixel}, r2.Vec{X: 1, Y: 1}
-	faces := sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(l.At(boardCols-1, boardRows-1), margin)}).Faces
-	return view, faces[:min(len(faces), mostFaces)]
-}
-
-// findPieces returns the likely faces on b, each with its point.
-func findPieces(b Board, img image.Image) (sight.View, []detect.Detection) {
-	view, faces := findFaces(b.lattice, img)
-	return view, slices.DeleteFunc(detect.Assign(b.lattice, faces), func(s detect.Detection) bool { return s.Face.Score < likelyFace })
-}
-
 // pieceLeads returns the log-odds that s is on its square and not on the
 // opposite one, by its colour and by the side that its character belongs to.
 func pieceLeads(s *detect.Detection, known *xiangqi.Position) (byInk, byCharacter float64) {
-	red := sight.Logistic(min(max(0.3*(s.Red+s.Face.Red), -5), 5))
+	// The two networks see the same colours, and are overconfident of a set against custom.
+	const trust, surest = 0.3, 5
+	red := sight.Logistic(min(max(trust*(s.Red+s.Face.Red), -surest), surest))
 	nats := naming.CharacterNats(&s.Description)
 	var ink, character [2]float64
 	for turn, sq := range [2]xiangqi.Square{s.Square, opposite(s.Square)} {
@@ -128,7 +111,8 @@ func placesLead(pieces []detect.Detection, known *xiangqi.Position) (lead float6
 	if 4*max(agree[0], agree[1]) < 3*len(pieces) {
 		return 0, false
 	}
-	return 2 * float64(agree[0]-agree[1]), true
+	const perPiece = 2 // nats: a piece seldom stands where the position has none
+	return perPiece * float64(agree[0]-agree[1]), true
 }
 
 // expectedAt returns the chance of each name for a piece that stands on sq.
@@ -155,8 +139,9 @@ func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [naming.NumN
 // hasRedInk reports whether the pieces that the model takes for Red's are
 // plainly redder than the others, in their characters or in their bodies.
 func hasRedInk(pieces []detect.Detection) bool {
+	const darkness = 40 // grey levels; keeps the noise of black ink from counting as colour
 	// Brown and yellow fall as much from green to blue as from red to green.
-	redness := func(c sight.Colour) float64 { return (c[0] - c[1] - max(c[1]-c[2], 0)/2) / (c[0] + c[1] + 40) }
+	redness := func(c sight.Colour) float64 { return (c[0] - c[1] - max(c[1]-c[2], 0)/2) / (c[0] + c[1] + darkness) }
 	var ink, body, contrast [2][]float64 // by side
 	for _, s := range pieces {
 		side := xiangqi.Black
