@@ -63,17 +63,43 @@ func recordMJPEG(t testing.TB, stream []byte, plies string, fed func(frame.Frame
 	}
 }
 
+// allocationCounter returns a function that counts the blocks of at least size bytes that the
+// heap profile has seen so far.
+func allocationCounter(t *testing.T, size int) func() int64 {
+	records := make([]runtime.MemProfileRecord, 1<<16)
+	return func() (n int64) {
+		runtime.GC() // publishes the profile
+		count, ok := runtime.MemProfile(records, true)
+		if !ok {
+			t.Fatalf("the profile has %d records", count)
+		}
+		for _, r := range records[:count] {
+			if r.AllocObjects > 0 && r.AllocBytes/r.AllocObjects >= int64(size) {
+				n += r.AllocObjects
+			}
+		}
+		return n
+	}
+}
+
 func TestRecordingAllocatesNothingOfAFramesSize(t *testing.T) {
 	const plies = "h2e2 h9g7"
-	var memory runtime.MemStats
-	recordMJPEG(t, mjpegOf(plies), plies, func(f frame.Frame) {
-		before := memory.TotalAlloc
-		runtime.ReadMemStats(&memory)
-		// By the second ply, every buffer has had its first use.
-		if used := memory.TotalAlloc - before; f.Index >= 2*framesPerPly && used >= uint64(fullHD.X*fullHD.Y) {
-			t.Errorf("frame %d takes %d bytes", f.Index, used)
+	stream, plane := mjpegOf(plies), fullHD.X*fullHD.Y
+	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
+	runtime.MemProfileRate = plane / 32 // so that no plane escapes the sample
+	allocations := allocationCounter(t, plane)
+	cold, warm := allocations(), int64(0)
+	recordMJPEG(t, stream, plies, func(f frame.Frame) {
+		if f.Index == 2*framesPerPly-1 { // after the first ply, every buffer has had its first use
+			warm = allocations()
 		}
 	})
+	if warm <= cold {
+		t.Fatal("the profile does not show even the first planes")
+	}
+	if later := allocations() - warm; later > 0 {
+		t.Errorf("%d allocations of a frame's size during the second ply", later)
+	}
 }
 
 // BenchmarkRecordMJPEG is all the work of recording a 1080p stream: splitting, decoding and tracking.
