@@ -74,8 +74,8 @@ func TestFindACrowdedGoBoard(t *testing.T) {
 	rule(img, want, 60)
 	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range 19 * 19 {
-		// Stones fill all but a corner, and a few eyes.
-		if col, row := i%19, i/19; (col > 5 || row < 13) && rng.Float64() < 0.7 {
+		// Walls of stones part the territories, and stop a patch that grows from any one.
+		if col, row := i%19, i/19; col > 4 && col < 10 || row > 5 && row < 11 || col > 14 && row > 13 || rng.Float64() < 0.1 {
 			paint.Disc(img, want.Pixel(want.At(col, row)), 10.7, [2]color.Gray{{20}, {240}}[rng.IntN(2)])
 		}
 	}

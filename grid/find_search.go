@@ -233,13 +233,15 @@ func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grow
 	return grown
 }
 
-// tryPatch grows p and, if it gets large enough, lays the board on it.
+// tryPatch grows p and, if it gets to a likely size, lays the board on it.
 func (s *search) tryPatch(p patch) {
 	// A quarter of the board's cells will do, or so many: on a crowded board a patch soon stops.
 	const ampleGrowth = 24
 	nx, ny := s.layout.lines()
 	p.grow(max(nx, ny))
-	if size := p.lined.Max.Sub(p.lined.Min); size.X*size.Y >= min((nx-1)*(ny-1)/4, ampleGrowth) {
+	size := p.lined.Max.Sub(p.lined.Min)
+	tiledFloor := p.dense && min(size.X, size.Y) > max(nx, ny)+lookAhead
+	if size.X*size.Y >= min((nx-1)*(ny-1)/4, ampleGrowth) && !tiledFloor {
 		c := s.verify(p)
 		s.accept(c)
 		if s.opts.Pieces != nil && !c.sure && c.bearsOut() && (s.doubtful == nil || c.significance() > s.doubtful.significance()) {

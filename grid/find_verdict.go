@@ -28,6 +28,8 @@ const (
 	someSignificance, fullSignificance, extraSignificance = 2.5, 4, 2
 	halfLinesPerSignificance                              = 200
 
+	clearSignificance = 11 // at which a large board shows well, though pieces hide most of it
+
 	// How far above chance a mean score must be.
 	someLines  = 0.05 // in both directions, to be worth a closer look
 	bandLines  = 0.12 // on each side of a gap
@@ -52,7 +54,7 @@ const (
 	fewestDiagonals                                = 4 // half-lines in view
 )
 
-// assess returns the verdict on l, whose survey reaches a cell beyond it.
+// assess returns the verdict on l, whose survey reaches beyond it.
 func (s *search) assess(a adjustment, l *Lattice, lead float64) verdict {
 	const gapSlack = 1.1 // a fit may take a gap a little out of the range that was searched
 	if checkCorners(l.Corners()) != nil {
@@ -150,7 +152,7 @@ func (v verdict) marked() bool {
 
 // clear reports whether the lines show well and fit no other placement.
 func (v verdict) clear() bool {
-	return v.coverage > v.chance+clearLines && v.lead > fairLead && v.share > ampleShare
+	return (v.coverage > v.chance+clearLines || v.significance() > clearSignificance) && v.lead > fairLead && v.share > ampleShare
 }
 
 // rough reports whether the lines stray from the lattice, as on a wrinkled sheet.

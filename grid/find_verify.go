@@ -37,26 +37,28 @@ const (
 	missCost = 0.35
 
 	placedTolerance = 0.2 // cells; a placement's gaps are right to a phase
-	mostRelayings   = 3
+	usualRelayings  = 3   // there are more only while each explains more lines
 )
 
 // verify lays the board on a patch, and says what speaks for it.
 func (s *search) verify(p patch) *candidate {
 	c := &candidate{adjustment: adjustment{polarity: p.polarity, span: s.layout.span()}}
-	// The patch may have grown crooked from a poor cell, so the board is laid
-	// again on the lattice of each answer, until the answer stays the same.
-	for round := range mostRelayings {
+	// The patch may have grown crooked from a poor cell, or stopped at a wall of pieces. So the
+	// board is laid again on the lattice of each answer, until the answer stays the same.
+	for round := 0; ; round++ {
 		best, lead, ok := s.choose(&p)
 		if !ok || round > 0 && samePlace(best, c.lattice) {
 			c.lead = lead
 			break
 		}
-		c.survey = newSurvey(s.pyr, &best, c.span.grown(1))
+		c.survey = newSurvey(s.pyr, &best, c.span.grown(c.margin()))
 		c.lattice = c.polish(best)
+		before := c.explained()
 		if c.verdict = s.assess(c.adjustment, &c.lattice, lead); !c.bearsOut() {
 			break
 		}
-		if samePlace(best, c.lattice) && lead >= hopeless && c.verdict.sure() {
+		certain := samePlace(best, c.lattice) && lead >= hopeless && c.verdict.sure()
+		if certain || round+1 >= usualRelayings && c.explained() < before+fairLead {
 			break
 		}
 		p = c.patchOn(c.lattice)
@@ -123,6 +125,13 @@ func (s *search) otherEvidence(a adjustment, l *Lattice, tolerance float64) mean
 	return e
 }
 
+// margin returns how many cells beyond a board its survey reaches, which is how far
+// it can move when it is laid again.
+func (a adjustment) margin() int {
+	const linesPerCell = 6
+	return max(max(a.span.Max.X, a.span.Max.Y)/linesPerCell, 1)
+}
+
 // patchOn returns the patch that goes through the clearest row of cells of l.
 func (a adjustment) patchOn(l Lattice) patch {
 	t := a.survey.tally(&l, a.span, a.polarity, lineTolerance)
@@ -135,7 +144,7 @@ func (a adjustment) patchOn(l Lattice) patch {
 	}
 	l = l.MovePlane(translation(l.At(origin.X, origin.Y)))
 	l.layout = Layout{Cols: 2, Rows: 2}
-	a.span = span(image.Rectangle(a.span.grown(2)).Sub(origin))
+	a.span = span(image.Rectangle(a.span.grown(a.margin() + 1)).Sub(origin))
 	return patch{lattice: l, adjustment: a, lined: a.span}
 }
 
