@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -22,6 +24,29 @@ func asVideo(img *image.RGBA) *image.YCbCr {
 		}
 	}
 	return out
+}
+
+// BenchmarkTrackerSearching feeds a minute of 1080p video in which hands move over a bare table.
+func BenchmarkTrackerSearching(b *testing.B) {
+	s := scene.Random(3, &scene.Options{Size: image.Pt(1920, 1080)})
+	s.Camera.Target.X += 100
+	var film []*image.YCbCr
+	for i := range 10 {
+		s.Occluders = nil
+		s.Reach(scene.JointedHand, 0).Tip = r2.Add(s.Camera.Target, r2.Vec{X: float64(i - 5)})
+		film = append(film, asVideo(s.Render()))
+	}
+	const frames = 300
+	for b.Loop() {
+		tracker := vision.NewTracker(nil)
+		for n := range frames {
+			tracker.Feed(film[n%len(film)], time.Duration(n)*frameTime)
+		}
+		if !tracker.Board().IsZero() {
+			b.Fatal("a board was found")
+		}
+	}
+	b.ReportMetric(float64(b.N*frames)/b.Elapsed().Seconds(), "frames/s")
 }
 
 // BenchmarkTracker follows a game of 40 plies at 1080p, from finding the board on.
