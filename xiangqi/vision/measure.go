@@ -10,6 +10,7 @@ import (
 
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
@@ -114,30 +115,37 @@ func newRuler(board Board, bounds image.Rectangle, size Size, k *grid.Intrinsics
 
 // top returns the circle of the board that a piece's top hides.
 func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
+	// Set by hand, on rendered pieces seen aslant.
+	const (
+		smallest, largest = 20, 40 // the radius in the patch, in pixels: the picture's own, within reason
+		margin            = 1.8    // half the patch's side, in radii
+		contrast          = 6      // grey levels: a top's rim against its own side wall
+		// Shares of the circle: all of it, as near as is seen; and from an arc that says nothing to one that is trusted.
+		whole, arc, most = 0.9, 0.5, 0.75
+	)
 	centre := r.lattice.Plane(seen.Pixel)
 	at := func(dx, dy float64) r2.Vec {
 		return r2.Sub(r.lattice.Pixel(r2.Add(centre, r2.Vec{X: dx, Y: dy})), seen.Pixel)
 	}
 	perMM := math.Sqrt(math.Abs(r2.Cross(at(1, 0), at(0, 1))))
-	rough := circle.Circle{Center: centre, Radius: cmp.Or(seen.Radius/perMM, 0.42*r.size.File)}
+	rough := circle.Circle{Center: centre, Radius: cmp.Or(seen.Radius/perMM, sight.UsualRadius*r.size.File)}
 
-	// The patch keeps the picture's own resolution, within reason.
-	radius := min(max(rough.Radius*perMM, 20), 40)
+	radius := min(max(rough.Radius*perMM, smallest), largest)
 	if math.IsNaN(radius) {
 		return rough
 	}
-	half, step := math.Ceil(1.8*radius), rough.Radius/radius
+	half, step := math.Ceil(margin*radius), rough.Radius/radius
 	toBoard := func(p r2.Vec) r2.Vec { return r2.Add(centre, r2.Scale(step, r2.Sub(p, r2.Vec{X: half, Y: half}))) }
 	side := 2*int(half) + 1
 	patch := grid.NewMap(image.Pt(side, side), func(p r2.Vec) r2.Vec { return r.lattice.Pixel(toBoard(p)) }, nil).RGBA(nil, img)
 	start := circle.Circle{Center: r2.Vec{X: half, Y: half}, Radius: radius}
-	fitted := circle.Refine(patch, start, &circle.RefineOptions{Reach: radius / 3, Contrast: 6})
-	if fitted.Score > 0 && fitted.Score < 0.9 { // seen from well off its centre, a circle may show only in part
+	fitted := circle.Refine(patch, start, &circle.RefineOptions{Reach: radius / 3, Contrast: contrast})
+	if fitted.Score > 0 && fitted.Score < whole { // seen from well off its centre, a circle may show only in part
 		start.Center = fitted.Center
-		fitted = circle.Refine(patch, start, &circle.RefineOptions{Contrast: 6})
+		fitted = circle.Refine(patch, start, &circle.RefineOptions{Contrast: contrast})
 	}
 	// An arc may belong to the side wall, a shadow or the character. Only most of a circle is the top's.
-	trust := min(max((fitted.Score-0.5)/0.25, 0), 1)
+	trust := min(max((fitted.Score-arc)/(most-arc), 0), 1)
 	rough.Center = r2.Add(centre, r2.Scale(trust, r2.Sub(toBoard(fitted.Center), centre)))
 	return rough
 }

@@ -19,14 +19,21 @@ import (
 // ErrDepth is wrapped by every error about a depth image that cannot be used.
 var ErrDepth = errors.New("unusable depth image")
 
-// A sounding is a depth reading, and the point of the board on its line of sight.
-type sounding struct {
+// A depthSample is a depth reading, and the point of the board on its line of sight.
+type depthSample struct {
 	at    r2.Vec
 	depth float64
 }
 
-// leastSoundings is how many readings it takes to trust their median.
-const leastSoundings = 12
+// These were set by hand, on rendered depth images.
+const (
+	// leastSamples is how many readings it takes to trust their median.
+	leastSamples = 12
+	// Readings smear across a piece's rim. Its top is taken within so many of its radii, and the board beyond so many.
+	topWithin, boardBeyond = 0.75, 1.6
+	// How many steps the samples take across the board, and across a top.
+	boardSteps, topSteps = 60, 24
+)
 
 // measureHeights sets the heights of the pieces, whose tops are given, and returns their median.
 //
@@ -39,8 +46,8 @@ func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth im
 	if d, p := depth.Bounds().Size(), bounds.Size(); d != p {
 		return 0, fmt.Errorf("%w: it is %d×%d and the picture %d×%d, so they are not registered", ErrDepth, d.X, d.Y, p.X, p.Y)
 	}
-	// sound reads the depth at each step of a box, wherever want says so.
-	sound := func(box r2.Box, steps int, want func(r2.Vec) bool) (found []sounding) {
+	// sample reads the depth at each step of a box, wherever want says so.
+	sample := func(box r2.Box, steps int, want func(r2.Vec) bool) (found []depthSample) {
 		for i := range (steps + 1) * (steps + 1) {
 			at := r2.Add(box.Min, r2.Scale(1/float64(steps), r2.Vec{X: box.Size().X * float64(i%(steps+1)), Y: box.Size().Y * float64(i/(steps+1))}))
 			if !want(at) {
@@ -49,27 +56,27 @@ func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth im
 			p := r.lattice.Pixel(at)
 			pixel := image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))).Add(depth.Bounds().Min.Sub(bounds.Min))
 			if d, _, _, _ := depth.At(pixel.X, pixel.Y).RGBA(); pixel.In(depth.Bounds()) && d != 0 && d != math.MaxUint16 {
-				found = append(found, sounding{at, float64(d)})
+				found = append(found, depthSample{at, float64(d)})
 			}
 		}
 		return found
 	}
 
-	bare := sound(r2.Box{Max: r.size.Point(xiangqi.NumSquares - 1)}, 60, func(at r2.Vec) bool {
-		return !slices.ContainsFunc(tops, func(c circle.Circle) bool { c.Radius *= 1.6; return c.Contains(at) })
+	bare := sample(r2.Box{Max: r.size.Point(xiangqi.NumSquares - 1)}, boardSteps, func(at r2.Vec) bool {
+		return !slices.ContainsFunc(tops, func(c circle.Circle) bool { c.Radius *= boardBeyond; return c.Contains(at) })
 	})
 	surface, bare := r.fitSurface(bare)
-	height := func(s sounding) float64 { return r.pose.Camera.Z * (1 - s.depth/surface(s.at)) }
+	height := func(s depthSample) float64 { return r.pose.Camera.Z * (1 - s.depth/surface(s.at)) }
 
 	var heights, all []float64
 	for i, top := range tops {
-		top.Radius *= 0.75 // readings smear across the rim
+		top.Radius *= topWithin
 		reach := r2.Vec{X: top.Radius, Y: top.Radius}
 		heights = heights[:0]
-		for _, s := range sound(r2.Box{Min: r2.Sub(top.Center, reach), Max: r2.Add(top.Center, reach)}, 24, top.Contains) {
+		for _, s := range sample(r2.Box{Min: r2.Sub(top.Center, reach), Max: r2.Add(top.Center, reach)}, topSteps, top.Contains) {
 			heights = append(heights, height(s))
 		}
-		if len(heights) < leastSoundings {
+		if len(heights) < leastSamples {
 			continue
 		}
 		h := midMean(heights)
@@ -81,7 +88,7 @@ func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth im
 				heights = append(heights, height(s))
 			}
 		}
-		if len(heights) >= 4*leastSoundings {
+		if len(heights) >= 4*leastSamples {
 			h -= midMean(heights)
 		}
 		if h > -r.size.File/20 && h < 2*r.size.File {
@@ -105,10 +112,10 @@ func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth im
 }
 
 // fitSurface returns the depth of the board at each of its points, which is linear in
-// them, and the soundings that agree with it. With too few, as from a glossy board, it
+// them, and the samples that agree with it. With too few, as from a glossy board, it
 // falls back on the pose.
-func (r *ruler) fitSurface(all []sounding) (surface func(r2.Vec) float64, agreeing []sounding) {
-	if len(all) < 4*leastSoundings {
+func (r *ruler) fitSurface(all []depthSample) (surface func(r2.Vec) float64, agreeing []depthSample) {
+	if len(all) < 4*leastSamples {
 		return r.pose.Depth, nil
 	}
 	errs := make([]float64, len(all))
@@ -124,7 +131,7 @@ func (r *ruler) fitSurface(all []sounding) (surface func(r2.Vec) float64, agreei
 		}
 		// Half a unit of rounding is no error; a hand or a stray reading is.
 		limit := max(4*field.Median(errs), 1)
-		agreeing = slices.DeleteFunc(slices.Clone(all), func(s sounding) bool { return math.Abs(s.depth-surface(s.at)) > limit })
+		agreeing = slices.DeleteFunc(slices.Clone(all), func(s depthSample) bool { return math.Abs(s.depth-surface(s.at)) > limit })
 		var places, depths []float64
 		for _, s := range agreeing {
 			places, depths = append(places, s.at.X/r.size.File, s.at.Y/r.size.File, 1), append(depths, s.depth)

@@ -73,7 +73,8 @@ func fitIntrinsics(board Board, img image.Image, size Size, set *PieceSet) *grid
 
 	var best *grid.Intrinsics
 	guess, least := grid.GuessIntrinsics(view, bounds), math.Inf(1)
-	for t := -1.2; t <= 1.5; t += 0.02 {
+	const shortest, longest, step = -1.2, 1.5, 0.02 // logarithms of the focal length over the guess: a wide angle to a long lens
+	for t := shortest; t <= longest; t += step {
 		k := guess
 		k.Fx, k.Fy = k.Fx*math.Exp(t), k.Fy*math.Exp(t)
 		pose, err := grid.FitPose(view, k)

@@ -36,7 +36,7 @@ func TestTrackerInventsNothingUnderHandsAndDialogs(t *testing.T) {
 		s.hold(time.Second)
 		s.flush()
 		if slices.ContainsFunc(s.events, func(e vision.Event) bool { return e.Status == vision.Committed }) {
-			t.Errorf("seed %d: %s", seed, s.story())
+			t.Errorf("seed %d: %s", seed, s.transcript())
 		}
 		s.expectRecord("")
 	}

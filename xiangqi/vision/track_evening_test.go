@@ -152,7 +152,7 @@ func TestTrackerSeededEvenings(t *testing.T) {
 				}
 			}
 			if !slices.Equal(got, want) {
-				t.Errorf("got\n%s\nwant\n%s\nevents: %s", strings.Join(got, "\n"), strings.Join(want, "\n"), e.story())
+				t.Errorf("got\n%s\nwant\n%s\nevents: %s", strings.Join(got, "\n"), strings.Join(want, "\n"), e.transcript())
 			}
 		})
 	}
@@ -186,7 +186,7 @@ func TestTrackerKeepsTheGameThatIsSetBack(t *testing.T) {
 	s.photo("g6g5")
 	g := s.tracker.Records()[0]
 	if fmt.Sprint(g.Moves()) != "["+game+"]" || len(g.Plies[3].Variations) != 1 || s.tracker.Position().Placement() != s.Placement() {
-		t.Errorf("record: %+v\nevents: %s", g.Line, s.story())
+		t.Errorf("record: %+v\nevents: %s", g.Line, s.transcript())
 	}
 }
 
@@ -201,7 +201,7 @@ func TestTrackerDropsTidyingThatTheVideoCutsShort(t *testing.T) {
 	}
 	s.flush()
 	if g := s.tracker.Records(); len(g) != 1 || len(g[0].Plies) != 8 {
-		t.Errorf("record: %+v\nevents: %s", g[0].Line, s.story())
+		t.Errorf("record: %+v\nevents: %s", g[0].Line, s.transcript())
 	}
 }
 
@@ -217,7 +217,7 @@ func TestTrackerInfersAStartThatItDidNotSee(t *testing.T) {
 		s.photo(m)
 	}
 	if g := s.tracker.Records(); len(g) != 2 || len(g[0].Plies) != 6 || summary(g[1].Start, g[1].Moves()) != fmt.Sprint(strings.Fields(xiangqi.Start().FEN())[:2], " [b0c2 h7e7 c3c4]") {
-		t.Errorf("%d games; events: %s", len(g), s.story())
+		t.Errorf("%d games; events: %s", len(g), s.transcript())
 	}
 }
 

@@ -133,9 +133,9 @@ func trackedMove(t testing.TB, text string) xiangqi.Move {
 	return m
 }
 
-// story returns the events since it was last called, in short: a provisional move
+// transcript returns the events since it was last called, in short: a provisional move
 // as "h2e2?", a committed one as "h2e2", a revised one as "h2e2-", and others by kind.
-func (s *studio) story() string {
+func (s *studio) transcript() string {
 	var words []string
 	for _, e := range s.events {
 		switch {
@@ -151,10 +151,10 @@ func (s *studio) story() string {
 	return strings.Join(words, " ")
 }
 
-func (s *studio) expect(story string) {
+func (s *studio) expect(transcript string) {
 	s.t.Helper()
-	if got := s.story(); got != story {
-		s.t.Errorf("events: %s\n  want: %s", got, story)
+	if got := s.transcript(); got != transcript {
+		s.t.Errorf("events: %s\n  want: %s", got, transcript)
 	}
 }
 

@@ -62,7 +62,7 @@ func TestTrackerSeededGames(t *testing.T) {
 				}
 			}
 			if got := s.tracker.Records()[0].Moves(); !slices.Equal(got, want) || !slices.Equal(heard, want) {
-				t.Errorf("got  %v\nwant %v\nevents: %s", got, want, s.story())
+				t.Errorf("got  %v\nwant %v\nevents: %s", got, want, s.transcript())
 			} else if takebacks > 0 {
 				t.Errorf("%d committed moves were withdrawn", takebacks)
 			}
@@ -90,8 +90,8 @@ func TestTrackerWaitsOutHands(t *testing.T) {
 
 	s.carry(trackedMove(t, "h2e2"), 6, trackedMove(t, "h2h5").To)
 	s.hold(time.Second)
-	if story := s.story(); strings.Contains(story+" ", "h2h5 ") {
-		t.Errorf("a piece in the hand was committed: %s", story)
+	if transcript := s.transcript(); strings.Contains(transcript+" ", "h2h5 ") {
+		t.Errorf("a piece in the hand was committed: %s", transcript)
 	}
 	s.Take(trackedMove(t, "b7b0").To)
 	s.hold(time.Second)
@@ -106,8 +106,8 @@ func TestTrackerWaitsForFingersOnTheBackRank(t *testing.T) {
 		s.film(1)
 		s.carry(trackedMove(t, "e2c4"), 9, trackedMove(t, "e2g0").To)
 		s.hold(time.Second)
-		if story := s.story(); strings.Contains(story, "takeback") {
-			t.Errorf("a piece in the hand was committed: %s", story)
+		if transcript := s.transcript(); strings.Contains(transcript, "takeback") {
+			t.Errorf("a piece in the hand was committed: %s", transcript)
 		}
 		s.expectRecord("e2c4")
 	}
@@ -172,7 +172,7 @@ func TestTrackerTakeback(t *testing.T) {
 	s := startedStudio(t, vision.TrackerOptions{})
 	s.photo("h2e2")
 	s.photo("h9g7")
-	s.story()
+	s.transcript()
 	s.act("g7h9")
 	s.expect("takeback:h9g7")
 	s.act("b9c7")
@@ -227,7 +227,7 @@ func TestTrackerFindsMissedPlies(t *testing.T) {
 func TestTrackerGoesOnFromARearrangedBoard(t *testing.T) {
 	s := startedStudio(t, vision.TrackerOptions{})
 	s.photo("h2e2")
-	s.story()
+	s.transcript()
 	s.SetUp(trackedPosition(t, "2bak4/4a4/2n1b4/p3r3p/2p6/6P2/P1P1c3P/2N1C4/4A4/1RB1KAB2").Placement())
 	s.photo()
 	s.expect("unclear")
@@ -257,7 +257,7 @@ func TestTrackerStartsANewGame(t *testing.T) {
 		for _, m := range []string{"h2e2", "h9g7", "h0g2", "i9h9"} {
 			s.photo(m)
 		}
-		s.story()
+		s.transcript()
 		s.SetUp(placement)
 		s.photo()
 		s.photo(first)
@@ -285,8 +285,8 @@ func TestTrackerRepetitionIsAdvice(t *testing.T) {
 	for _, m := range strings.Fields(moves) {
 		s.photo(m)
 	}
-	if story := s.story(); !strings.HasSuffix(story, "g7h9 advice e3e4? e3e4") {
-		t.Error(story)
+	if transcript := s.transcript(); !strings.HasSuffix(transcript, "g7h9 advice e3e4? e3e4") {
+		t.Error(transcript)
 	}
 	s.expectRecord(moves)
 }
