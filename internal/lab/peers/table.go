@@ -68,7 +68,7 @@ func tabulate(lines string) (string, error) {
 			return "", fmt.Errorf("%s: the results are %.0f and %.0f, but the peer's is %.0f", r.name(), own.result, pure.result, peer.result)
 		}
 		gain, pureGain := peer.ns/own.ns, peer.ns/pure.ns
-		line := fmt.Sprintf("| %s | %s | %.3f | %s | %.3f | %.1f× | %.1f× |\n", r.operation, r.picture, own.ns/1e6, peer.library, peer.ns/1e6, gain, pureGain)
+		line := fmt.Sprintf("| %s | %s | %.3f | %s | %.3f | %s | %s |\n", r.operation, r.picture, own.ns/1e6, peer.library, peer.ns/1e6, factor(gain), factor(pureGain))
 		if r.name() == moveRow {
 			last = line
 			continue
@@ -79,11 +79,19 @@ func tabulate(lines string) (string, error) {
 		return "", errNoRows
 	}
 	if body != "" {
-		body += fmt.Sprintf("| **Median of %d rows** | | | | | **%.1f×** | **%.1f×** |\n", len(gains), median(gains), median(pureGains))
-		body += fmt.Sprintf("| **Worst row** | | | | | **%.1f×** | **%.1f×** |\n", slices.Min(gains), slices.Min(pureGains))
+		body += fmt.Sprintf("| **Median of %d rows** | | | | | **%s** | **%s** |\n", len(gains), factor(median(gains)), factor(median(pureGains)))
+		body += fmt.Sprintf("| **Worst row** | | | | | **%s** | **%s** |\n", factor(slices.Min(gains)), factor(slices.Min(pureGains)))
 	}
 	return "| Operation | Picture | crescent, ms | Fastest peer | Its time, ms | Speed-up | Speed-up of `purego` |\n" +
 		"| --- | --- | ---: | --- | ---: | ---: | ---: |\n" + body + last, nil
+}
+
+// factor spells a speed-up, with a second decimal where it is a loss.
+func factor(gain float64) string {
+	if gain < 1 {
+		return fmt.Sprintf("%.2f×", gain)
+	}
+	return fmt.Sprintf("%.1f×", gain)
 }
 
 // median takes the mean of two middle values, where field.Median would take the higher.

@@ -23,11 +23,11 @@ Decode/phone purego 30000000 5
 
 func TestTableTakesTheFastestOfEachAndSetsTheCommandApart(t *testing.T) {
 	const want = `| Thin | page | 1.000 | Leptonica | 8.000 | 8.0× | 4.0× |
-| Otsu | photo | 1.000 | OpenCV | 2.000 | 2.0× | 0.5× |
+| Otsu | photo | 1.000 | OpenCV | 2.000 | 2.0× | 0.50× |
 | Decode | phone | 10.000 | libjpeg-turbo | 30.000 | 3.0× | 1.0× |
 | **Median of 3 rows** | | | | | **3.0×** | **1.0×** |
-| **Worst row** | | | | | **2.0×** | **0.5×** |
-| Move | phone | 400.000 | OpenCV | 100.000 | 0.2× | 0.2× |
+| **Worst row** | | | | | **2.0×** | **0.50×** |
+| Move | phone | 400.000 | OpenCV | 100.000 | 0.25× | 0.20× |
 `
 	if got, err := tabulate(threeRows); err != nil || !strings.HasSuffix(got, "---: |\n"+want) {
 		t.Errorf("got\n%s%v", got, err)
