@@ -41,14 +41,14 @@ type LocateOptions struct {
 }
 
 // Locate finds the board in img, or returns [ErrNoBoard]. It measures the
-// river's width and the lens's distortion, and places the lines to a fraction
-// of a pixel.
+// river's width, the lens's distortion and the wrinkles of a sheet, and places the
+// lines to a fraction of a pixel.
 //
 // The board may be turned any way and tilted by up to about 45°, its lines may
-// be dark or light, and pieces, a hand or the edge of the picture may hide a
-// part of it. Its cells should be 20 pixels wide or more. The pieces tell which
-// end is Red's; on an empty board it is the one nearer the bottom of the picture.
-// A transparent picture is seen on white.
+// be dark or light, and pieces or a hand may hide a part of it. The edge of the
+// picture may cut it, if what shows fixes its place. Its cells should be 20 pixels
+// wide or more. The pieces tell which end is Red's; on an empty board it is the one
+// nearer the bottom of the picture. A transparent picture is seen on white.
 //
 // Where the characters on the pieces are mirror images, as some webcams deliver them,
 // the files are numbered from the other side, also against the given Corners. The
