@@ -16,7 +16,7 @@ type verdict struct {
 	pieces       pieceFit
 }
 
-// The limits of a verdict were set by hand, between the values that real and rendered boards
+// The limits of a verdict were chosen by trial, between the values that real and rendered boards
 // have and those of keyboards, tiles, brickwork, other games' boards and misplaced lattices.
 const (
 	// The least share of a board that must be inside the image: if nothing but its ends
