@@ -30,6 +30,15 @@ type LearnOptions struct {
 // embedded model, so a saved set stays good when the model changes.
 type PieceSet struct{ specimens naming.Specimens }
 
+// Learn is told where the pieces are, so it asks less of a piece than of a stray. The values were chosen on real photos.
+const (
+	leastPresence  = -2   // of a piece where one should be, in nats
+	strayPresence  = 4    // of one where none should be
+	mostStrays     = 2    // that are put down to print on the board
+	foundPerLost   = 7    // the least number of pieces found for each that is not
+	sidesExchanged = -0.7 // the agreement of colours and sides, from -1 to 1, under which the ends are confused
+)
+
 // Learn returns the set of pieces in a picture of a known position, for [Read] and the
 // other calls to recognise them by. The pieces may be turned any way.
 //
@@ -48,10 +57,10 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 	var strays, missing []string
 	for i := range c.Detections {
 		switch s, piece := &c.Detections[i], position.At(c.Detections[i].Square); {
-		case piece != xiangqi.NoPiece && s.Presence > -2:
+		case piece != xiangqi.NoPiece && s.Presence > leastPresence:
 			set.specimens = append(set.specimens, naming.NewSpecimen(piece, s.Patch))
 			unseen[s.Square] = xiangqi.NoPiece
-		case piece == xiangqi.NoPiece && s.Presence > 4:
+		case piece == xiangqi.NoPiece && s.Presence > strayPresence:
 			strays = append(strays, s.Square.String())
 		}
 	}
@@ -61,13 +70,13 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 		}
 	}
 	switch found := len(set.specimens); {
-	case len(strays) > 2 || len(strays) > 0 && len(missing) > 0:
+	case len(strays) > mostStrays || len(strays) > 0 && len(missing) > 0:
 		return nil, fmt.Errorf("%w: there should be no piece on %s", ErrWrongPosition, strings.Join(strays, " "))
 	case found == 0:
 		return nil, fmt.Errorf("%w: it shows no pieces", ErrWrongPosition)
-	case len(missing) > found/7:
+	case len(missing) > found/foundPerLost:
 		return nil, fmt.Errorf("%w: no piece is seen on %s", ErrWrongPosition, strings.Join(missing, " "))
-	case set.specimens.Agreement() < -0.7:
+	case set.specimens.Agreement() < sidesExchanged:
 		return nil, fmt.Errorf("%w: Red's pieces stand at Black's end", ErrWrongPosition)
 	}
 	set.specimens = set.specimens.WithoutMisplaced()

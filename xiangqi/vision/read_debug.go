@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -24,7 +25,7 @@ var (
 )
 
 // drawReading shows the lattice, and each piece's circle, name and place on the board, over the
-// photo. Doubtful pieces and covered points are marked in magenta.
+// photo. Doubtful points are marked in magenta, with a cross if they are covered.
 func drawReading(board Board, img image.Image, reading Reading) image.Image {
 	canvas, l := pixels.RGBA(nil, img), board.lattice
 	cell := min(l.CellSize(), float64(canvas.Rect.Dx()))
@@ -37,12 +38,16 @@ func drawReading(board Board, img image.Image, reading Reading) image.Image {
 			paint.Line(canvas, board.Pixel(sq-boardCols), board.Pixel(sq), pen, lineInk)
 		}
 	}
-	for _, sq := range reading.Covered {
-		glyph.Kai()['X'].Draw(canvas, board.Pixel(sq), cell/2, doubtInk)
+	for _, sq := range reading.Doubtful {
+		if slices.Contains(reading.Covered, sq) {
+			glyph.Kai()['X'].Draw(canvas, board.Pixel(sq), cell/2, doubtInk)
+		} else if reading.Position.At(sq) == xiangqi.NoPiece {
+			paint.Ring(canvas, board.Pixel(sq), cell/6, 1.5*pen, doubtInk)
+		}
 	}
 	for _, s := range reading.Pieces {
 		ink := sureInk
-		if s.Confidence < 0.9 {
+		if s.Confidence < sureConfidence {
 			ink = doubtInk
 		}
 		paint.Ring(canvas, s.Pixel, s.Radius+pen/4, 1.5*pen, ink)

@@ -23,6 +23,9 @@ type Result struct {
 // refinements is how often the pieces are named again, in the light of what the others turned out to be.
 const refinements = 2
 
+// plainPresence is the presence above which a detection is taken for a piece, whatever its name.
+const plainPresence = 2
+
 // Name names the detections of one picture all together. The set may be nil.
 func Name(seen *detect.Result, set Specimens) Result {
 	found := seen.Detections
@@ -65,8 +68,7 @@ func newEvidence(d *detect.Detection, presence float64, nats [NumNames]float64, 
 		nats[kind] += redness
 	}
 	// That it is hard to name is no reason to think that a plain piece is not there.
-	const plain = 2 // a presence, beyond which it counts double
-	presence += max(0, presence-plain)
+	presence += max(0, presence-plainPresence)
 	top := slices.Max(nats[:])
 	for name := range nats {
 		nats[name] += presence - top

@@ -9,22 +9,45 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
-// mostRedness bounds the log-odds that one measure of colour can give.
-const mostRedness = 7
+// The weights of colour were chosen on real photos.
+const (
+	// mostRedness bounds the log-odds that one measure of colour can give.
+	mostRedness = 7
+	// classifierShare is the classifier's part in the model's log-odds of red. The rest is the detector's.
+	classifierShare = 0.6
+	// leastAgreement is the [Specimens.Agreement] under which a set's colours are not red and black.
+	leastAgreement = 0.6
+	// ownHalf is the log-odds that a piece is on its own side of the river.
+	ownHalf = 0.6
+)
 
-// firstRedness returns the model's log-odds that each detection is Red's. Where they put nearly all
-// of a crowded board on one side, the set's colours are not red and black, and count for nothing.
-// The set may be nil.
+// firstRedness returns the log-odds that each detection is Red's, before any has a name. They are the
+// model's, unless the pieces are not red and black. The set may be nil.
 func firstRedness(found []detect.Detection, set Specimens) []float64 {
-	if set != nil && (set.Agreement() < 0.6 || Colourless(found)) {
+	if set != nil && (set.Agreement() < leastAgreement || Colourless(found)) {
 		return refineRedness(found, nil, set)
 	}
 	redness := make([]float64, len(found))
+	for i := range found {
+		d := &found[i]
+		redness[i] = max(-mostRedness, min(mostRedness, classifierShare*d.Red+(1-classifierShare)*d.Face.Red))
+	}
+	if Colourless(found) || oneSided(found, redness) {
+		for i := range found {
+			if redness[i] = ownHalf; found[i].Square.Rank() >= xiangqi.NumRanks/2 {
+				redness[i] = -ownHalf
+			}
+		}
+	}
+	return redness
+}
+
+// oneSided reports whether redness puts more on one side than it can have, and next to nothing on the other.
+func oneSided(found []detect.Detection, redness []float64) bool {
+	const tooMany, lopsided = 20, 4 // a side's 16 pieces and a few errors, and a ratio of the two sides' counts
 	var red, black, generals int
 	for i := range found {
-		s := &found[i]
-		redness[i] = max(-mostRedness, min(mostRedness, 0.6*s.Red+0.4*s.Face.Red))
-		if s.Presence < 2 {
+		if found[i].Presence < plainPresence {
 			continue
 		}
 		if redness[i] > 0 {
@@ -32,28 +55,23 @@ func firstRedness(found []detect.Detection, set Specimens) []float64 {
 		} else {
 			black++
 		}
-		if s.Kinds[0] > math.Log(0.5) {
+		if found[i].Kinds[0] > math.Log(0.5) {
 			generals++
 		}
 	}
 	more, fewer := max(red, black), min(red, black)
-	if more > len(fullSet())/2+3 && 4*fewer < more || fewer == 0 && generals > 1 || Colourless(found) {
-		for i := range found {
-			// Most pieces are on their own half.
-			redness[i] = math.Copysign(0.6, 4.5-float64(found[i].Square.Rank()))
-		}
-	}
-	return redness
+	return more >= tooMany && lopsided*fewer < more || fewer == 0 && generals > 1
 }
 
-// Colourless reports whether there are found, and all are grey.
+// Colourless reports whether there are detections, and all are grey.
 func Colourless(found []detect.Detection) bool {
 	return len(found) > 0 && !slices.ContainsFunc(found, func(s detect.Detection) bool { return HasColour(&s.Description) })
 }
 
 // HasColour reports whether a piece is not all grey.
 func HasColour(d *sight.Description) bool {
-	coloured := func(c sight.Colour) bool { return slices.Max(c[:])-slices.Min(c[:]) > 3 }
+	const rounding = 3 // levels by which a grey picture's channels may differ
+	coloured := func(c sight.Colour) bool { return slices.Max(c[:])-slices.Min(c[:]) > rounding }
 	return coloured(d.Ink) || coloured(d.Body)
 }
 
@@ -66,9 +84,10 @@ type tint [8]float64
 var tintNoise = tint{1.5, 0.07, 0.05, 0.05, 0.04, 0.05, 0.04, 0.04}
 
 func tintOf(s *sight.Description) tint {
+	const dark = 20 // added to levels, so that noise in black stays small
 	var ink, body [3]float64
 	for c := range ink {
-		ink[c], body[c] = math.Log(s.Ink[c]+20), math.Log(s.Body[c]+20)
+		ink[c], body[c] = math.Log(s.Ink[c]+dark), math.Log(s.Body[c]+dark)
 	}
 	contrast := ink[1] - body[1]
 	return tint{
@@ -110,8 +129,9 @@ func (p *palette) redness(t tint) (odds float64) {
 			miss[side] = (v - mean) * (v - mean)
 			variance += (p.squares[side][m] - mean*p.sum[side][m]) / (p.count[0] + p.count[1])
 		}
-		// Long tails, because glare or a shadow can put one measure far out.
-		odds += 1.5 * math.Log((2*variance+miss[xiangqi.Black])/(2*variance+miss[xiangqi.Red]))
+		// Student's t has long tails: glare or a shadow can put one measure far out.
+		const freedom = 2.0
+		odds += (freedom + 1) / 2 * math.Log((freedom*variance+miss[xiangqi.Black])/(freedom*variance+miss[xiangqi.Red]))
 	}
 	return max(-mostRedness, min(mostRedness, odds))
 }

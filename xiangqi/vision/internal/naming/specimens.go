@@ -26,14 +26,15 @@ type Specimens []Specimen
 // WithoutMisplaced deletes the pieces that were set up on the wrong point: those that the model
 // plainly reads as another kind, though it reads one of their fellows rightly.
 func (s Specimens) WithoutMisplaced() Specimens {
+	const sure, ruledOut = 0.9, 0.02 // probabilities of the kind that a piece should be
 	belief := func(sp *Specimen) float64 { return math.Exp(sp.Kinds[sp.Piece.Kind()-xiangqi.General]) }
 	var legible [NumNames]bool
 	for i := range s {
-		if sp := &s[i]; belief(sp) > 0.9 {
+		if sp := &s[i]; belief(sp) > sure {
 			legible[NameOf(sp.Piece)] = true
 		}
 	}
-	return slices.DeleteFunc(s, func(sp Specimen) bool { return legible[NameOf(sp.Piece)] && belief(&sp) < 0.02 })
+	return slices.DeleteFunc(s, func(sp Specimen) bool { return legible[NameOf(sp.Piece)] && belief(&sp) < ruledOut })
 }
 
 // weigh adds to the log-likelihood of each name how like d is to the set's pieces
