@@ -61,7 +61,7 @@ func (c *detectorTask) add(e *example) {
 
 func (c *detectorTask) sample(rng random, input *nn.Tensor) {
 	input.Resize(len(c.batch), windowPixels, windowPixels, sight.OverheadChannels)
-	var pix [4 * windowPixels * windowPixels]uint8
+	var pix windowPix
 	for i := range c.batch {
 		w := window{example: pick(rng, c.examples...), flip: rng.chance(0.5), diagonal: rng.chance(0.5), recoloured: rng.chance(0.25)}
 		room := w.Overhead.Rect.Size().Div(sight.PixelsPerNode).Sub(image.Pt(windowNodes, windowNodes))
@@ -70,9 +70,51 @@ func (c *detectorTask) sample(rng random, input *nn.Tensor) {
 			p := w.source(j%windowPixels, j/windowPixels, sight.PixelsPerNode)
 			*(*[4]uint8)(pix[4*j:]) = [4]uint8(w.Overhead.Pix[w.Overhead.PixOffset(p.X, p.Y):])
 		}
+		spoil(rng, &pix)
 		sight.EncodeOverhead(input.Picture(i), pix[:])
 		relight(rng, input.Picture(i), w.recoloured)
 		c.batch[i] = w
+	}
+}
+
+// windowPix holds the red, green, blue and alpha of a window's pixels.
+type windowPix [4 * windowPixels * windowPixels]uint8
+
+// spoil now and then defocuses, smears or overexposes a window, so that a board without detail is not taken for a sleeve.
+func spoil(rng random, pix *windowPix) {
+	across, down := image.Pt(1, 0), image.Pt(0, 1)
+	switch rng.IntN(25) {
+	case 0, 1:
+		for range 2 {
+			reach := 1 + rng.IntN(3)
+			pix.smear(across, reach)
+			pix.smear(down, reach)
+		}
+	case 2:
+		pix.smear(pick(rng, across, across.Add(down)), 1+rng.IntN(4))
+	case 3, 4:
+		gain := rng.between(1.3, 2.6)
+		for i, v := range pix {
+			pix[i] = uint8(min(255, gain*float64(v)))
+		}
+	}
+}
+
+// smear gives each pixel the mean colour of those within so many steps of it. Alpha stays as it is.
+func (pix *windowPix) smear(step image.Point, reach int) {
+	from, bounds := *pix, image.Rect(0, 0, windowPixels, windowPixels)
+	for i := range windowPixels * windowPixels {
+		var r, g, b, count int
+		for j := -reach; j <= reach; j++ {
+			if p := image.Pt(i%windowPixels, i/windowPixels).Add(step.Mul(j)); p.In(bounds) {
+				if v := from[4*(p.Y*windowPixels+p.X):]; v[3] == 255 {
+					r, g, b, count = r+int(v[0]), g+int(v[1]), b+int(v[2]), count+1
+				}
+			}
+		}
+		if count > 0 {
+			pix[4*i], pix[4*i+1], pix[4*i+2] = uint8(r/count), uint8(g/count), uint8(b/count)
+		}
 	}
 }
 
