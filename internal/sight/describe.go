@@ -49,7 +49,6 @@ type Description struct {
 	Characters [len(Characters)]float64 // the same for each of [Characters]
 	Blank      float64                  // probability that it bears no piece's character
 	Red        float64                  // log-odds that it is Red's, by its colours
-	Angle      float64                  // how far the character is turned clockwise, in radians
 	Embedding  [features]float32        // of length 1, and the same however the piece is turned
 	Ink, Body  Colour
 	Rim        [2]float64 // logarithm of the brightness of two bands around the character, beside the body's
@@ -92,8 +91,7 @@ func Study(p *Patch, count int) Description {
 	out := w.pass.Forward(classifier(), &w.input)
 
 	var classes [Classes]float64 // mean log-probabilities
-	var heading r2.Vec
-	for i, look := range looks[:count] {
+	for i := range count {
 		var sums [Classes]float64
 		for turn, chances := range Softmax(out, i) {
 			weight := 0.0
@@ -101,8 +99,6 @@ func Study(p *Patch, count int) Description {
 				sums[class] += chance
 				weight += chance
 			}
-			sin, cos := math.Sincos((float64(turn) + look.turn) * 2 * math.Pi / Turns)
-			heading = r2.Add(heading, r2.Vec{X: weight * cos, Y: weight * sin})
 			d.Red += float64(out.At(i, 0, turn)[ClassRed]) / float64(Turns*count)
 			for j, v := range w.pass.Features().At(i, 0, turn) {
 				d.Embedding[j] += float32(weight) * v
@@ -113,7 +109,6 @@ func Study(p *Patch, count int) Description {
 		}
 	}
 	d.Rim = measureRim(p, d.Body)
-	d.Angle = math.Atan2(heading.Y, heading.X)
 	d.setClasses(&classes)
 	normalize(d.Embedding[:])
 	return d

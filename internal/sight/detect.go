@@ -67,8 +67,8 @@ type Face struct {
 	Red    float64 // log-odds that it is Red's, by its colours
 }
 
-// A Survey is what [Scan] saw.
-type Survey struct {
+// A ScanResult is what [Scan] saw.
+type ScanResult struct {
 	Faces []Face // best first, down to a Score of a few hundredths
 
 	origin  r2.Vec
@@ -110,7 +110,7 @@ func Node(x, y int) r2.Vec {
 }
 
 // Scan finds the faces within box. Its cost is in proportion to the area.
-func Scan(v View, box r2.Box) *Survey {
+func Scan(v View, box r2.Box) *ScanResult {
 	picture := v.Overhead(box)
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
@@ -119,7 +119,7 @@ func Scan(v View, box r2.Box) *Survey {
 	out := w.pass.Forward(detector(), &w.input)
 
 	const faint = -3.5 // log-odds below which a node has no vote
-	s := &Survey{origin: box.Min, nodes: image.Pt(out.Width, out.Height), covered: make([]float32, 0, out.Width*out.Height)}
+	s := &ScanResult{origin: box.Min, nodes: image.Pt(out.Width, out.Height), covered: make([]float32, 0, out.Width*out.Height)}
 	var votes []Face
 	for y := range out.Height {
 		for x := range out.Width {
@@ -175,7 +175,7 @@ func (f *Face) blend(g Face, t float64) {
 }
 
 // Covered returns the probability that a hand or another foreign thing hides a place within the scanned box.
-func (s *Survey) Covered(plane r2.Vec) float64 {
+func (s *ScanResult) Covered(plane r2.Vec) float64 {
 	at := r2.Scale(NodesPerCell, r2.Sub(plane, s.origin))
 	sum := 0.0
 	for corner := range 4 {
@@ -184,30 +184,4 @@ func (s *Survey) Covered(plane r2.Vec) float64 {
 		sum += float64(s.covered[y*s.nodes.X+x])
 	}
 	return Logistic(sum / 4)
-}
-
-// A Detection is what stands at one point. The three probabilities sum to 1.
-type Detection struct {
-	Empty, Piece, Covered float64
-	Face                  // the likeliest; where there is none, one of the usual size on the point, with Score 0
-}
-
-// At returns the best face whose centre is within half a cell of a place along both axes.
-func (s *Survey) At(plane r2.Vec) Detection {
-	d := Detection{Face: Face{Centre: plane, Radius: UsualRadius, Print: UsualPrint}, Covered: s.Covered(plane)}
-	for _, f := range s.Faces {
-		if off := r2.Sub(f.Centre, plane); max(math.Abs(off.X), math.Abs(off.Y)) <= 0.5 {
-			d.Face = f
-			break
-		}
-	}
-	d.Piece = (1 - d.Covered) * d.Score
-	d.Empty = 1 - d.Covered - d.Piece
-	return d
-}
-
-// Detect looks at one place. For more than a dozen, [Scan] and [Survey.At] are faster.
-func Detect(v View, plane r2.Vec) Detection {
-	reach := r2.Vec{X: 1.25, Y: 1.25}
-	return Scan(v, r2.Box{Min: r2.Sub(plane, reach), Max: r2.Add(plane, reach)}).At(plane)
 }

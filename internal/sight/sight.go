@@ -1,7 +1,7 @@
 // Package sight finds round pieces on a plane and reads the characters on them, with
 // two small embedded networks. It knows nothing of boards or of the rules.
 //
-// [Scan] and [Detect] find the pieces' top faces; [Cut] takes a picture of one, and
+// [Scan] finds the pieces' top faces; [Cut] takes a picture of one, and
 // [Describe] reads it. Lengths on the plane are in cells, the distance between
 // neighbouring points. docs/model.md explains the networks and their training.
 //

@@ -27,21 +27,36 @@ func TestWeightsFitTheirBudget(t *testing.T) {
 	}
 }
 
-func TestScanAndDetectFindThePieces(t *testing.T) {
+func TestScanFindsThePieces(t *testing.T) {
 	s, view := startView()
-	survey := Scan(view, s.Board.Box(1.25))
-	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		point := s.Board.At(scene.Point(sq))
-		for name, d := range map[string]Detection{"Scan": survey.At(point), "Detect": Detect(view, point)} {
-			piece := s.At(sq)
-			if piece == nil {
-				if d.Empty < 0.7 {
-					t.Errorf("%s: the empty point %v gave %+v", name, sq, d)
-				}
-				continue
-			}
-			if d.Piece < 0.9 || r2.Norm(r2.Sub(d.Centre, s.Label(piece).Apparent)) > 0.06 || d.Red > 0 != (piece.Piece.Side() == xiangqi.Red) {
-				t.Errorf("%s: the %s on %v gave %+v", name, piece.Piece.Name(), sq, d)
+	faces := slices.DeleteFunc(Scan(view, s.Board.Box(1.25)).Faces, func(f Face) bool { return f.Score < 0.5 })
+	if len(faces) != len(s.Pieces) {
+		t.Errorf("%d faces, want %d", len(faces), len(s.Pieces))
+	}
+	for _, p := range s.Pieces {
+		if !slices.ContainsFunc(faces, func(f Face) bool {
+			return f.Score > 0.9 && r2.Norm(r2.Sub(f.Centre, s.Label(&p).Apparent)) < 0.06 && f.Red > 0 == (p.Piece.Side() == xiangqi.Red)
+		}) {
+			t.Errorf("the %s at %v is not found", p.Piece.Name(), p.Point)
+		}
+	}
+}
+
+func TestScanTellsWhatIsCovered(t *testing.T) {
+	for name, alter := range map[string]func(*scene.Scene){
+		"hand":        func(s *scene.Scene) { s.Reach(scene.JointedHand, xiangqi.SquareAt(4, 4)) },
+		"dialog":      func(s *scene.Scene) { s.Superimpose(scene.Dialog, s.Board.Middle()) },
+		"defocused":   func(s *scene.Scene) { s.Sensor.Blur = 5 },
+		"overexposed": func(s *scene.Scene) { s.Light.Gain = s.Light.Gain.Scale(1.8) },
+	} {
+		s, view := startView()
+		alter(s)
+		view.Image = s.Photo()
+		scan := Scan(view, s.Board.Box(1.25))
+		for sq := range xiangqi.Square(xiangqi.NumSquares) {
+			point := s.Board.At(scene.Point(sq))
+			if share, got := s.Cover(point), scan.Covered(point); share == 1 && got < 0.5 || share == 0 && got > 0.5 {
+				t.Errorf("%s: %v is %.0f%% hidden, and covered by %.2f", name, sq, 100*share, got)
 			}
 		}
 	}
@@ -60,9 +75,6 @@ func TestDescribe(t *testing.T) {
 		if d.Kinds[p.Piece.Kind()-xiangqi.General] < -0.3 || d.Red > 0 != (p.Piece.Side() == xiangqi.Red) || d.Ink[1] >= d.Body[1] {
 			t.Errorf("%s: kinds %.1f, red %.1f, ink %.0f on %.0f", p.Piece.Name(), d.Kinds, d.Red, d.Ink, d.Body)
 		}
-		if miss := math.Remainder(d.Angle-p.Spin, 2*math.Pi); math.Abs(miss) > 0.25 {
-			t.Errorf("%c: the angle is off by %.2f", label.Character, miss)
-		}
 		for j, q := range s.Pieces[:i] {
 			if likeness := Likeness(&d, &described[j]); p.Piece == q.Piece && likeness < 0.8 || p.Piece.Kind() != q.Piece.Kind() && likeness > 0.8 {
 				t.Errorf("%v and %v have a likeness of %.2f", p.Piece, q.Piece, likeness)
@@ -76,18 +88,17 @@ func TestDescribe(t *testing.T) {
 
 func TestNothingInView(t *testing.T) {
 	view := View{image.NewGray(image.Rect(0, 0, 9, 9)), func(r2.Vec) r2.Vec { return r2.Vec{X: math.NaN()} }}
-	d := Detect(view, r2.Vec{})
-	if described := Describe(Cut(view, d.Face)); !(d.Piece < 0.1) || math.IsNaN(described.Kinds[0]+Likeness(&described, &described)) {
-		t.Errorf("detected %+v, described %+v", d, described)
+	scan, described := Scan(view, r2.NewBox(0, 0, 3, 3)), Describe(Cut(view, Face{Print: UsualPrint}))
+	if len(scan.Faces) > 0 || math.IsNaN(described.Kinds[0]+Likeness(&described, &described)) {
+		t.Errorf("found %+v, described %+v", scan.Faces, described)
 	}
 }
 
 func BenchmarkSight(b *testing.B) {
 	s, view := startView()
-	face := Detect(view, r2.Vec{}).Face
+	face := Scan(view, s.Board.Box(1.25)).Faces[0]
 	for name, f := range map[string]func(){
 		"Scan":     func() { Scan(view, s.Board.Box(1.25)) },
-		"Detect":   func() { Detect(view, r2.Vec{}) },
 		"Describe": func() { Describe(Cut(view, face)) },
 	} {
 		b.Run(name, func(b *testing.B) {

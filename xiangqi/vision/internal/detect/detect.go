@@ -54,10 +54,10 @@ const (
 func All(l grid.Lattice, img image.Image) *Result {
 	outside := Outside(l, img.Bounds())
 	view := sight.View{Image: img, Pixel: l.Pixel}
-	survey := scan(l, view)
-	c := &Result{Detections: Assign(l, survey.Faces)}
+	scanned := scan(l, view)
+	c := &Result{Detections: Assign(l, scanned.Faces)}
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		c.Hidden[sq] = outside[sq] || survey.Covered(Plane(l, sq)) > 0.5
+		c.Hidden[sq] = outside[sq] || Covered(l, scanned, Plane(l, sq)) > 0.5
 	}
 
 	// The pieces of a set are of one size, so the median is surer than any one measure.
@@ -74,7 +74,7 @@ func All(l grid.Lattice, img image.Image) *Result {
 		c.Detections[i].Presence = presence(l, &c.Detections[i], c.Usual)
 	}
 	c.Detections = findRivals(l, c.Detections)
-	c.Obscured = c.obscured(l, survey, img.Bounds())
+	c.Obscured = c.obscured(l, scanned, img.Bounds())
 	return c
 }
 
@@ -98,7 +98,7 @@ func presence(l grid.Lattice, d *Detection, usual sight.Face) float64 {
 }
 
 // scan runs the detector over the board and its margin.
-func scan(l grid.Lattice, view sight.View) *sight.Survey {
+func scan(l grid.Lattice, view sight.View) *sight.ScanResult {
 	margin := r2.Vec{X: scanMargin, Y: scanMargin}
 	return sight.Scan(view, r2.Box{Min: r2.Scale(-1, margin), Max: r2.Add(Extent(l).Max, margin)})
 }

@@ -63,15 +63,25 @@ func boardLead(l grid.Lattice, d *Detection) float64 {
 	return lead
 }
 
+// edgeInset is how far within the outer lines, in cells, a cover is judged. Further out the detector sees
+// a frame, a tray or the table, which it may take for a sleeve; what hides half a piece reaches this far in.
+const edgeInset = 0.25
+
+// Covered returns the probability that something foreign hides a place on the board.
+func Covered(l grid.Lattice, scanned *sight.ScanResult, plane r2.Vec) float64 {
+	far := Extent(l).Max
+	return scanned.Covered(r2.Vec{X: max(edgeInset, min(far.X-edgeInset, plane.X)), Y: max(edgeInset, min(far.Y-edgeInset, plane.Y))})
+}
+
 // obscured returns, for each point, the probability that a piece there would not have been found,
 // because something hides it or the picture's edge cuts it.
-func (r *Result) obscured(l grid.Lattice, survey *sight.Survey, bounds image.Rectangle) (chances [xiangqi.NumSquares]float64) {
+func (r *Result) obscured(l grid.Lattice, scanned *sight.ScanResult, bounds image.Rectangle) (chances [xiangqi.NumSquares]float64) {
 	// The detector is taught to find a top of which half shows, and may miss one of which more does.
 	const seldomMissed, oftenMissed = 0.25, 0.6 // shares of the top that do not show
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		point := Plane(l, sq)
 		top := r2.Add(point, r.parallaxNear(point))
-		share := max(survey.Covered(point), survey.Covered(top), shareOutside(l, top, cmp.Or(r.Usual.Radius, sight.UsualRadius), bounds))
+		share := max(Covered(l, scanned, point), Covered(l, scanned, top), shareOutside(l, top, cmp.Or(r.Usual.Radius, sight.UsualRadius), bounds))
 		missed := max(0, min(1, (share-seldomMissed)/(oftenMissed-seldomMissed)))
 		chances[sq] = missed * missed
 		if r.Hidden[sq] {

@@ -75,7 +75,7 @@ func (s *Shot) overhead() sight.View { return sight.View{Image: s.Image, Pixel: 
 
 // A scan is one run of the detector.
 type scan struct {
-	*sight.Survey
+	*sight.ScanResult
 	shared bool // by several points
 }
 
@@ -97,7 +97,7 @@ func (s *Shot) scan(where points.Set) {
 	}
 	if len(fresh) == 1 || all.Size().X*all.Size().Y > float64(len(fresh))*4*margin*margin {
 		for _, sq := range fresh {
-			s.scans[sq] = &scan{Survey: sight.Scan(s.overhead(), around(sq))}
+			s.scans[sq] = &scan{ScanResult: sight.Scan(s.overhead(), around(sq))}
 		}
 		return
 	}
