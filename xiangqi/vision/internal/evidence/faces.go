@@ -62,7 +62,7 @@ func (s *Shot) detect(where points.Set, placement xiangqi.Placement, known point
 	}
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		if d.occupied[sq] = noFace; where[sq] {
-			d.covered[sq] = detect.LogOdds(s.scans[sq].Covered(s.plane(sq)), mostLogOdds)
+			d.covered[sq] = detect.LogOdds(detect.Covered(s.Lattice, s.scans[sq].ScanResult, s.plane(sq)), mostLogOdds)
 		}
 	}
 	assigned, _ := matcher.Match(faces)

@@ -107,7 +107,7 @@ func (s *Shot) foreignBeside(sq xiangqi.Square) bool {
 	)
 	for i := range directions {
 		beside := r2.Rotate(r2.Vec{X: reach}, 2*math.Pi*float64(i)/directions, r2.Vec{})
-		if s.scans[sq].Covered(r2.Add(s.plane(sq), beside)) > suspicion {
+		if detect.Covered(s.Lattice, s.scans[sq].ScanResult, r2.Add(s.plane(sq), beside)) > suspicion {
 			return true
 		}
 	}
