@@ -4,9 +4,15 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/disintegration/imaging"
+
+	"github.com/crescent/crescent/internal/lab/scene"
+	"github.com/crescent/crescent/xiangqi"
 )
 
 func TestRead(t *testing.T) {
@@ -35,6 +41,28 @@ func TestRead(t *testing.T) {
 
 	if _, stderr, status = call(t, "", "read", start, "--learn", photo); status != 1 || !strings.Contains(stderr, "after.jpg") || !strings.Contains(stderr, "e2") {
 		t.Errorf("learning from the wrong position: status %d, message %q", status, stderr)
+	}
+}
+
+func TestReadMarksWhatItCannotSee(t *testing.T) {
+	s := scene.Random(7, &scene.Options{Cell: 36, Upright: true})
+	s.Superimpose(scene.PlayButton, s.Board.At(scene.Point(xiangqi.SquareAt(7, 2))))
+	photo := filepath.Join(t.TempDir(), "mirrored.png")
+	if err := imaging.Save(imaging.FlipH(s.Render()), photo); err != nil {
+		t.Fatal(err)
+	}
+
+	stdout, stderr, _ := call(t, "", "read", photo)
+	if !regexp.MustCompile(`(?m)^2  \. 炮 .* \.\?.\.\??$`).MatchString(stdout) || !strings.Contains(stdout, "cannot see") || !strings.Contains(stderr, "mirrored") {
+		t.Errorf("output %s, message %q", stdout, stderr)
+	}
+	stdout, _, _ = call(t, "", "read", photo, "--json")
+	var got readingJSON
+	if err := json.Unmarshal([]byte(stdout), &got); err != nil {
+		t.Fatal(err)
+	}
+	if h2 := xiangqi.SquareAt(7, 2); !got.Mirrored || !slices.Contains(got.Doubtful, h2) || got.Confidence[h2] > 0.9 || len(got.Confidence) != xiangqi.NumSquares {
+		t.Errorf("output %s", stdout)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -52,6 +53,41 @@ func TestReadLeavesCapturedPiecesBesideTheBoard(t *testing.T) {
 	s := sceneToRead(t, 3, readMiddleGame)
 	s.Put(image.Pt(-1, 4), xiangqi.NewPiece(xiangqi.Red, xiangqi.Chariot)).Offset = r2.Vec{X: 0.38}
 	readsRightly(t, s, nil)
+}
+
+// Whatever lies on a piece, the point is read rightly or is doubtful, and the far side of the board stays sure.
+func TestReadListsWhatItMayHaveMissed(t *testing.T) {
+	e2, blank := xiangqi.SquareAt(4, 2), new(scene.Look)
+	for name, hide := range map[string]func(s *scene.Scene, at r2.Vec){
+		"a fingertip": func(s *scene.Scene, _ r2.Vec) { s.Reach(scene.JointedHand, e2) },
+		"a watermark": func(s *scene.Scene, at r2.Vec) {
+			o := s.Superimpose(scene.Watermark, at)
+			o.Box.Min.Y, o.Box.Max.Y = o.Box.Center().Y, o.Box.Center().Y+1
+		},
+		"half a menu": func(s *scene.Scene, _ r2.Vec) {
+			p := s.Pixel(e2)
+			s.Overlays = append(s.Overlays, scene.Overlay{Kind: scene.Menu, Box: r2.NewBox(p.X, p.Y-40, p.X+80, p.Y+40), Text: 12})
+		},
+		"face down": func(s *scene.Scene, _ r2.Vec) {
+			blank.Body, blank.Print = s.Set.Looks[xiangqi.Red].Body, 0.7
+			s.At(e2).Look = blank
+		},
+	} {
+		for seed := range uint64(3) {
+			s := sceneToRead(t, seed, readMiddleGame)
+			hide(s, s.Board.At(scene.Point(e2)))
+			reading, err := vision.Read(boardToRead(t, s), s.Photo(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for sq := range xiangqi.Square(xiangqi.NumSquares) {
+				wrong, doubtful := reading.Position.At(sq) != s.Placement()[sq], slices.Contains(reading.Doubtful, sq)
+				if wrong && !doubtful || doubtful && sq.Rank() > 7 && name != "a watermark" {
+					t.Errorf("%s, scene %d: %v holds %v at %.2f", name, seed, sq, reading.Position.At(sq), reading.Confidence[sq])
+				}
+			}
+		}
+	}
 }
 
 func TestLocateCorrectsAMirror(t *testing.T) {

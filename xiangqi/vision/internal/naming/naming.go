@@ -51,7 +51,9 @@ func Name(seen *detect.Result, set Specimens) Result {
 	for range refinements {
 		for i, red := range refineRedness(found, ranked[0].pieces, set) {
 			nats := characters[i]
-			weighFellows(&nats, i, found, ranked[0].pieces)
+			if set == nil { // a learned set has shown that already, and for kinds with no fellow too
+				weighFellows(&nats, i, found, ranked[0].pieces)
+			}
 			p.evidence[i] = newEvidence(&found[i], presence[i], nats, redness[i]+red)
 		}
 		ranked = p.rank()
