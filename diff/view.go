@@ -62,6 +62,11 @@ var scratch = sync.Pool{New: func() any { return new(field.Field) }}
 
 func (v *View) take(img image.Image) {
 	v.picture = v.warp.RGBA(nil, img)
+	v.measure()
+}
+
+// measure derives the detail and the light from the picture.
+func (v *View) measure() {
 	size := v.picture.Rect.Size()
 	logs := scratch.Get().(*field.Field)
 	defer scratch.Put(logs)

@@ -59,8 +59,17 @@ func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts 
 	// The lines of a board that has been turned round fit as before, but every piece seems changed.
 	if result.Outcome == Unclear && len(result.Points) > pointsOfTwoPlies && !p.Pixels.Aligned {
 		turned := newPair(first, evidence.NewShot(second.Lattice.HalfTurn(), after), pos, contradicted)
-		if r := turned.explain(o); r.Outcome != Unclear && r.Outcome != Occluded {
+		if r := turned.explain(o); r.definite() {
 			p, result = turned, r
+		}
+	}
+	// So does every piece if only one of the photos is blurred.
+	if !result.definite() {
+		if a, b, ok := evidence.MatchBlur(first, second, pos.Placement()); ok {
+			matched := newPair(a, b, pos, contradicted)
+			if r := matched.explain(o); r.definite() || len(r.Points) <= len(result.Points) {
+				first, p, result = a, matched, r
+			}
 		}
 	}
 	if o.Debug != nil {
@@ -68,6 +77,9 @@ func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts 
 	}
 	return result, nil
 }
+
+// definite reports whether the result says what stands on the board now.
+func (r Result) definite() bool { return r.Outcome != Unclear && r.Outcome != Occluded }
 
 // pointsOfTwoPlies is the most points that a move and its reply change.
 const pointsOfTwoPlies = 4

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/disintegration/imaging"
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/lab/scene"
@@ -93,6 +94,25 @@ func TestExtractTakesNoCapForAPiece(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestExtractWithOnePhotoOutOfFocus(t *testing.T) {
+	s := scene.Random(6, &scene.Options{MaxTilt: -1})
+	board, before := fitted(t, s)
+	cell := board.Lattice().CellSize()
+	expect := func(name string, after image.Image, want ...string) {
+		if r, got := extracted(t, board, xiangqi.Start(), before, imaging.Blur(after, cell/10)); !slices.Contains(want, got) {
+			t.Errorf("%s: got %s (%s)", name, got, r.Reason)
+		}
+	}
+	expect("no move", s.Render(), "unchanged []")
+	s.Play("h2e2")
+	expect("a move", s.Render(), "moved [h2e2]")
+	s.Take(point("e2"))
+	expect("a lifted piece", s.Render(), "unclear []")
+	capped := s.Render()
+	paint.Disc(capped, s.Pixel(point("e2")), 0.4*cell, color.RGBA{215, 180, 130, 255})
+	expect("a cap", capped, "unclear []", "occluded []")
 }
 
 func TestExtractSaysWhatItDidNotSee(t *testing.T) {

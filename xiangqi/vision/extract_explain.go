@@ -26,12 +26,12 @@ type pair struct {
 	second       *evidence.Shot
 	pos          xiangqi.Position
 	contradicted points.Set // where the first photo does not show pos
+	belied       points.Set // those of them at which a piece has come or gone, so that the second does
 }
 
 func newPair(first, second *evidence.Shot, pos xiangqi.Position, contradicted points.Set) pair {
 	c := evidence.Compare(first, pos.Placement(), second)
-	c.DistrustPlacement()
-	return pair{c, second, pos, contradicted}
+	return pair{c, second, pos, contradicted, c.DistrustPlacement().And(contradicted)}
 }
 
 // explain reports the decoder's best explanation, or why it cannot be trusted.
@@ -50,7 +50,7 @@ func (p pair) explain(o ExtractOptions) Result {
 	doubt := all[slices.IndexFunc(all, func(x decode.Explanation) bool { return x.Kind == decode.Other || x.Kind == decode.Unseen })]
 	switch {
 	case p.restsOnContradiction(best):
-		r.Points, r.Reason = best.Points.Or(doubt.Points).List(), p.contradiction(best.Points)
+		r.Points, r.Reason = best.Points.Or(doubt.Points).List(), p.contradiction(best.Points.Or(p.belied))
 	case best.Kind == decode.Covered:
 		r.Outcome, r.Reason = Occluded, fmt.Sprintf("something covers %v", best.Points)
 	case best.Kind == decode.Other:
@@ -61,6 +61,8 @@ func (p pair) explain(o ExtractOptions) Result {
 	case best.Chance < sureEnough:
 		r.Points, r.Confidence = doubt.Points.List(), 1-best.Chance
 		r.Reason = fmt.Sprintf("cannot tell what stands on %v", doubt.Points) + p.hint()
+	case best.Steps == nil && !p.Faint.Empty():
+		r.Points, r.Reason = p.Faint.List(), fmt.Sprintf("one photo has too little detail to show whether a piece has left %v", p.Faint)
 	case best.Steps == nil:
 		r.Outcome = Unchanged
 	case !best.Steps[len(best.Steps)-1].Witnessed:
@@ -82,11 +84,11 @@ func candidate(x decode.Explanation, casual bool) Candidate {
 	return c
 }
 
-// restsOnContradiction reports whether an explanation of a change cannot be trusted, since the given position is wrong.
+// restsOnContradiction reports whether an explanation cannot be trusted, since the given position is wrong.
 func (p pair) restsOnContradiction(x decode.Explanation) bool {
 	switch {
 	case x.Points.Empty():
-		return false
+		return !p.belied.Empty()
 	case p.contradicted.Len() > pointsOfTwoPlies: // it is another position altogether
 		return true
 	case x.Kind == decode.Covered:

@@ -20,6 +20,8 @@ type Comparison struct {
 	// Cover is the cost of each point being hidden, and Covered are those where that is the least.
 	Cover   [xiangqi.NumSquares]float64
 	Covered points.Set
+	// Faint are the pieces of which a blur leaves so little that they may have gone unnoticed.
+	Faint points.Set
 	// Colourless says that there are pieces on the changed points, and none shows a colour.
 	Colourless bool
 	Pixels     *diff.Comparison
@@ -55,13 +57,16 @@ const (
 
 // Compare weighs a later shot against an earlier one whose placement is known.
 func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Comparison {
-	c := &Comparison{Pixels: later.since(earlier), earlier: earlier, later: later, placement: placement}
+	c := &Comparison{Pixels: later.since(earlier), earlier: earlier, later: later, placement: placement, Faint: later.faint}
 	// A piece that the edge cuts in one picture alone looks changed, whatever happened.
 	cutOnce := earlier.cut().Xor(later.cut())
 	c.uncovering = earlier.Covered.Or(earlier.Touched).Dilated()
 	for sq, held := range placement {
 		change := changeAt(c.Pixels, xiangqi.Square(sq))
 		still := change.Likeness > stillLikeness && change.Area < stillArea && !change.Covered
+		if later.residual != nil {
+			still = later.residual[sq] < 1
+		}
 		c.Unseen[sq] = change.Visible < leastVisible || !still && cutOnce[sq]
 		c.Still[sq], c.Changed[sq] = still && !c.Unseen[sq], !still && !c.Unseen[sq]
 		c.Costs[sq], c.Cover[sq] = points.Uniform(stillCost, stillCost), stillCost
@@ -86,18 +91,18 @@ func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Compariso
 // weigh sets the costs of a changed point.
 func (c *Comparison) weigh(sq xiangqi.Square, known []*descriptor) {
 	const (
-		faintestFace = 0.02 // the score under which a face is not worth reading
-		oddCeiling   = 5    // so that an odd face cannot make up for it by being very round
-		coverMargin  = 2    // as the decoder charges for a covered point
-		// Lines or a character that mostly survive speak for no change: nothing at
-		// this likeness, and so much at that of a still point.
-		someLikeness, survivalWorth = 0.5, 12
+		faintestFace  = 0.02 // the score under which a face is not worth reading
+		oddCeiling    = 5    // so that an odd face cannot make up for it by being very round
+		coverMargin   = 2    // as the decoder charges for a covered point
+		survivalWorth = 12   // of a point that looks as a still one does
 	)
 	held, occupied := c.placement[sq], c.now.occupied[sq]
 	var seen *descriptor
 	if face := c.now.faces[sq]; face != nil && face.Score > faintestFace {
 		seen = c.later.descriptorAt(sq, c.now, xiangqi.NoPiece)
-		if oddness := seen.oddness(known); oddness > 0 {
+		if c.later.blurred && !seen.plainlyOneOf(known) {
+			seen, occupied = nil, -mostCost
+		} else if oddness := seen.oddness(known); oddness > 0 {
 			occupied = min(occupied, oddCeiling) - oddness
 		}
 	}
@@ -112,13 +117,23 @@ func (c *Comparison) weigh(sq xiangqi.Square, known []*descriptor) {
 	costs := &c.Costs[sq]
 	*costs = points.Uniform(max(0, occupied), max(0, -occupied))
 	if !c.earlier.Covered[sq] {
-		costs[held] -= survivalWorth * max(0, changeAt(c.Pixels, sq).Likeness-someLikeness) / (stillLikeness - someLikeness)
+		costs[held] -= survivalWorth * c.survival(sq)
 	}
 	if seen != nil {
 		identify(costs, seen, known)
 	}
 	c.Cover[sq] = c.coverCost(sq)
 	c.Covered[sq] = c.Cover[sq]+coverMargin < costs.Least()
+}
+
+// survival returns how much the pixels of a changed point speak for no change, where 1 is as much as a still point's.
+func (c *Comparison) survival(sq xiangqi.Square) float64 {
+	// These say nothing either way. On real pairs they lie between what light or parallax leaves and what a move does.
+	const evenLikeness, evenResidual = 0.5, 1.5
+	if c.later.residual != nil {
+		return clamp((evenResidual-c.later.residual[sq])/(evenResidual-1), 1)
+	}
+	return max(0, changeAt(c.Pixels, sq).Likeness-evenLikeness) / (stillLikeness - evenLikeness)
 }
 
 // identify takes from the cost of each known piece how well the seen one matches it.
@@ -162,12 +177,14 @@ func (c *Comparison) lostLines(sq xiangqi.Square) bool {
 }
 
 // DistrustPlacement charges for "no change" wherever a piece has come or gone,
-// although the placement says that the point was already as it is now.
-func (c *Comparison) DistrustPlacement() {
+// although the placement says that the point was already as it is now. It returns those points.
+func (c *Comparison) DistrustPlacement() (belied points.Set) {
 	for sq := range c.Changed.All() {
 		was, is, held := c.then.occupied[sq], c.now.occupied[sq], c.placement[sq]
 		if was*is < 0 && (is > 0) == (held != xiangqi.NoPiece) && c.then.covered[sq] < 0 {
 			c.Costs[sq][held] = c.Costs[sq].Least() + gain*(expected+min(math.Abs(was), math.Abs(is)))
+			belied[sq] = true
 		}
 	}
+	return belied
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
@@ -99,6 +100,18 @@ func (d *descriptor) oddness(known []*descriptor) float64 {
 		return mostCost
 	}
 	return blankWeight*max(0, detect.LogOdds(d.Blank, sureOfBlank)+1-excused) + min(max(0, sizeMisfit*sizeMisfit-1)/2, mostForSize)
+}
+
+// plainlyOneOf reports whether d shows a character, and matches a known piece in that and in hue. A blur
+// leaves little else to tell a piece from a cap, so it excuses nothing.
+func (d *descriptor) plainlyOneOf(known []*descriptor) bool {
+	const mostBlank, leastOdds, mostTint = 0.3, 2, 0.1 // between blurred real pieces and blurred caps
+	tint := func(c sight.Colour, channel int) float64 {
+		return math.Log((c[channel] + field.Pedestal) / (c[1] + field.Pedestal))
+	}
+	return d.Blank < mostBlank && slices.ContainsFunc(known, func(k *descriptor) bool {
+		return d.sameAs(k) > leastOdds && math.Hypot(tint(d.Body, 0)-tint(k.Body, 0), tint(d.Body, 2)-tint(k.Body, 2)) < mostTint
+	})
 }
 
 func clamp(v, limit float64) float64 { return min(max(v, -limit), limit) }

@@ -35,6 +35,13 @@ type Shot struct {
 	comparedWith *diff.View
 	scans        [xiangqi.NumSquares]*scan
 	descriptors  map[sight.Face]descriptor
+
+	// blurred says that the networks are to see the view, and not the picture.
+	blurred bool
+	// [MatchBlur] sets how much each point differs from the earlier shot, with 1
+	// the least for a change, and the pieces that the views do not show to have stayed.
+	residual *[xiangqi.NumSquares]float64
+	faint    points.Set
 }
 
 // NewShot returns the shot of a picture in which the board lies at l.
@@ -71,7 +78,12 @@ func (s *Shot) cut() points.Set {
 	return detect.Outside(s.Lattice, s.Image.Bounds().Inset(inset))
 }
 
-func (s *Shot) overhead() sight.View { return sight.View{Image: s.Image, Pixel: s.Lattice.Pixel} }
+func (s *Shot) overhead() sight.View {
+	if s.blurred {
+		return sight.View{Image: s.View.Image(), Pixel: s.View.Pixel}
+	}
+	return sight.View{Image: s.Image, Pixel: s.Lattice.Pixel}
+}
 
 // A scan is one run of the detector.
 type scan struct {
