@@ -83,13 +83,19 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 	if opts == nil {
 		opts = new(ReadOptions)
 	}
+	reading, _, err := read(board, img, opts)
+	return reading, err
+}
+
+// read also returns the empty points that may be covered, for a caller that can wait for a clear view.
+func read(board Board, img image.Image, opts *ReadOptions) (reading Reading, suspect points.Set, err error) {
 	if _, err := squaresOutside(board, img); err != nil {
-		return Reading{}, err
+		return Reading{}, suspect, err
 	}
 	seen := detect.All(board.lattice, pixels.OnWhite(img))
 	named := naming.Name(seen, opts.Set.learned())
 
-	reading := Reading{Confidence: named.Confidence, Colorless: naming.Colourless(seen.Detections)}
+	reading = Reading{Confidence: named.Confidence, Colorless: naming.Colourless(seen.Detections)}
 	for i, piece := range named.Pieces {
 		if d, sq := &seen.Detections[i], named.Squares[i]; piece != xiangqi.NoPiece {
 			reading.Pieces = append(reading.Pieces, Seen{
@@ -116,7 +122,7 @@ func Read(board Board, img image.Image, opts *ReadOptions) (Reading, error) {
 		opts.Debug("pieces", drawDetections(seen.Detections, named.Pieces))
 		opts.Debug("reading", drawReading(board, img, reading))
 	}
-	return reading, nil
+	return reading, seen.Suspect.Without(points.Occupied(named.Placement)), nil
 }
 
 // faceRadius returns the radius in pixels of the circle with the area of a face.

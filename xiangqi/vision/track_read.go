@@ -31,12 +31,12 @@ const (
 
 // read reads the whole position in a shot.
 func (t *Tracker) read(shot *evidence.Shot) (*wholeReading, bool) {
-	reading, err := Read(Board{shot.Lattice}, shot.Image, &ReadOptions{Set: t.opts.Set})
+	reading, suspect, err := read(Board{shot.Lattice}, shot.Image, &ReadOptions{Set: t.opts.Set})
 	if err != nil {
 		return nil, false
 	}
 	r := &wholeReading{placement: reading.Position.Placement(), outside: detect.Outside(shot.Lattice, shot.Image.Bounds())}
-	r.covered, r.doubtful = points.Of(reading.Covered...).Without(r.outside), points.Of(reading.Doubtful...)
+	r.covered, r.doubtful = suspect.Without(r.outside), suspect.Or(points.Of(reading.Doubtful...))
 	for sq, seen := range r.placement {
 		for piece := range xiangqi.Piece(len(r.costs[sq])) {
 			switch cost := &r.costs[sq][piece]; {

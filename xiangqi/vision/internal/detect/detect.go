@@ -35,7 +35,8 @@ type Detection struct {
 // A Result is everything that may be a piece in one picture.
 type Result struct {
 	Detections []Detection // in the order of their squares
-	Hidden     points.Set  // covered, or outside the picture
+	Hidden     points.Set  // outside the picture, or more likely hidden than not
+	Suspect    points.Set  // those, and all that something may partly cover
 	Usual      sight.Face  // the median size
 	// Obscured is, for each point, the probability that a piece there would not have been found.
 	Obscured [xiangqi.NumSquares]float64
@@ -57,7 +58,8 @@ func All(l grid.Lattice, img image.Image) *Result {
 	scanned := scan(l, view)
 	c := &Result{Detections: Assign(l, scanned.Faces)}
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		c.Hidden[sq] = outside[sq] || Covered(l, scanned, Plane(l, sq)) > 0.5
+		cover := Covered(l, scanned, Plane(l, sq))
+		c.Hidden[sq], c.Suspect[sq] = outside[sq] || hiddenBy(cover) > 0.5, outside[sq] || cover > 0.5
 	}
 
 	// The pieces of a set are of one size, so the median is surer than any one measure.

@@ -73,17 +73,23 @@ func Covered(l grid.Lattice, scanned *sight.ScanResult, plane r2.Vec) float64 {
 	return scanned.Covered(r2.Vec{X: max(edgeInset, min(far.X-edgeInset, plane.X)), Y: max(edgeInset, min(far.Y-edgeInset, plane.Y))})
 }
 
+// hiddenBy returns the probability that a piece cannot be made out where the detector sees a cover. The
+// detector also answers to a hand's edge and to watermarks. On real photos, points are labelled
+// illegible at 35% where it says 0.6, and at 64% where it says 0.8.
+func hiddenBy(cover float64) float64 { return cover * cover }
+
 // obscured returns, for each point, the probability that a piece there would not have been found,
 // because something hides it or the picture's edge cuts it.
 func (r *Result) obscured(l grid.Lattice, scanned *sight.ScanResult, bounds image.Rectangle) (chances [xiangqi.NumSquares]float64) {
-	// The detector is taught to find a top of which half shows, and may miss one of which more does.
-	const seldomMissed, oftenMissed = 0.25, 0.6 // shares of the top that do not show
+	// Shares of a top that lie outside the picture. The detector is taught to find one
+	// of which half shows, and on real photos it finds some of which a third does.
+	const seldomMissed, oftenMissed = 0.35, 0.75
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
 		point := Plane(l, sq)
 		top := r2.Add(point, r.parallaxNear(point))
-		share := max(Covered(l, scanned, point), Covered(l, scanned, top), shareOutside(l, top, cmp.Or(r.Usual.Radius, sight.UsualRadius), bounds))
-		missed := max(0, min(1, (share-seldomMissed)/(oftenMissed-seldomMissed)))
-		chances[sq] = missed * missed
+		share := shareOutside(l, top, cmp.Or(r.Usual.Radius, sight.UsualRadius), bounds)
+		cut := max(0, min(1, (share-seldomMissed)/(oftenMissed-seldomMissed)))
+		chances[sq] = max(cut*cut, hiddenBy((Covered(l, scanned, point)+Covered(l, scanned, top))/2))
 		if r.Hidden[sq] {
 			chances[sq] = max(chances[sq], 0.5)
 		}
