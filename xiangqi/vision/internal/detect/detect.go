@@ -88,6 +88,7 @@ const (
 	sizeSpread    = 0.12 // standard deviation of the logarithm of a piece's radius, in one picture
 	offsetSpread  = 0.25 // of a piece's distance from its point, in cells
 	mostByOddity  = 5    // bounds what an odd size and place take away
+	mostByRiver   = 2    // taken away in the middle of the river, where most boards have characters or a seal
 )
 
 // presence returns the log-odds that a detection is a piece on the board.
@@ -95,8 +96,14 @@ func presence(l grid.Lattice, d *Detection, usual sight.Face) float64 {
 	// Print on the board is seldom of the pieces' size, and pays no heed to the points.
 	size, offset := math.Log(d.Face.Radius/usual.Radius)/sizeSpread, r2.Norm(r2.Sub(d.Base, Plane(l, d.Square)))/offsetSpread
 	oddity := min((size*size+offset*offset)/2, mostByOddity)
-	piece := LogOdds(d.Face.Score, mostByNetwork) + blankWeight*LogOdds(1-d.Blank, mostByNetwork) + presenceBias - oddity
+	piece := LogOdds(d.Face.Score, mostByNetwork) + blankWeight*LogOdds(1-d.Blank, mostByNetwork) + presenceBias - oddity - mostByRiver*riverDepth(l, d.Face.Centre)
 	return min(piece, boardLead(l, d))
+}
+
+// riverDepth returns how far into the river a place on the plane is: 0 on and beyond its banks, and 1 midway.
+func riverDepth(l grid.Lattice, at r2.Vec) float64 {
+	north, south := Plane(l, xiangqi.SquareAt(0, 5)).Y, Plane(l, xiangqi.SquareAt(0, 4)).Y
+	return max(0, 2*min(at.Y-north, south-at.Y)/(south-north))
 }
 
 // scan runs the detector over the board and its margin.

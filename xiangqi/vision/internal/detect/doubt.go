@@ -19,8 +19,19 @@ import (
 const placementSpread = 0.17
 
 // placeLead returns the log-odds that a piece whose base is at a place was meant for one point and not another.
-func placeLead(base, point, other r2.Vec) float64 {
-	return (r2.Norm2(r2.Sub(base, other)) - r2.Norm2(r2.Sub(base, point))) / (2 * placementSpread * placementSpread)
+func placeLead(base, point, other r2.Vec, spread float64) float64 {
+	return (r2.Norm2(r2.Sub(base, other)) - r2.Norm2(r2.Sub(base, point))) / (2 * spread * spread)
+}
+
+// spreadOf returns placementSpread, or more for a board on which all the pieces stand far off their points.
+func spreadOf(l grid.Lattice, found []Detection) float64 {
+	var squares, count float64
+	for i := range found {
+		if d := &found[i]; d.Presence > 0 {
+			squares, count = squares+r2.Norm2(r2.Sub(d.Base, Plane(l, d.Square))), count+1
+		}
+	}
+	return max(placementSpread, math.Sqrt(squares/max(count, 1)))
 }
 
 // findRivals gives each detection the nearest other point that is free, if it may have been meant.
@@ -31,6 +42,7 @@ func findRivals(l grid.Lattice, found []Detection) []Detection {
 		faint     = -4    // a presence that no rule will make up for
 	)
 	var taken points.Set
+	spread := spreadOf(l, found)
 	for i := range found {
 		taken[found[i].Square] = found[i].Presence > faint
 	}
@@ -40,7 +52,7 @@ func findRivals(l grid.Lattice, found []Detection) []Detection {
 			continue
 		}
 		for sq := range xiangqi.Square(xiangqi.NumSquares) {
-			if lead := placeLead(d.Base, Plane(l, d.Square), Plane(l, sq)); !taken[sq] && -lead > math.Log(max(leastOdds, d.RivalOdds)) {
+			if lead := placeLead(d.Base, Plane(l, d.Square), Plane(l, sq), spread); !taken[sq] && -lead > math.Log(max(leastOdds, d.RivalOdds)) {
 				d.Rival, d.RivalOdds = sq, math.Exp(-lead)
 			}
 		}
@@ -57,7 +69,7 @@ func boardLead(l grid.Lattice, d *Detection) float64 {
 	point, lead := Plane(l, d.Square), math.Inf(1)
 	for _, step := range []r2.Vec{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}} {
 		if half := r2.Add(point, r2.Scale(0.5, step)); half.X < 0 || half.Y < 0 || half.X > Extent(l).Max.X || half.Y > Extent(l).Max.Y {
-			lead = min(lead, placeLead(d.Base, point, r2.Add(point, step)))
+			lead = min(lead, placeLead(d.Base, point, r2.Add(point, step), placementSpread))
 		}
 	}
 	return lead

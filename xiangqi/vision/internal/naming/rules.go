@@ -38,15 +38,18 @@ var rulebooks = [...]rulebook{
 }
 
 // Prior is the logarithm of how much likelier than the average a piece is on a point,
-// if it is still where it started a quarter of the time, and else on any point open to it.
+// if it is still where it started a share of the time, and else on any point open to it.
 var Prior = sync.OnceValue(func() *[NumNames][xiangqi.NumSquares]float64 {
 	const (
-		atHome  = 0.25
-		average = 2.0 / xiangqi.NumSquares
+		usuallyHome, generalHome = 0.25, 0.6 // round guesses: a general moves last
+		average                  = 2.0 / xiangqi.NumSquares
 	)
 	table, start := new([NumNames][xiangqi.NumSquares]float64), xiangqi.Start()
 	for name := range table {
-		piece, open := PieceNamed(name), 0.0
+		piece, open, atHome := PieceNamed(name), 0.0, usuallyHome
+		if piece.Kind() == xiangqi.General {
+			atHome = generalHome
+		}
 		for sq := range xiangqi.Square(xiangqi.NumSquares) {
 			if piece.CanStand(sq) {
 				open++
