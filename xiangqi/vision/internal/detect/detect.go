@@ -89,6 +89,8 @@ const (
 	offsetSpread  = 0.25 // of a piece's distance from its point, in cells
 	mostByOddity  = 5    // bounds what an odd size and place take away
 	mostByRiver   = 2    // taken away in the middle of the river, where most boards have characters or a seal
+	// A plain disc with no character may be a piece that lies face down, so its point stays in doubt.
+	plainDisc, blankDisc = 0.99, -1
 )
 
 // presence returns the log-odds that a detection is a piece on the board.
@@ -96,8 +98,11 @@ func presence(l grid.Lattice, d *Detection, usual sight.Face) float64 {
 	// Print on the board is seldom of the pieces' size, and pays no heed to the points.
 	size, offset := math.Log(d.Face.Radius/usual.Radius)/sizeSpread, r2.Norm(r2.Sub(d.Base, Plane(l, d.Square)))/offsetSpread
 	oddity := min((size*size+offset*offset)/2, mostByOddity)
-	piece := LogOdds(d.Face.Score, mostByNetwork) + blankWeight*LogOdds(1-d.Blank, mostByNetwork) + presenceBias - oddity - mostByRiver*riverDepth(l, d.Face.Centre)
-	return min(piece, boardLead(l, d))
+	piece := LogOdds(d.Face.Score, mostByNetwork) + blankWeight*LogOdds(1-d.Blank, mostByNetwork) + presenceBias
+	if d.Face.Score > plainDisc {
+		piece = max(piece, blankDisc)
+	}
+	return min(piece-oddity-mostByRiver*riverDepth(l, d.Face.Centre), boardLead(l, d))
 }
 
 // riverDepth returns how far into the river a place on the plane is: 0 on and beyond its banks, and 1 midway.
