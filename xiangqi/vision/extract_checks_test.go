@@ -75,7 +75,7 @@ func TestExtractChecksThePosition(t *testing.T) {
 		{"one piece left out", xiangqi.NewPosition(lacking, xiangqi.Red), start, first, "moved [h2e2]", "", "[a6]"},
 	} {
 		r, got := extracted(t, board, c.pos, c.before, c.after)
-		if got != c.want || !strings.Contains(r.Reason, c.reason) || fmt.Sprint(r.Contradicted) != c.contradicted {
+		if got != c.want || !strings.Contains(r.Reason, c.reason) || fmt.Sprintf("%v", r.Contradicted) != c.contradicted {
 			t.Errorf("%s: got %s (%s), contradicted at %v", c.name, got, r.Reason, r.Contradicted)
 		}
 	}

@@ -31,7 +31,7 @@ func ExampleReading_doubtful() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(strings.Fields(reading.Position.FEN())[0], reading.Doubtful)
+		fmt.Printf("%s %v\n", strings.Fields(reading.Position.FEN())[0], reading.Doubtful)
 	}
 	// Output:
 	// 4kabr1/4a2c1/2n1b1n2/3Rp1C1p/2C6/5rP2/1pP1P3P/8B/9/1cBAKA1R1 []

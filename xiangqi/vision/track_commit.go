@@ -87,7 +87,7 @@ func (t *Tracker) announce(settled bool) {
 		t.propose(scoresheet.Entry{Step: step, Confidence: t.decoded.Confidence(step)})
 	}
 	if steppedBack {
-		t.anchor()
+		t.rewind()
 	}
 	if len(added) > 0 {
 		const tieBreak = 0.1 // nats, so that equal hypotheses do not take turns
@@ -124,13 +124,26 @@ func (t *Tracker) chargeBeams(change func(decode.Beam) decode.Beam) {
 	t.decoded = change(t.decoded)
 }
 
-// anchor makes the next frame be decoded from the last committed step, if that
-// came from a frame which has not become the reference.
+// anchor makes the next frame be decoded from the last committed step, if that came from a
+// frame which has not become the reference. What the backlog has shown of later moves stays.
 func (t *Tracker) anchor() {
-	if committed := t.sheet.Board(); !t.main.beam.Best().Includes(committed) || !t.decoded.Best().Includes(t.main.beam.Best()) {
-		t.main.beam, t.replayed = decode.Beam{{Last: committed, Reference: t.decoded[0].Reference}}, nil
-		t.backlog.Clear()
+	committed := t.sheet.Board()
+	if t.main.beam.Best().Includes(committed) && t.decoded.Best().Includes(t.main.beam.Best()) {
+		return
 	}
+	t.main.beam = decode.Beam{{Last: committed, Reference: t.decoded[0].Reference}}
+	if t.replayed != nil && t.replayed.Best().Includes(committed) {
+		t.replayed = t.replayed.Only(committed)
+	} else {
+		t.replayed = nil
+	}
+}
+
+// rewind is anchor for when committed steps have been withdrawn, which the backlog still shows.
+func (t *Tracker) rewind() {
+	t.backlog.Clear()
+	t.replayed = nil
+	t.anchor()
 }
 
 func moveEvent(e scoresheet.Entry, kind EventKind, status MoveStatus) Event {
@@ -193,10 +206,12 @@ func (t *Tracker) ripe() int {
 			continue
 		}
 		hold, rest := t.opts.Hold, t.gate.RestedFor(ends(e.Step).Dilated())
-		if t.status.touched[e.Move.To] {
+		// A hand may hold the piece yet, or hide moves that came before this one.
+		besideHand := !seen.Hidden.Empty() && !t.main.beam.Best().Includes(e.Step)
+		if t.status.touched[e.Move.To] || besideHand {
 			hold = max(hold, handPatience)
 		}
-		inView := ends(e.Step).And(seen.Hidden.Or(t.gate.Unexamined)).Empty()
+		inView := ends(e.Step).And(seen.Hidden.Or(t.gate.Unexamined)).Empty() && (!besideHand || t.gate.Unexamined.Empty())
 		rested, answered := inView && (t.photo || rest >= hold), later > 0 && seen.Hidden.Empty()
 		if t.decoded.Confidence(e.Step) >= scoresheet.Sure && (rested || answered) ||
 			answered && later >= doubtPlies || rested && !t.photo && seen.Hidden.Empty() && rest >= doubtTime {

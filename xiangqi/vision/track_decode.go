@@ -121,7 +121,7 @@ func (t *Tracker) compare(reference *evidence.Shot, beam decode.Beam, shot *evid
 // odd, are held against the backlog, which may show their order or a piece that moved twice.
 func (t *Tracker) decode(shot *evidence.Shot, f frame) *decoding {
 	direct := t.compare(t.main.reference, t.main.beam, shot, f)
-	simple := direct.plausible() && direct.irregular == 0 && len(direct.added) <= 1 && direct.undone <= 1
+	simple := direct.plausible() && direct.missing.Len() <= 1 && direct.irregular == 0 && len(direct.added)+direct.undone <= 1
 	if simple || t.tentative != nil || !t.replay() {
 		return direct
 	}
@@ -133,27 +133,32 @@ func (t *Tracker) decode(shot *evidence.Shot, f frame) *decoding {
 	return direct
 }
 
-// replay takes the beam through the backlog, and reports whether any frame has added to it. Only
-// a frame counts in which regular moves, each of them seen, explain every uncovered point.
+// replay takes the beam through the backlog, and reports whether any frame has added to it. A frame counts if
+// regular moves that follow the committed ones explain every uncovered point. The last must be
+// seen, and any other that is only inferred must have its points uncovered.
 func (t *Tracker) replay() bool {
 	t.backlog.Drain(func(kept motion.Frame) {
 		f := frame{Frame: kept, source: decode.InMotion, recent: points.Board, past: true}
-		if motion.Local(f.Changed).Empty() || f.onlyHand() {
+		if f.Changed.Empty() {
 			return
 		}
-		beam := t.replayed
-		if beam == nil {
-			beam = t.main.beam
-		}
 		if shot := t.follow(&t.main, f); shot != nil {
-			d := t.compare(t.main.reference, beam, shot, f)
-			inferred := slices.ContainsFunc(d.added, func(s *decode.Step) bool { return !s.Witnessed })
-			if d.others.Empty() && d.irregular == 0 && !inferred && (len(d.added) > 0 || t.replayed != nil) {
+			d := t.compare(t.main.reference, t.furthest(), shot, f)
+			inferred := slices.ContainsFunc(d.added, func(s *decode.Step) bool { return !s.Witnessed && !ends(s).And(d.seen.Hidden).Empty() })
+			if d.others.Empty() && d.irregular == 0 && !inferred && d.witnessed() && d.beam.Best().Includes(t.sheet.Board()) && (len(d.added) > 0 || t.replayed != nil) {
 				t.replayed = d.beam
 			}
 		}
 	})
 	return t.replayed != nil
+}
+
+// furthest returns the main beam, as far as it has been taken through the backlog.
+func (t *Tracker) furthest() decode.Beam {
+	if t.replayed != nil {
+		return t.replayed
+	}
+	return t.main.beam
 }
 
 // setBeam replaces the hypotheses that go with the reference.

@@ -13,10 +13,11 @@ import (
 // mostCovered is how many points a reference picture may have covered: a hand's worth.
 const mostCovered = 12
 
-// dueAgain reports whether a board that has not changed deserves another look: what was
-// taken for a hand has stayed still too long for that, or a search for it was put off.
+// dueAgain reports whether a board deserves a look before the gate says so: what was taken for a hand
+// has moved and come to rest, or has stayed still too long for a hand, or a search was put off.
 func (t *Tracker) dueAgain() bool {
-	return t.status.recheck > 0 && t.gate.StillFor() >= t.status.recheck ||
+	return t.status.trouble == troubleCovered && !t.gate.Unexamined.Empty() && t.gate.StillFor() >= motion.Rest ||
+		t.status.recheck > 0 && t.gate.StillFor() >= t.status.recheck ||
 		t.status.trouble.kind != 0 && t.retry.skipped && t.now >= t.retry.next
 }
 
@@ -42,7 +43,7 @@ func (t *Tracker) examine(f frame) {
 	switch {
 	case f.recent.Empty() || t.status.trouble.kind == 0:
 		t.status.recheck = 0
-	case t.gate.StillFor() < motion.Rest && motion.Arms(f.Changed).Empty():
+	case t.gate.StillFor() < motion.Rest:
 		t.status.recheck = motion.Rest
 	default:
 		t.status.recheck = handPatience
@@ -52,7 +53,7 @@ func (t *Tracker) examine(f frame) {
 
 // classify acts on the decoding of the latest frame.
 func (t *Tracker) classify(shot *evidence.Shot, f frame, d *decoding) {
-	shot.Touched = d.comparison.Touched()
+	d.comparison.MarkTouched()
 	shot.Covered = t.main.reference.Covered.And(d.seen.Still).Or(d.occlusion.Spots)
 	trusted := d.plausible() && !t.tidying(d.beam.Best())
 	if d.seen.Hidden.Empty() { // under a hand, the board may have been followed amiss
@@ -82,12 +83,15 @@ func (t *Tracker) classify(shot *evidence.Shot, f frame, d *decoding) {
 	}
 }
 
-// tidying reports whether several steps that are not committed have the net effect
-// of pieces being put back. Legal moves can happen to explain that.
+// tidying reports whether several steps that have not been reported as proper moves have
+// the net effect of pieces being put back. Legal moves can happen to explain that.
 func (t *Tracker) tidying(last *decode.Step) bool {
-	committed := t.sheet.Board()
-	added, undone := last.Since(committed)
-	return len(added) > 0 && len(added)+undone > 1 && scoresheet.Tidying(committed.Placement(), last.Placement())
+	from := t.sheet.Board()
+	if len(t.pending) == 1 && t.pending[0].Regular(false) && t.main.beam.Best().Is(t.reported()) {
+		from = t.reported() // it only waits for fingers to go
+	}
+	added, undone := last.Since(from)
+	return len(added) > 0 && len(added)+undone > 1 && scoresheet.Tidying(from.Placement(), last.Placement())
 }
 
 // backAtStart reports whether the pieces have come back to where they start a
@@ -107,8 +111,7 @@ func (t *Tracker) accept(shot *evidence.Shot, beam decode.Beam) {
 	old := t.main.reference
 	if old != nil && shot.Lattice.Corners() != old.Lattice.Corners() {
 		// The small errors of following would add up over a game.
-		refined := evidence.NewShot(grid.Refine(shot.Image, shot.Lattice, nil).Lattice, shot.Image)
-		refined.Covered, refined.Touched, shot = shot.Covered, shot.Touched, refined
+		shot = shot.Refit(grid.Refine(shot.Image, shot.Lattice, nil).Lattice)
 	}
 	t.aim(shot)
 	t.gate.MarkReference()

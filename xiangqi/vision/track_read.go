@@ -77,11 +77,11 @@ func (r *wholeReading) evidence(held xiangqi.Placement, compared *decoding) deco
 	return e
 }
 
-// decodeReading takes the main beam through a reading, and returns the points at which
+// decodeReading takes the hypotheses through a reading, and returns the points at which
 // it still disagrees with the best hypothesis. What was misread all along is no news.
 func (t *Tracker) decodeReading(r *wholeReading, compared *decoding) (d *decoding, wrong points.Set) {
 	f := frame{source: decode.Photo}
-	d = t.extend(t.main.beam, f, func(held xiangqi.Placement) *decode.Observation {
+	d = t.extend(t.furthest(), f, func(held xiangqi.Placement) *decode.Observation {
 		return decode.Observe(r.evidence(held, compared), f.source)
 	})
 	if wrong = r.mismatches(d.beam.Best().Placement()); compared != nil {

@@ -95,7 +95,7 @@ func (t *Tracker) followTentative(f frame) bool {
 	case len(d.added) == 0:
 		return false
 	}
-	shot.Touched = d.comparison.Touched()
+	d.comparison.MarkTouched()
 	t.backlog.Recycle(t.tentative.reference.Image)
 	t.tentative.track = track{t.keep(shot), d.beam.Rebased()}
 	moves, _ := d.beam.Best().Since(t.tentative.root)
@@ -137,7 +137,7 @@ func (t *Tracker) settleTentative() {
 	case t.tentative == nil || t.main.reference == nil:
 	case t.tentativeIsTidying():
 		t.dropTidying(t.tentative.placement)
-		t.anchor()
+		t.rewind()
 	case !t.tentative.newGame && t.status.trouble == troubleUnexplained:
 		t.adoptTentative()
 	}

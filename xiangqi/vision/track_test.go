@@ -101,8 +101,11 @@ func TestTrackerWaitsOutHands(t *testing.T) {
 }
 
 func TestTrackerWaitsForFingersOnTheBackRank(t *testing.T) {
-	for seed := uint64(1); seed <= 3; seed++ {
+	for seed := uint64(1); seed <= 6; seed++ {
 		s := newStudio(t, seed, vision.TrackerOptions{Start: trackedPosition(t, "4k4/9/9/9/9/9/9/4B4/4A4/3AK4 w")})
+		if seed > 3 {
+			s.hand = scene.JointedHand
+		}
 		s.film(1)
 		s.carry(trackedMove(t, "e2c4"), 9, trackedMove(t, "e2g0").To)
 		s.hold(time.Second)
@@ -110,6 +113,24 @@ func TestTrackerWaitsForFingersOnTheBackRank(t *testing.T) {
 			t.Errorf("a piece in the hand was committed: %s", transcript)
 		}
 		s.expectRecord("e2c4")
+	}
+}
+
+// With no pause between them, only frames with a hand in view show these plies, or their order.
+func TestTrackerKeepsTheOrderOfQuickPlies(t *testing.T) {
+	for _, plies := range []string{
+		"h2h9 i9h9 b2b9 a9b9",      // two pieces are taken where they have just arrived
+		"h2h6 b7b3 h6h4 b3b5",      // each moves twice
+		"h2h9 b7b6 h9f9 e9f9 a3a4", // the changes join up along the edge, as an arm's do
+	} {
+		s := startedStudio(t, vision.TrackerOptions{})
+		s.hand = scene.JointedHand
+		s.act(strings.Fields(plies)...)
+		s.flush()
+		if transcript := s.transcript(); strings.Contains(transcript, "takeback") {
+			t.Errorf("%s: %s", plies, transcript)
+		}
+		s.expectRecord(plies)
 	}
 }
 

@@ -63,7 +63,7 @@ func Observe(e Evidence, source Source) *Observation {
 			c.Normalize(0)
 		case e.Unseen[sq]:
 			c.Normalize(limitOutside)
-		case !e.Still[sq] && c[xiangqi.NoPiece] == c.Least():
+		case (!e.Still[sq] || source == InMotion) && c[xiangqi.NoPiece] == c.Least():
 			c.Normalize(lifted)
 		default:
 			c.Normalize(o.limit)

@@ -36,7 +36,7 @@ const (
 const (
 	costLiftedInMotion = 0   // a hand is at work
 	costLiftedByHand   = 2.5 // a hand is in view; under costLegal, so that no move to a hidden point is preferred
-	costLiftedInVideo  = 5   // over costLegal, so that a capture that is hard to see is still preferred
+	costLiftedInVideo  = 7   // over costSecondTry and an unobserved ply, so that a capture that is hard to see is preferred
 	costLiftedInPhoto  = 8   // people take photos between moves, not during them
 )
 

@@ -41,6 +41,8 @@ type branch struct {
 
 	played bool // since the search began; takebacks come first
 	broke  bool // a rule; once is believable
+	// answered says that a reply to Last was seen and has been stepped back, so Last was no move in the making.
+	answered bool
 }
 
 func (b branch) total() float64 { return b.Cost + b.observed }
@@ -134,12 +136,12 @@ func (s Search) appendBranches(dst []branch, b branch, limit float64) []branch {
 
 func (s Search) stepBack(b branch) branch {
 	last := b.Last
-	if !last.Regular(s.Casual) || s.inTheMaking(last) || last.seen > 0 && s.Now-last.seen < s.Grace {
+	if !last.Regular(s.Casual) || !b.answered && (s.inTheMaking(last) || last.seen > 0 && s.Now-last.seen < s.Grace) {
 		b.Cost += costSecondTry
 	} else {
 		b.Cost += costTakeback
 	}
-	b.Last, b.observed = last.Prev, b.seen.Cost(last.Prev.Placement())
+	b.Last, b.observed, b.answered = last.Prev, b.seen.Cost(last.Prev.Placement()), last.Witnessed
 	return b
 }
 

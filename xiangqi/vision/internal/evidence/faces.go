@@ -148,11 +148,7 @@ func (s *Shot) facesAround(where points.Set) (faces []sight.Face) {
 // Contradictions returns the points at which the shot plainly shows a piece where
 // the placement has none, or none where it has one.
 func (s *Shot) Contradictions(placement xiangqi.Placement) points.Set {
-	// Log-odds.
-	const (
-		plainlyThere = 2  // print on the board seldom gets as much
-		plainlyClear = -1 // of being covered
-	)
+	const plainlyThere = 2 // log-odds that print on the board seldom gets
 	inside := points.Board.Without(detect.Outside(s.Lattice, s.Image.Bounds()))
 	d := s.detect(inside, placement, points.Board, nil)
 	return inside.And(points.Where(func(sq xiangqi.Square) bool {

@@ -25,9 +25,13 @@ type Shot struct {
 	Image   image.Image
 	View    *diff.View
 
-	// Covered are the points that something is known to hide, and Touched those that fingertips may
-	// touch. They are for the caller to set before the shot serves as the earlier of two.
-	Covered, Touched points.Set
+	// Covered are the points that something is known to hide. They are
+	// for the caller to set before the shot serves as the earlier of two.
+	Covered points.Set
+	// Touched are the points that fingertips may touch, and untouched has for each
+	// the last view without them. [Comparison.MarkTouched] sets both.
+	Touched   points.Set
+	untouched [xiangqi.NumSquares]*diff.View
 
 	// The last comparison with an earlier view, and what the networks have said, are kept: one
 	// shot is compared under several placements, and a reference with many shots.
@@ -52,6 +56,13 @@ func NewShot(l grid.Lattice, img image.Image) *Shot {
 // Retake returns the shot of another picture in which the board has not moved.
 func (s *Shot) Retake(img image.Image) *Shot {
 	return &Shot{Lattice: s.Lattice, Image: img, View: s.View.Retake(img)}
+}
+
+// Refit returns the shot of the same picture with a better lattice.
+func (s *Shot) Refit(l grid.Lattice) *Shot {
+	other := NewShot(l, s.Image)
+	other.Covered, other.Touched, other.untouched = s.Covered, s.Touched, s.untouched
+	return other
 }
 
 // since returns how the pixels differ from those of an earlier shot of the same board.

@@ -21,11 +21,11 @@ func on(point, names string, lead float64) evidence {
 	return evidence{o}
 }
 
-// or adds a second point, which is less likely by so many nats.
-func (e evidence) or(point string, lead float64) evidence {
+// or adds a second point, which is less likely by one nat.
+func (e evidence) or(point string) evidence {
 	o := option{square(point), e[0].nats}
 	for name := range o.nats {
-		o.nats[name] -= lead
+		o.nats[name]--
 	}
 	return append(e, o)
 }
@@ -72,8 +72,8 @@ func TestRulesGuideOnlyDoubtfulReadings(t *testing.T) {
 		{"the general may be hidden", append(inOpening("e9", "h7"), on("f7", "ck", 3)), []string{"e9", "e8"}, "f7", "c"},
 		{"a clear cannon, and no general", append(inOpening("e9", "h7"), on("f7", "ck", 10)), nil, "f7", "c"},
 		{"two pieces exchanged in setting up", append(inOpening("c0", "d0"), on("c0", "AB", 8), on("d0", "BA", 8)), nil, "c0", "A"},
-		{"an advisor between two points", append(generals, on("d8", "a.", 0).or("d9", 1)), nil, "d9", "a"},
-		{"a chariot between two points", append(generals, on("d8", "r.", 0).or("d9", 1)), nil, "d8", "r"},
+		{"an advisor between two points", append(generals, on("d8", "a.", 0).or("d9")), nil, "d9", "a"},
+		{"a chariot between two points", append(generals, on("d8", "r.", 0).or("d9")), nil, "d8", "r"},
 	} {
 		if got := problemOf(c.seen, c.hidden...).rank()[0].placement()[square(c.point)]; got.String() != c.want {
 			t.Errorf("%s: %s holds %v, want %s", c.why, c.point, got, c.want)
@@ -98,8 +98,8 @@ func TestConfidence(t *testing.T) {
 		{"two names that tie", append(inOpening("a0", "b0"), on("e4", "RN", 0)), nil, "e4", 0.5, 0.55},
 		{"a faint thing that is dropped", append(inOpening("a0"), faint), nil, "e4", 0.5, 0.85},
 		{"the same, with every piece elsewhere", append(inOpening(), faint), nil, "e4", 0.98, 1},
-		{"the nearer of two points", append(inOpening("a0"), on("a1", "R.", 0).or("a2", 1)), nil, "a1", 0.6, 0.8},
-		{"the further of two points", append(inOpening("a0"), on("a1", "R.", 0).or("a2", 1)), nil, "a2", 0.6, 0.8},
+		{"the nearer of two points", append(inOpening("a0"), on("a1", "R.", 0).or("a2")), nil, "a1", 0.6, 0.8},
+		{"the further of two points", append(inOpening("a0"), on("a1", "R.", 0).or("a2")), nil, "a2", 0.6, 0.8},
 		{"the hidden home of a missing piece", inOpening("a0"), []string{"a0"}, "a0", 0.1, 0.5},
 		{"a hidden point, with every piece elsewhere", inOpening(), []string{"e4"}, "e4", 1, 1},
 	} {
