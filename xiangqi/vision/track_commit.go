@@ -79,7 +79,7 @@ func (t *Tracker) announce(settled bool) {
 	if t.decoded[0].Dissents || undone <= len(t.pending) && len(added) > 0 {
 		code, reason = CodeMisread, "later frames show otherwise"
 	}
-	steppedBack := undone > len(t.pending)
+	committed, steppedBack := t.sheet.Board(), undone > len(t.pending)
 	for range undone {
 		t.withdraw(code, reason)
 	}
@@ -88,6 +88,7 @@ func (t *Tracker) announce(settled bool) {
 	}
 	if steppedBack {
 		t.rewind()
+		t.chargeBeams(func(b decode.Beam) decode.Beam { return b.Withdraw(committed) })
 	}
 	if len(added) > 0 {
 		const tieBreak = 0.1 // nats, so that equal hypotheses do not take turns

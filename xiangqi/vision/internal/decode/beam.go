@@ -73,6 +73,17 @@ func (b Beam) Commit(s *Step) Beam {
 	return b.pruned()
 }
 
+// Withdraw returns the beam once s, which the best hypothesis lacks, is out of the record again. A
+// rival that keeps it, and reads the stepping back as moves, then needs as much evidence as a takeback would.
+func (b Beam) Withdraw(s *Step) Beam {
+	return b.Charge(func(last *Step) float64 {
+		if last.Includes(s) {
+			return costTakeback
+		}
+		return 0
+	})
+}
+
 // Only returns the hypotheses that include s, as the best must.
 func (b Beam) Only(s *Step) Beam {
 	return slices.DeleteFunc(slices.Clone(b), func(h Hypothesis) bool { return !h.Last.Includes(s) })
