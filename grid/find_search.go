@@ -81,7 +81,7 @@ func (s *search) run(enough func(Lattice) bool) []Match {
 			if odd := s.rendition != lumaRendition; odd && n < 0 || (odd || n < 0) && size > oddBoardPixels {
 				break
 			}
-			s.searchLevel(n)
+			s.searchLevel(n, n == coarsest && n > 0)
 		}
 		if slices.ContainsFunc(s.found, func(c *candidate) bool { return c.sure || c.clear() && !c.rough() }) {
 			break
@@ -103,7 +103,9 @@ func (s *search) done(n int) bool {
 	})
 }
 
-func (s *search) searchLevel(n int) {
+// searchLevel searches level n. On the first, cells often merge in twos and threes, so what is
+// costly waits for the next: boards that the frame would cut, and the pieces.
+func (s *search) searchLevel(n int, first bool) {
 	m := s.pyr.level(n)
 	nx, ny := s.layout.lines()
 	var picture canvas
@@ -112,6 +114,9 @@ func (s *search) searchLevel(n int) {
 		defer s.opts.Debug(fmt.Sprintf("lines-%s-%dx%d", s.rendition, m.Rect.Dx(), m.Rect.Dy()), picture.RGBA)
 	}
 	tiles, b := s.plan(m.Rect, n)
+	if first {
+		b.largestCell *= leastMarkedShare
+	}
 	s.hints = s.hints[:0]
 	for _, tile := range tiles {
 		runs := s.tracer.Trace(m, tile)
@@ -122,7 +127,9 @@ func (s *search) searchLevel(n int) {
 				picture.segments(segments, k, tried)
 			}
 		}
-		s.consultPieces()
+		if !first {
+			s.consultPieces()
+		}
 	}
 }
 
