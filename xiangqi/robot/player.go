@@ -47,12 +47,18 @@ type Player struct {
 	engine  engine.Engine
 	opts    Options
 
-	shown    xiangqi.Placement // with the moves that are not committed yet
-	plies    int               // committed
-	due      bool              // something has happened that may call for a reply
-	reply    *reply            // chosen, and not yet verified
-	unclear  []xiangqi.Square  // the last points that the tracker could not explain
-	faults   []Fault           // reported, and still there at the last look
+	shown xiangqi.Placement // with the moves that are not committed yet
+	plies int               // committed
+	due   bool              // something has happened that may call for a reply
+	reply *reply            // chosen, and not yet verified
+
+	*inspection // behind a pointer, since a Player is comparable
+}
+
+// An inspection is what a Player keeps between its looks at the board.
+type inspection struct {
+	unclear  []xiangqi.Square // the last points that the tracker could not explain
+	faults   []Fault          // reported, and still there at the last look
 	throttle throttle
 	picture  image.Image // a copy of the last frame that came with a reply under way
 }
@@ -87,7 +93,8 @@ func (r *reply) tell(e Event) []Event {
 
 // NewPlayer returns a player of the game that tracker follows. It reads the tracker and never changes it.
 func NewPlayer(tracker *vision.Tracker, e engine.Engine, opts *Options) *Player {
-	p := &Player{tracker: tracker, engine: e, shown: tracker.Position().Placement(), plies: len(currentGame(tracker).Moves())}
+	p := &Player{tracker: tracker, engine: e, inspection: new(inspection)}
+	p.shown, p.plies = tracker.Position().Placement(), len(currentGame(tracker).Moves())
 	if opts != nil {
 		p.opts = *opts
 	}
