@@ -115,7 +115,7 @@ func newRuler(board Board, bounds image.Rectangle, size Size, k *grid.Intrinsics
 
 // top returns the circle of the board that a piece's top hides.
 func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
-	// Set by hand, on rendered pieces seen aslant.
+	// Chosen by trial, on rendered pieces seen aslant.
 	const (
 		smallest, largest = 20, 40 // the radius in the patch, in pixels: the picture's own, within reason
 		margin            = 1.8    // half the patch's side, in radii

@@ -25,7 +25,7 @@ type depthSample struct {
 	depth float64
 }
 
-// These were set by hand, on rendered depth images.
+// These were chosen by trial, on rendered depth images.
 const (
 	// leastSamples is how many readings it takes to trust their median.
 	leastSamples = 12

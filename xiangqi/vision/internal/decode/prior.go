@@ -8,7 +8,7 @@ import (
 
 // What each thing that players do costs before any picture is seen, in nats over doing
 // nothing. A kind of event with more members costs more, since each is one among many.
-// Those that are not counted were set by hand, to rank as their comments say.
+// Those that are not counted were chosen by trial, to rank as their comments say.
 const (
 	costLegal = 3.5 // ln 35: one of the legal moves of a usual position
 	// costWaived is for a move out of turn, or one that ignores a check, in a casual

@@ -45,7 +45,7 @@ const (
 	stillCost = 20
 )
 
-// How the detector's log-odds become costs. These were set by hand, on the labelled pairs.
+// How the detector's log-odds become costs. These were chosen by trial, on the labelled pairs.
 const (
 	// expected is what a right answer reaches. Where the detector fell short of it in the
 	// earlier shot, which can be checked, it is trusted that much less in the later.

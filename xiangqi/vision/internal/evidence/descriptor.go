@@ -54,7 +54,7 @@ func contrastOf(p *sight.Patch) float64 {
 
 // sameAs returns the log-odds that d is of the kind and side of a known piece, against being some other.
 func (d *descriptor) sameAs(known *descriptor) float64 {
-	// Set by hand, on the labelled pairs.
+	// Chosen by trial, on the labelled pairs.
 	const (
 		kindWeight     = 1.2   // of the classifier's agreement about the kind
 		kindFloor      = 0.001 // of that agreement, since it can be surely wrong

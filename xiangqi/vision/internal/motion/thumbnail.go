@@ -61,7 +61,7 @@ func (s *sampler) take(dst *thumbnail, img image.Image) {
 
 // changes returns the points whose tiles differ by more than light and noise do.
 func (a *thumbnail) changes(b *thumbnail) points.Set {
-	// Root mean squares, as shares of the brightness. They were set by hand on rendered video.
+	// Root mean squares, as shares of the brightness. They were chosen by trial on rendered video.
 	const (
 		floor   = 0.03 // the least that counts: under the faintest moved piece
 		ceiling = 0.07 // always counts, so that a moving camera is not taken for noise
