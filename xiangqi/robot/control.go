@@ -27,7 +27,7 @@ func (p *Player) Pending() (Event, bool) {
 }
 
 // Faults returns the faults that have been reported and were still there at the last look.
-func (p *Player) Faults() []Fault { return slices.Clone(p.faults) }
+func (p *Player) Faults() []Fault { return slices.Clone(p.inspection.faults) }
 
 // Retry asks for the pending reply again, or for a new one if there is none, with the
 // next frame. Steps that the picture shows to be done are left out. Its error wraps [ErrNotDue].
@@ -35,7 +35,7 @@ func (p *Player) Retry() error {
 	if err := p.engineToMove(); err != nil {
 		return err
 	}
-	if p.due, p.throttle = true, (throttle{}); p.reply != nil {
+	if p.due, p.inspection.throttle = true, (throttle{}); p.reply != nil {
 		p.reply.last.Code = "" // so that a reply which still has to wait says so again
 	}
 	return nil
@@ -61,7 +61,7 @@ func (p *Player) SetReply(m xiangqi.Move) ([]Event, error) {
 
 // Cancel withdraws the pending reply, if there is one. The player then waits for the person's next move, or for [Player.Retry].
 func (p *Player) Cancel() []Event {
-	p.due, p.faults = false, nil
+	p.due, p.inspection.faults = false, nil
 	return p.drop(CodeWithdrawn, "the reply was withdrawn")
 }
 

@@ -52,7 +52,7 @@ type Player struct {
 	due   bool              // something has happened that may call for a reply
 	reply *reply            // chosen, and not yet verified
 
-	*inspection // behind a pointer, since a Player is comparable
+	inspection *inspection // behind a pointer, since a Player is comparable
 }
 
 // An inspection is what a Player keeps between its looks at the board.
@@ -121,11 +121,11 @@ func currentGame(tracker *vision.Tracker) *record.Game {
 // are returned with it, and the next call tries again.
 func (p *Player) Observe(ctx context.Context, img image.Image, events []vision.Event) ([]Event, error) {
 	if img != nil && p.reply != nil {
-		p.picture = pixels.Clone(p.picture, img)
+		p.inspection.picture = pixels.Clone(p.inspection.picture, img)
 	}
 	var told []Event
 	for _, e := range events {
-		if p.throttle = (throttle{}); p.reply != nil && !p.reply.played {
+		if p.inspection.throttle = (throttle{}); p.reply != nil && !p.reply.played {
 			told = append(told, p.check(e, img)...)
 		}
 		told = append(told, p.follow(e)...)
@@ -154,19 +154,19 @@ func (p *Player) follow(e vision.Event) []Event {
 	r := p.reply
 	switch e.Kind {
 	case vision.EventStart, vision.EventSetUp:
-		p.shown, p.plies, p.unclear = e.Position.Placement(), e.Ply, nil
+		p.shown, p.plies, p.inspection.unclear = e.Position.Placement(), e.Ply, nil
 		if r != nil && (r.played && p.shown == r.after() || !r.played && e.Position.Hash() == r.Before.Hash()) {
 			p.due = r.last.Kind != EventReply
 			return nil
 		}
-		if p.due, p.faults = true, nil; e.Kind == vision.EventStart {
+		if p.due, p.inspection.faults = true, nil; e.Kind == vision.EventStart {
 			return p.drop(CodeGameEnded, "a new game has begun")
 		}
 		return p.drop(CodeRearranged, "the game goes on from another position")
 	case vision.EventIllegal:
 		p.shown = e.Position.Placement()
 	case vision.EventUnclear:
-		p.unclear = e.Points
+		p.inspection.unclear = e.Points
 	case vision.EventMove:
 		if e.Status != vision.Committed {
 			p.shown = e.Position.Placement()
@@ -192,7 +192,7 @@ func (p *Player) takeBack(e vision.Event) (told []Event) {
 	}
 	p.plies = e.Ply - 1
 	if r := p.reply; r != nil && (r.Ply > e.Ply || r.played && r.Ply == e.Ply) {
-		told, p.faults = p.drop(CodeTakenBack, "the move that it answers was taken back"), nil
+		told, p.inspection.faults = p.drop(CodeTakenBack, "the move that it answers was taken back"), nil
 	}
 	p.due = p.reply != nil || e.Before.At(e.Move.From).Side() == p.opts.Person
 	return told
@@ -201,7 +201,7 @@ func (p *Player) takeBack(e vision.Event) (told []Event) {
 // drop forgets the reply, and cancels it if it was announced and has not been played.
 func (p *Player) drop(code Code, reason string) []Event {
 	r := p.reply
-	if p.reply, p.picture = nil, nil; r == nil || r.played || r.last.Kind == 0 {
+	if p.reply, p.inspection.picture = nil, nil; r == nil || r.played || r.last.Kind == 0 {
 		return nil
 	}
 	return []Event{r.event(EventCancelled, code, reason)}
@@ -237,7 +237,7 @@ func (p *Player) think(ctx context.Context) error {
 
 // ask gives the reply's steps, unless the board is not fit for them.
 func (p *Player) ask(img image.Image) ([]Event, error) {
-	if !p.throttle.admits(p.tracker.Board(), img) {
+	if !p.inspection.throttle.admits(p.tracker.Board(), img) {
 		return nil, nil
 	}
 	v, err := look(p.opts.Rig, p.tracker.Board(), img)
@@ -250,13 +250,13 @@ func (p *Player) ask(img image.Image) ([]Event, error) {
 		faults := v.faults(p.shown, p.shown)
 		if blocking := slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return !p.blocks(f) }); len(blocking) > 0 {
 			e.blame(v, blocking)
-			e.Reason, p.faults = "the reply waits: "+e.Reason, blocking
+			e.Reason, p.inspection.faults = "the reply waits: "+e.Reason, blocking
 		} else {
 			// What neither the tracker nor an earlier look bears out is taken for a misreading.
-			p.faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == r.Move.To || !p.borneOut(f) })
+			p.inspection.faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == r.Move.To || !p.borneOut(f) })
 			e = r.event(EventReply, "", "")
 			e.Steps, e.Drift = v.steps(r.Before, r.Move), v.drift
-			e.Faults, e.Repair = p.faults, v.repair(p.faults)
+			e.Faults, e.Repair = p.inspection.faults, v.repair(p.inspection.faults)
 			if p.due, r.begun = false, true; r.before == nil {
 				r.before = v
 			}
@@ -274,11 +274,11 @@ func (p *Player) ask(img image.Image) ([]Event, error) {
 func (p *Player) blocks(f Fault) bool {
 	r := p.reply
 	if f.Square == r.Move.To && f.Code == CodeMissingPiece {
-		return !r.begun && !slices.Contains(p.unclear, f.Square)
+		return !r.begun && !slices.Contains(p.inspection.unclear, f.Square)
 	}
 	return f.Square == r.Move.From || f.Square == r.Move.To
 }
 
 func (p *Player) borneOut(f Fault) bool {
-	return slices.Contains(p.unclear, f.Square) || slices.ContainsFunc(p.faults, f.same)
+	return slices.Contains(p.inspection.unclear, f.Square) || slices.ContainsFunc(p.inspection.faults, f.same)
 }

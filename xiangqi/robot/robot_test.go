@@ -113,7 +113,8 @@ func newTable(e engine.Engine) *table {
 	return &table{Scene: scene.Random(2, &scene.Options{Cell: 28}), tracker: tracker, player: robot.NewPlayer(tracker, e, nil)}
 }
 
-// do changes the scene, films it for three seconds, and returns what the player said.
+// do changes the scene, films it for longer than the tracker waits beside a hand,
+// and returns what the player said.
 func (b *table) do(ctx context.Context, action string) string {
 	switch verb, operand, _ := strings.Cut(action, " "); verb {
 	case "":
@@ -128,7 +129,7 @@ func (b *table) do(ctx context.Context, action string) string {
 	}
 	var said []string
 	img := b.Render()
-	for range 15 {
+	for range 25 {
 		b.now += 200 * time.Millisecond
 		told, err := b.player.Observe(ctx, img, b.tracker.Feed(img, b.now))
 		for _, e := range told {

@@ -20,7 +20,7 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 		// The arm may leave the board for a while to discard a captured piece, and what is known is no news.
 		news := slices.ContainsFunc(e.Points, func(sq xiangqi.Square) bool {
 			discarded := sq == r.Move.To && r.Before.At(sq) != xiangqi.NoPiece
-			return !discarded && !slices.ContainsFunc(p.faults, func(f Fault) bool { return f.Square == sq })
+			return !discarded && !slices.ContainsFunc(p.inspection.faults, func(f Fault) bool { return f.Square == sq })
 		})
 		if r.last.Kind != EventReply || len(e.Points) > 0 && !news {
 			return nil
@@ -61,12 +61,12 @@ func (p *Player) tellMiss(miss Event, tracked xiangqi.Placement, img image.Image
 	if img != nil {
 		// The miss stands even if it cannot be measured.
 		if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
-			p.faults = p.newFaults(v, tracked, p.reply.after())
-			if miss.Code == CodeUnexplained && len(p.faults) > 0 {
-				miss.blame(v, p.faults)
+			p.inspection.faults = p.newFaults(v, tracked, p.reply.after())
+			if miss.Code == CodeUnexplained && len(p.inspection.faults) > 0 {
+				miss.blame(v, p.inspection.faults)
 			}
-			if miss.Faults, miss.Repair = p.faults, nil; v.inTheWay(miss.Move) == nil {
-				miss.Repair = v.repair(p.faults)
+			if miss.Faults, miss.Repair = p.inspection.faults, nil; v.inTheWay(miss.Move) == nil {
+				miss.Repair = v.repair(p.inspection.faults)
 			}
 		}
 	}
@@ -123,12 +123,12 @@ func (v *view) withoutNextMove(faults []Fault, pos xiangqi.Position) []Fault {
 // when two looks agree, or when the tracker too finds the board unclear.
 func (p *Player) verify(unclear bool) []Event {
 	r := p.reply
-	if p.picture == nil || !p.throttle.admits(p.tracker.Board(), p.picture) {
+	if p.inspection.picture == nil || !p.inspection.throttle.admits(p.tracker.Board(), p.inspection.picture) {
 		return nil
 	}
 	first := !r.inspected
 	r.inspected = true
-	v, err := look(p.opts.Rig, p.tracker.Board(), p.picture)
+	v, err := look(p.opts.Rig, p.tracker.Board(), p.inspection.picture)
 	if err != nil || v.inTheWay(r.Move) != nil {
 		r.suspected = nil
 		return nil
@@ -143,10 +143,10 @@ func (p *Player) verify(unclear bool) []Event {
 
 // conclude gives the last word on a reply that was played, when the person has moved before a clear picture of it came.
 func (p *Player) conclude() []Event {
-	if p.reply == nil || !p.reply.played || p.picture == nil {
+	if p.reply == nil || !p.reply.played || p.inspection.picture == nil {
 		return nil
 	}
-	v, err := look(p.opts.Rig, p.tracker.Board(), p.picture)
+	v, err := look(p.opts.Rig, p.tracker.Board(), p.inspection.picture)
 	if err != nil {
 		return nil
 	}
@@ -165,9 +165,9 @@ func (p *Player) report(v *view, faults []Fault) []Event {
 	if p.shown[r.Move.To] == r.Before.At(r.Move.From) {
 		e.Offset, e.Measured = v.offset(r.Move.To)
 	}
-	switch p.faults = faults; {
+	switch p.inspection.faults = faults; {
 	case len(faults) == 0:
-		p.reply, p.picture = nil, nil
+		p.reply, p.inspection.picture = nil, nil
 	case r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same):
 		return nil
 	default:

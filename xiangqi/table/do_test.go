@@ -55,6 +55,7 @@ func TestPositionAndTurn(t *testing.T) {
 	s.play("h0g2")
 	s.do("turn red")
 	s.play("i0h0")
+	s.film(2) // the bared corner might be a fingertip, for which the tracker waits 4 s
 	s.hasMoves("h0g2 i0h0")
 	if illegal := s.take(table.EventIllegal); len(illegal) > 0 {
 		t.Errorf("Red had the turn both times: %v", illegal)
