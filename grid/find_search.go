@@ -59,9 +59,18 @@ const (
 	ampleCell = 120
 )
 
-// A new patch is grown at once if its lines have a mean score over goodPromise, and
+// A new patch of a squarish cell is grown at once if its lines have a mean score over goodPromise, and
 // after the others if it is over leastPromise.
 const goodPromise, leastPromise = 0.6, 0.22
+
+// elongated reports whether a cell is likelier to be two that have merged than a square seen aslant.
+// Such a seed waits for the others, since laying a board on its lattice is slow and seldom succeeds.
+func elongated(cell [4]r2.Vec) bool {
+	const mostAspect = 1.6 // a tilt of 45° gives 1.4
+	a := r2.Norm(r2.Sub(cell[1], cell[0])) + r2.Norm(r2.Sub(cell[2], cell[3]))
+	b := r2.Norm(r2.Sub(cell[3], cell[0])) + r2.Norm(r2.Sub(cell[2], cell[1]))
+	return max(a, b) > mostAspect*min(a, b)
+}
 
 // run searches level after level until one has a board that is enough, and
 // returns all that it has found, the largest first.
@@ -210,7 +219,7 @@ func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grow
 			s.tryPatch(st.patch)
 		}
 	}
-	var waiting []start
+	var waiting, last []start
 	for _, sd := range seeds {
 		if b.seeds == 0 || len(grown) == b.growths {
 			break
@@ -227,15 +236,21 @@ func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grow
 		if area(sd.corners) < hintCell*hintCell && st.promise > leastPromise {
 			s.hints = append(s.hints, hint{st.cell[0], math.Sqrt(area(st.cell)), st.promise})
 		}
-		if st.promise > goodPromise {
+		switch {
+		case st.promise <= leastPromise:
+		case elongated(st.cell):
+			last = append(last, st)
+		case st.promise > goodPromise:
 			grow(st)
-		} else if st.promise > leastPromise {
+		default:
 			waiting = append(waiting, st)
 		}
 	}
-	slices.SortStableFunc(waiting, func(a, b start) int { return cmp.Compare(b.promise, a.promise) })
-	for _, st := range waiting {
-		grow(st)
+	for _, starts := range [][]start{waiting, last} {
+		slices.SortStableFunc(starts, func(a, b start) int { return cmp.Compare(b.promise, a.promise) })
+		for _, st := range starts {
+			grow(st)
+		}
 	}
 	return grown
 }
