@@ -113,8 +113,7 @@ func newTable(e engine.Engine) *table {
 	return &table{Scene: scene.Random(2, &scene.Options{Cell: 28}), tracker: tracker, player: robot.NewPlayer(tracker, e, nil)}
 }
 
-// do changes the scene, films it for longer than the tracker waits beside a hand,
-// and returns what the player said.
+// do changes the scene, films it for three seconds, and returns what the player said.
 func (b *table) do(ctx context.Context, action string) string {
 	switch verb, operand, _ := strings.Cut(action, " "); verb {
 	case "":
@@ -128,8 +127,11 @@ func (b *table) do(ctx context.Context, action string) string {
 		b.Play(strings.Fields(action)...)
 	}
 	var said []string
-	img := b.Render()
-	for range 25 {
+	img, frames := b.Render(), 15
+	if len(b.Occluders) > 0 {
+		frames += 10 // beside a hand the tracker waits 4 s
+	}
+	for range frames {
 		b.now += 200 * time.Millisecond
 		told, err := b.player.Observe(ctx, img, b.tracker.Feed(img, b.now))
 		for _, e := range told {
