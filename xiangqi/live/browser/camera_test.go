@@ -51,21 +51,28 @@ func appendYUV(video []byte, img *image.RGBA) []byte {
 	return append(append(video, cb...), cr...)
 }
 
-// videoOf returns a WebM file of a game, with a second and a half for each position.
+// videoOf returns a WebM file of a game. Each position lasts a second and a half but
+// the last, which ffmpeg may give a single frame.
 func videoOf(t *testing.T, moves ...string) string {
+	t.Helper()
+	s := newScene()
+	frames := s.JPEG()
+	for _, m := range moves {
+		s.Play(m)
+		frames = append(frames, s.JPEG()...)
+	}
+	return encodeWebM(t, frames, "-f", "mjpeg", "-framerate", "2/3")
+}
+
+// encodeWebM returns a WebM file of frames, which ffmpeg reads with the given options.
+func encodeWebM(t *testing.T, frames []byte, options ...string) string {
 	t.Helper()
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		t.Skip("ffmpeg is not installed")
 	}
-	s := newScene()
-	frames := bytes.NewBuffer(s.JPEG())
-	for _, m := range moves {
-		s.Play(m)
-		frames.Write(s.JPEG())
-	}
 	path := filepath.Join(t.TempDir(), "game.webm")
-	cmd := exec.Command("ffmpeg", "-v", "error", "-f", "mjpeg", "-framerate", "2/3", "-i", "-", "-r", "5", "-c:v", "libvpx", "-deadline", "realtime", "-b:v", "2M", path)
-	cmd.Stdin = frames
+	cmd := exec.Command("ffmpeg", append(options, "-v", "error", "-i", "-", "-r", "5", "-c:v", "libvpx", "-deadline", "realtime", "-b:v", "2M", path)...)
+	cmd.Stdin = bytes.NewReader(frames)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("ffmpeg: %v: %s", err, out)
 	}

@@ -35,6 +35,7 @@ func TestPage(t *testing.T) {
 			t.Run("resume", d.resumesASavedGame)
 			t.Run("computer", d.playsTheComputer)
 			t.Run("files", d.recordsFromFiles)
+			t.Run("frames", d.sendsEachFrameAtItsTime)
 			t.Run("position", d.asksAboutAPosition)
 			t.Run("records", d.reviewsAndTakesHome)
 			t.Run("share", d.showsTheRoom)

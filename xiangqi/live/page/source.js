@@ -10,6 +10,8 @@ import { text } from './settings.js';
 
 /** Five frames a second are what the tracker is tuned for. */
 const frameSeconds = 0.2;
+/** The longest wait for a file's picture: many refreshes of a screen, and short enough for a browser that does not present a frame twice. */
+const presentationMilliseconds = 1000;
 const longestSide = 1920;
 const cameraKey = 'crescent.camera';
 
@@ -128,25 +130,35 @@ async function* cameraFrames(deviceId) {
   }
 }
 
-/** @param {'loadeddata' | 'seeked'} event */
-const videoDoes = (event) => new Promise((resolve, reject) => {
-  video[`on${event}`] = resolve;
-  video.onerror = () => reject(new Error(text().badVideo));
-});
+/**
+ * Starts a load or a seek, and waits until its picture can be drawn. The event alone may come
+ * too early: the canvas would get the previous picture, or black.
+ * @type {(event: 'loadeddata' | 'seeked', start: () => void) => Promise<void>}
+ */
+async function videoDoes(event, start) {
+  let request = 0; // made before the start, or a quick picture is missed
+  const presented = new Promise((resolve) => { request = video.requestVideoFrameCallback?.(resolve); });
+  await new Promise((resolve, reject) => {
+    video[`on${event}`] = resolve;
+    video.onerror = () => reject(new Error(text().badVideo));
+    start();
+  });
+  if (!request) return; // an older browser
+  if (!document.hidden) await Promise.race([presented, sleep(presentationMilliseconds)]); // a hidden page presents nothing
+  video.cancelVideoFrameCallback(request);
+}
 
 /**
  * The browser decodes the file, so it is not uploaded and the server needs no ffmpeg.
  * @type {(file: File) => AsyncGenerator<Frame>}
  */
 async function* videoFrames(file) {
-  display(video, file);
-  await videoDoes('loadeddata');
+  await videoDoes('loadeddata', () => display(video, file));
   if (!video.videoWidth) throw new Error(text().badVideo);
   // A file that does not state its length has an infinite duration until its end is reached.
   for (let i = 0; i * frameSeconds < video.duration; i++) {
     const time = i * frameSeconds;
-    video.currentTime = time + 0.001; // past any rounding of the frame's start
-    await videoDoes('seeked');
+    await videoDoes('seeked', () => { video.currentTime = time + 0.001; }); // past any rounding of the frame's start
     yield { picture: await capture(), parameters: { time: time.toFixed(1), progress: Math.min(1, time / video.duration) } };
   }
 }
