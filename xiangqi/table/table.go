@@ -243,6 +243,9 @@ func (t *Table) Close() error {
 		if t.heart.frames.Load() > 0 {
 			err = fmt.Errorf("%w: %s", ErrNoGame, cmp.Or(t.tally.lastTrouble, "no board was found"))
 		}
+		if t.edited {
+			t.tell(t.refresh()...) // a save that failed is tried again
+		}
 		return cmp.Or(t.output.err, err)
 	}
 	t.tell(t.refresh()...)
