@@ -117,6 +117,11 @@ func TranslateComment(text string) string {
 	})
 }
 
+// MarksDoubt reports whether a comment holds the tracker's sentence on an unsure move, in English or translated.
+func MarksDoubt(text string) bool {
+	return strings.Contains(text, "Doubtful:") || strings.Contains(text, "存疑：")
+}
+
 // translate takes a message as a whole if it can, and otherwise as its first clause and the rest.
 func translate(message string, u use) string {
 	if message == "" {

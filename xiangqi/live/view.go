@@ -152,12 +152,8 @@ func newGameView(number int, g *record.Game, lang language) gameView {
 	return v
 }
 
-var (
-	// commentCommand matches what a comment holds for programs, such as the move's time.
-	commentCommand = regexp.MustCompile(`\[%[^\]]*\]`)
-	// doubtMark matches the tracker's comment on an unsure move, in either language that a record may have.
-	doubtMark = regexp.MustCompile("Doubtful:|存疑：")
-)
+// commentCommand matches what a comment holds for programs, such as the move's time.
+var commentCommand = regexp.MustCompile(`\[%[^\]]*\]`)
 
 func newLineView(pos xiangqi.Position, plies []record.Ply, lang language) []plyView {
 	line := make([]plyView, len(plies))
@@ -167,7 +163,7 @@ func newLineView(pos xiangqi.Position, plies []record.Ply, lang language) []plyV
 			v = newPlyView(pos, p.Move)
 		}
 		v.Comment = strings.TrimSpace(commentCommand.ReplaceAllString(p.Comment, ""))
-		v.Doubtful = doubtMark.MatchString(v.Comment)
+		v.Doubtful = chinese.MarksDoubt(v.Comment)
 		for _, variation := range p.Variations {
 			v.Variations = append(v.Variations, newLineView(pos, variation.Plies, lang))
 		}

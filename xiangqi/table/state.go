@@ -3,9 +3,9 @@ package table
 import (
 	"cmp"
 	"image"
-	"strings"
 	"time"
 
+	"github.com/crescent/crescent/internal/chinese"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/robot"
@@ -100,7 +100,7 @@ func doubtful(g *record.Game) (plies []int) {
 		if ply.Setup != nil {
 			continue
 		}
-		if n++; strings.Contains(ply.Comment, "Doubtful:") {
+		if n++; chinese.MarksDoubt(ply.Comment) {
 			plies = append(plies, n)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/chinese"
 	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -219,6 +221,19 @@ func TestResultGoesToTheLastGamePlayedThoughTheNextIsSetUp(t *testing.T) {
 	if len(first.Plies) != 8 || first.Result != record.BlackWins || first.Tags.Get("Red") != "" ||
 		moves(second) != "b2e2" || second.Result != record.Unknown || second.Tags.Get("Red") != "Lin" {
 		t.Errorf("saved %+v and %+v", first, second)
+	}
+}
+
+func TestStateListsTheDoubtfulPliesOfAResumedGameInEitherLanguage(t *testing.T) {
+	const comment = "Doubtful: seen with 70% confidence."
+	path := filepath.Join(t.TempDir(), "game.pgn")
+	pgn := fmt.Sprintf("1. h2e2 {%s} h9g7 {A comment.} 2. h0g2 {%s} *\n", comment, chinese.TranslateComment(comment))
+	if err := os.WriteFile(path, []byte(pgn), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, newScene(), table.Options{Output: path, File: record.FileOptions{Resume: true}})
+	if got := s.table.State().Doubtful; !slices.Equal(got, []int{1, 3}) {
+		t.Errorf("doubtful %v", got)
 	}
 }
 
