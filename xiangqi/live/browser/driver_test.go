@@ -66,7 +66,12 @@ type tab struct {
 const prelude = `
 	window.spoken = [];
 	speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
-	window.$ = (selector) => [...document.querySelectorAll(selector)].find((e) => e.checkVisibility());`
+	window.$ = (selector) => [...document.querySelectorAll(selector)].find((e) => e.checkVisibility());
+	addEventListener('click', (event) => {
+		if (!event.isTrusted || aim.hit || (aim.hit = Boolean(event.target.closest(aim.selector)))) return;
+		event.stopImmediatePropagation();
+		event.preventDefault();
+	}, { capture: true });`
 
 func (d *device) open(t *testing.T, address string) *tab {
 	ctx, closeTab := chromedp.NewContext(d.ctx)
@@ -153,20 +158,32 @@ func (p *tab) shows(fen string) {
 }
 
 // tap presses the middle of each element in turn, once it is visible, enabled and under nothing else.
+// If the layout shifts between the aim and the click, the page does not get that click, and it aims again.
 func (p *tab) tap(selectors ...string) {
 	p.t.Helper()
 	for _, selector := range selectors {
-		p.await(`(() => {
-			const e = $(%q);
-			if (!e || e.disabled) return false;
-			e.scrollIntoView({ block: 'center' });
-			const box = e.getBoundingClientRect();
-			window.aim = [box.x + box.width / 2, box.y + box.height / 2];
-			return e.contains(document.elementFromPoint(...aim));
-		})()`, selector)
-		aim := run(p, chromedp.Evaluate[[2]float64]("aim"))
-		p.do(chromedp.MouseClickXY(aim[0], aim[1]))
+		const attempts = 5
+		for i := 1; !p.hits(selector); i++ {
+			if i == attempts {
+				p.t.Fatalf("%d taps missed %s", attempts, selector)
+			}
+		}
 	}
+}
+
+func (p *tab) hits(selector string) bool {
+	p.t.Helper()
+	p.await(`(() => {
+		const e = $(%q);
+		if (!e || e.disabled) return false;
+		e.scrollIntoView({ block: 'center' });
+		const box = e.getBoundingClientRect();
+		window.aim = { selector: %[1]q, at: [box.x + box.width / 2, box.y + box.height / 2], hit: false };
+		return e.contains(document.elementFromPoint(...aim.at));
+	})()`, selector)
+	at := run(p, chromedp.Evaluate[[2]float64]("aim.at"))
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+	return run(p, chromedp.Evaluate[bool]("aim.hit"))
 }
 
 // play makes a move on the screen's board.
