@@ -39,6 +39,10 @@ func TestPage(t *testing.T) {
 			t.Run("position", d.asksAboutAPosition)
 			t.Run("records", d.reviewsAndTakesHome)
 			t.Run("share", d.showsTheRoom)
+			t.Run("faults", d.tellsOfAStalledSourceAndAFailedSave)
+			t.Run("illegal", d.keepsAnIllegalMove)
+			t.Run("aside", d.followsPlayersGoingOverAGame)
+			t.Run("misplaced", d.tellsOfAMisplacedReply)
 		})
 	}
 }
@@ -308,10 +312,12 @@ const evening = `[Event "周五棋会"]
 1. h2e2 h9g7 2. h0g2 i9h9 3. i0h0 b9c7 4. c3c4 g6g5 5. h0h6 h7i7 6. h6g6 i7i8 *
 `
 
+const secondGame = "h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7 h6g6 i7i8"
+
 // Its screenshot on the desktop is docs/images/page.png.
 func (d *device) resumesASavedGame(t *testing.T) {
 	s := newScene()
-	s.Play(strings.Fields("h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7 h6g6 i7i8")...)
+	s.Play(strings.Fields(secondGame)...)
 	film(t, d.camera, s)
 	p := d.open(t, openClub(t, evening, live.Options{}).address)
 	p.tap("#use-camera", "#wxf")

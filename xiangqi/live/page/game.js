@@ -124,6 +124,7 @@ function status(game, { ply, fen }, live) {
   const better = cursor?.mistake?.better.line[0];
   if (cursor?.correcting) return { headline, detail: t.correctHint, tone: 'warning' };
   if (better) return { headline, detail: t.better(written(better)), tone: 'good' };
+  if (live && view.source.state === 'stalled') return { headline, detail: t.stalled, tone: 'warning' };
   if (live && view.trouble && view.source.state === 'running') {
     return { headline, detail: t.troubles[view.trouble.kind] ?? view.trouble.reason, tone: 'warning' };
   }
