@@ -239,16 +239,13 @@ func (t *Table) Close() error {
 	t.closed.Store(true)
 	t.stopHeart()
 	err := t.flush(context.Background()) // without a picture the engine is not asked
+	t.tell(t.refresh()...)
 	if !t.State().Started && !t.quit.Load() {
 		if t.heart.frames.Load() > 0 {
 			err = fmt.Errorf("%w: %s", ErrNoGame, cmp.Or(t.tally.lastTrouble, "no board was found"))
 		}
-		if t.edited {
-			t.tell(t.refresh()...) // a save that failed is tried again
-		}
 		return cmp.Or(t.output.err, err)
 	}
-	t.tell(t.refresh()...)
 	s := t.State()
 	s.describe(s.games[len(s.games)-1], len(s.games))
 	e := s.event(EventEnd, "")
