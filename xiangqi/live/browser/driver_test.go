@@ -63,12 +63,15 @@ type tab struct {
 }
 
 // prelude runs before the page's scripts. Headless Chromium has no voices, so it notes what would be spoken.
+// It also keeps from the page a click that misses what [tab.tap] aimed at.
 const prelude = `
 	window.spoken = [];
 	speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
 	window.$ = (selector) => [...document.querySelectorAll(selector)].find((e) => e.checkVisibility());
 	addEventListener('click', (event) => {
-		if (!event.isTrusted || aim.hit || (aim.hit = Boolean(event.target.closest(aim.selector)))) return;
+		if (!event.isTrusted) return;
+		aim.hit ||= Boolean(event.target.closest(aim.selector));
+		if (aim.hit) return;
 		event.stopImmediatePropagation();
 		event.preventDefault();
 	}, { capture: true });`
