@@ -14,7 +14,7 @@ const module = "github.com/crescent/crescent"
 // floors orders the packages as docs/architecture.md does: each imports only those before its own floor.
 // A folder stands for the packages below it too, unless they are listed themselves.
 var floors = [][]string{
-	{"internal/kernel", "internal/glyph", "internal/atomicfile", "internal/chinese"},
+	{"internal/kernel", "internal/parallel", "internal/glyph", "internal/atomicfile", "internal/chinese"},
 	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/glyph/fontfile"},
 	{"internal/lines", "internal/paint"},
 	{"morph", "frame", "xiangqi"},
