@@ -14,6 +14,7 @@ const module = "github.com/crescent/crescent"
 // floors orders the packages as docs/architecture.md does: each imports only those before its own floor.
 // A folder stands for the packages below it too, unless they are listed themselves.
 var floors = [][]string{
+	{"internal/msg"},
 	{"internal/kernel", "internal/parallel", "internal/glyph", "internal/atomicfile", "internal/chinese"},
 	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/glyph/fontfile"},
 	{"internal/lines", "internal/paint"},
@@ -74,7 +75,7 @@ func TestImportsKeepToTheFloors(t *testing.T) {
 		for _, path := range p.Imports {
 			own, ours := strings.CutPrefix(path, module+"/")
 			switch {
-			case dir == "xiangqi" && strings.Contains(path, "."):
+			case dir == "xiangqi" && strings.Contains(path, ".") && own != "internal/msg":
 				t.Errorf("the rules import %s, which is not in the standard library", path)
 			case slices.Contains(rulePackages, dir) && (path == "image" || slices.Contains(imagePackages, own)):
 				t.Errorf("%s knows of pixels through %s", dir, own)

@@ -4,22 +4,23 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The errors of this package wrap one of these, or an error of the system.
 var (
 	// ErrFormat reports data that is not in a format this package reads.
-	ErrFormat = errors.New("not a readable picture")
+	ErrFormat = msg.New("not a readable picture")
 	// ErrCorrupt reports a picture that is cut off or damaged.
-	ErrCorrupt = errors.New("damaged picture")
+	ErrCorrupt = msg.New("damaged picture")
 	// ErrTooLarge reports a picture beyond the [Limits].
-	ErrTooLarge = errors.New("picture too large")
+	ErrTooLarge = msg.New("picture too large")
 )
 
 // Limits bound one picture. Anything larger is refused with [ErrTooLarge]
@@ -61,17 +62,17 @@ func (l Limits) orPixels(n int64) Limits {
 
 func (l Limits) checkSize(w, h int) error {
 	if w <= 0 || h <= 0 {
-		return fmt.Errorf("%w: its size is %d×%d", ErrCorrupt, w, h)
+		return msg.Errorf("%w: its size is %d×%d", ErrCorrupt, w, h)
 	}
 	if int64(w) > l.MaxPixels/int64(h) {
-		return fmt.Errorf("%w: %d×%d is over the limit of %g megapixels", ErrTooLarge, w, h, float64(l.MaxPixels)/1e6)
+		return msg.Errorf("%w: %d×%d is over the limit of %g megapixels", ErrTooLarge, w, h, float64(l.MaxPixels)/1e6)
 	}
 	return nil
 }
 
 func (l Limits) checkBytes(n int64) error {
 	if n > l.MaxBytes {
-		return fmt.Errorf("%w: its data is over the limit of %.4g MiB", ErrTooLarge, float64(l.MaxBytes)/(1<<20))
+		return msg.Errorf("%w: its data is over the limit of %.4g MiB", ErrTooLarge, float64(l.MaxBytes)/(1<<20))
 	}
 	return nil
 }
@@ -95,7 +96,7 @@ func fromFile[T any](path string, decode func(io.Reader) (T, error)) (picture T,
 	defer f.Close() //nolint:errcheck // only read
 	picture, err = decode(f)
 	if err != nil && !errors.As(err, new(*fs.PathError)) {
-		err = fmt.Errorf("%s: %w", path, err)
+		err = msg.Errorf("%s: %w", path, err)
 	}
 	return picture, err
 }
@@ -185,7 +186,7 @@ func (f *format) picture(data []byte, lim Limits) (image.Image, error) {
 	}
 	// Such an index makes At panic, in whichever goroutine calls it.
 	if p, ok := img.(*image.Paletted); ok && int(slices.Max(p.Pix)) >= len(p.Palette) {
-		return nil, explain(f.name, errors.New("a pixel names a colour that the palette lacks"))
+		return nil, explain(f.name, msg.New("a pixel names a colour that the palette lacks"))
 	}
 	if f.exif == nil {
 		return img, nil

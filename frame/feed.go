@@ -2,12 +2,12 @@ package frame
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"sync"
 	"time"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A packet is a frame on its way from the source's goroutine to the caller's.
@@ -95,9 +95,9 @@ func (f *feed) run(ctx context.Context, source string, yield func(Frame) bool) e
 				return nil
 			}
 			if p.finish(); p.err != nil {
-				f.opts.Warn(fmt.Errorf("skipped frame %d: %w", p.Index, p.err))
+				f.opts.Warn(msg.Errorf("skipped frame %d: %w", p.Index, p.err))
 				if empty != nil {
-					empty = fmt.Errorf("%w: %w", ErrNoFrames, p.err)
+					empty = msg.Errorf("%w: %w", ErrNoFrames, p.err)
 				}
 			} else if empty = nil; !yield(p.Frame) {
 				return nil
@@ -119,7 +119,7 @@ func (f *feed) send(ctx context.Context, p *packet) error {
 	f.sent++
 	switch {
 	case f.live && p.err != nil:
-		f.warn(fmt.Errorf("skipped frame %d: %w", p.Index, p.err))
+		f.warn(msg.Errorf("skipped frame %d: %w", p.Index, p.err))
 		return ctx.Err()
 	case f.live:
 		f.sendLive(p)

@@ -3,7 +3,6 @@ package frame
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os/exec"
@@ -11,10 +10,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // ErrNoFFmpeg reports a source that needs ffmpeg where there is none.
-var ErrNoFFmpeg = errors.New("ffmpeg was not found")
+var ErrNoFFmpeg = msg.New("ffmpeg was not found")
 
 // cameraInput returns ffmpeg's input arguments if source names a camera.
 func cameraInput(source string) ([]string, bool) {
@@ -94,7 +95,7 @@ func (f *feed) runFFmpeg(ctx context.Context, in ffmpegInput, args []string) err
 		return err
 	}
 	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w, and this source needs it: install it with \"apt install ffmpeg\", \"brew install ffmpeg\" or "+
+		return msg.Errorf("%w, and this source needs it: install it with \"apt install ffmpeg\", \"brew install ffmpeg\" or "+
 			"\"winget install ffmpeg\", or from https://ffmpeg.org (photos, GIF, Y4M and MJPEG work without it)", ErrNoFFmpeg)
 	} else if err != nil {
 		return err
@@ -125,11 +126,11 @@ func (f *feed) runFFmpeg(ctx context.Context, in ffmpegInput, args []string) err
 	case len(unread) > 0:
 		return <-unread
 	case failure != nil && reason != "":
-		return fmt.Errorf("ffmpeg cannot read it: %s", reason)
+		return msg.Errorf("ffmpeg cannot read it: %s", reason)
 	case failure != nil:
-		return fmt.Errorf("ffmpeg: %w", failure)
+		return msg.Errorf("ffmpeg: %w", failure)
 	case in.remote && b.missing() > 0 && reason != "":
-		return fmt.Errorf("the video broke off at %v of %v: %s", b.last.time.Round(time.Second), b.last.length.Round(time.Second), reason)
+		return msg.Errorf("the video broke off at %v of %v: %s", b.last.time.Round(time.Second), b.last.length.Round(time.Second), reason)
 	case b.last.length > 0 && b.missing() == 0 && b.last.time <= b.last.length+lengthSlack:
 		f.live = false // it was a recording, and has been played to its end
 	}

@@ -2,11 +2,12 @@ package frame
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // logTimes is the filter that makes ffmpeg log each frame's time in microseconds, just
@@ -53,7 +54,7 @@ func (f *feed) readLog(r io.Reader, stamps chan<- stamp) string {
 			reason := strings.TrimSuffix(m[1]+m[2], ".")
 			reasons = append(reasons[max(0, len(reasons)-2):], reason)
 			if decoding {
-				f.warn(fmt.Errorf("ffmpeg: %s", reason))
+				f.warn(msg.Errorf("ffmpeg: %s", reason))
 			}
 		}
 	}

@@ -3,12 +3,13 @@ package frame
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // isPhotoName includes the formats that only earn advice on converting them, so
@@ -39,7 +40,7 @@ func (f *feed) folder(ctx context.Context, dir string) error {
 		}
 	}
 	if len(paths) == 0 {
-		return fmt.Errorf("%w: the folder holds no photos", ErrNoFrames)
+		return msg.Errorf("%w: the folder holds no photos", ErrNoFrames)
 	}
 	slices.SortStableFunc(paths, naturalOrder)
 	for i, path := range paths {

@@ -3,7 +3,6 @@ package frame
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"image/jpeg"
@@ -11,6 +10,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A format is one kind of picture file. The functions after decode may be nil.
@@ -55,19 +56,19 @@ func identify(head []byte) (*format, error) {
 	foreign := foreignFormatOf(head)
 	// Decoders of HEIC tend to claim every file that starts as MP4 does.
 	if foreign == nil && isVideo(head) {
-		return nil, fmt.Errorf("%w: it is a video; save one frame, for example with: ffmpeg -i video.mp4 -frames:v 1 photo.jpg", ErrFormat)
+		return nil, msg.Errorf("%w: it is a video; save one frame, for example with: ffmpeg -i video.mp4 -frames:v 1 photo.jpg", ErrFormat)
 	}
 	if f := registeredFormat(head); f != nil {
 		return f, nil
 	}
 	switch {
 	case len(head) == 0:
-		return nil, fmt.Errorf("%w: the file is empty", ErrFormat)
+		return nil, msg.Errorf("%w: the file is empty", ErrFormat)
 	case foreign != nil:
-		return nil, fmt.Errorf("%w: %s is not supported; convert it, for example with ImageMagick: magick photo.%s photo.jpg",
+		return nil, msg.Errorf("%w: %s is not supported; convert it, for example with ImageMagick: magick photo.%s photo.jpg",
 			ErrFormat, foreign.name, foreign.extension)
 	}
-	return nil, fmt.Errorf("%w: it is not a JPEG, PNG, GIF, BMP, TIFF, WebP or Netpbm image", ErrFormat)
+	return nil, msg.Errorf("%w: it is not a JPEG, PNG, GIF, BMP, TIFF, WebP or Netpbm image", ErrFormat)
 }
 
 // registeredFormat returns the format that the program has registered with package
@@ -159,16 +160,16 @@ func (e unsupportedError) Error() string { return string(e) }
 
 // explain turns the complaint of a format's decoder into one of this package's errors.
 func explain(format string, err error) error {
-	const advice = "save it again as an ordinary JPEG or PNG, for example with ImageMagick"
+	const advice = msg.Key("save it again as an ordinary JPEG or PNG, for example with ImageMagick")
 	switch {
 	case errors.As(err, new(unsupportedError)):
-		return fmt.Errorf("%w: %s with %w is not supported; %s", ErrFormat, format, err, advice)
+		return msg.Errorf("%w: %s with %w is not supported; %s", ErrFormat, format, err, advice)
 	case errors.As(err, new(jpeg.UnsupportedError)), errors.As(err, new(png.UnsupportedError)):
-		return fmt.Errorf("%w: %w; %s", ErrFormat, err, advice)
+		return msg.Errorf("%w: %w; %s", ErrFormat, err, advice)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF),
 		// Several decoders keep only the text of these.
 		strings.HasSuffix(err.Error(), "EOF"), strings.Contains(err.Error(), "not enough"), strings.Contains(err.Error(), "riff: short"):
-		return fmt.Errorf("%w: the %s data is cut off", ErrCorrupt, format)
+		return msg.Errorf("%w: the %s data is cut off", ErrCorrupt, format)
 	}
-	return fmt.Errorf("%w: %w", ErrCorrupt, err)
+	return msg.Errorf("%w: %w", ErrCorrupt, err)
 }

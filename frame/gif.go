@@ -5,13 +5,14 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"image/gif"
 	"io"
 	"slices"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The bytes that introduce the blocks of a GIF.
@@ -67,7 +68,7 @@ func (f *feed) gif(ctx context.Context, in *input) error {
 		}
 		g, err := gif.DecodeAll(bytes.NewReader(file))
 		if err != nil {
-			if err := f.skip(ctx, fmt.Errorf("%w: %w", ErrCorrupt, err)); err != nil {
+			if err := f.skip(ctx, msg.Errorf("%w: %w", ErrCorrupt, err)); err != nil {
 				return err
 			}
 			continue
@@ -99,7 +100,7 @@ func (f *feed) gif(ctx context.Context, in *input) error {
 	}
 }
 
-var errGIFCutOff = fmt.Errorf("%w: the GIF data is cut off", ErrCorrupt)
+var errGIFCutOff = msg.Errorf("%w: the GIF data is cut off", ErrCorrupt)
 
 // A gifSplitter cuts an animation into files of one frame each. After a failure
 // its reads yield zeros, which end every loop.
@@ -174,7 +175,7 @@ func (s *gifSplitter) next() ([]byte, error) {
 			s.readSubBlocks()
 			return append(s.file, gifTrailer), noEOF(s.err)
 		default:
-			return nil, fmt.Errorf("%w: unknown GIF block %#02x", ErrCorrupt, kind)
+			return nil, msg.Errorf("%w: unknown GIF block %#02x", ErrCorrupt, kind)
 		}
 	}
 }

@@ -2,13 +2,14 @@ package frame
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // hidden stands for a secret, as in [url.URL.Redacted].
@@ -138,5 +139,5 @@ func named(source string, err error) error {
 		path.Path = SourceName(source)
 		return path
 	}
-	return fmt.Errorf("%s: %w", SourceName(source), redact(source, err))
+	return msg.Errorf("%s: %w", SourceName(source), redact(source, err))
 }

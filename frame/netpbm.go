@@ -8,6 +8,8 @@ import (
 	"image"
 	"io"
 	"math"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A netpbmHeader describes a PBM, PGM or PPM picture, whose samples follow it
@@ -20,7 +22,7 @@ type netpbmHeader struct {
 	most     int // the value of white
 }
 
-var errNetpbm = errors.New("the Netpbm file holds something other than a number in range")
+var errNetpbm = msg.New("the Netpbm file holds something other than a number in range")
 
 func isNetpbm(head []byte) bool {
 	return len(head) >= 3 && head[0] == 'P' && '1' <= head[1] && head[1] <= '6' && (isSpace(head[2]) || head[2] == '#')

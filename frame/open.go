@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"iter"
@@ -13,10 +12,12 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // ErrNoFrames reports a source that ended without one readable frame.
-var ErrNoFrames = errors.New("no readable frames")
+var ErrNoFrames = msg.New("no readable frames")
 
 // A Frame is one picture of a source.
 type Frame struct {
@@ -191,7 +192,7 @@ func (f *feed) photo(ctx context.Context, in *input, kind *format, path string) 
 		return err
 	}
 	if kind.hasMore != nil && kind.hasMore(data) {
-		f.warn(fmt.Errorf("only the first picture of this %s is read; save the others as files in a folder, or as a video", kind.name))
+		f.warn(msg.Errorf("only the first picture of this %s is read; save the others as files in a folder, or as a video", kind.name))
 	}
 	return f.send(ctx, &packet{Frame: Frame{Image: img, Still: true, Name: path, Progress: 1}})
 }

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The ways in which a connection to a live source ends without a fault.
 var (
-	errSnapshot = errors.New("the URL serves one picture at a time")
-	errClosed   = errors.New("the stream ended")
+	errSnapshot = msg.New("the URL serves one picture at a time")
+	errClosed   = msg.New("the stream ended")
 )
 
 // slowStall multiplies [OpenOptions.Stall] where frames are rightly slow to come: while
@@ -42,12 +43,12 @@ func (f *feed) reconnect(ctx context.Context, source string, connect func(contex
 		case f.sent > before:
 			lost, pause, warned = time.Now(), firstPause, false
 		case time.Since(lost) > f.opts.Retry:
-			return fmt.Errorf("gave up after trying for %v: %w", f.opts.Retry, err)
+			return msg.Errorf("gave up after trying for %v: %w", f.opts.Retry, err)
 		default:
 			pause = min(2*pause, longestPause)
 		}
 		if !warned && !errors.Is(err, errSnapshot) {
-			f.warn(fmt.Errorf("%s: %w; connecting again", SourceName(source), err))
+			f.warn(msg.Errorf("%s: %w; connecting again", SourceName(source), err))
 			warned = true
 		}
 		select {
@@ -66,7 +67,7 @@ func (f *feed) watch(ctx context.Context, connect func(context.Context) error) e
 	defer f.watchdog.stop()
 	err := connect(ctx)
 	if ctx.Err() != nil {
-		return fmt.Errorf("no frame for %v", f.watchdog.limit)
+		return msg.Errorf("no frame for %v", f.watchdog.limit)
 	}
 	return err
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/hhrutter/tiff"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The TIFF decoder passes over some fields and misreads others, without an error.
@@ -218,7 +220,7 @@ func (p *tiffPage) normalize(original []byte) error {
 		p.set(p.counts, counts...)
 	}
 	if len(offsets) == 0 || len(counts) < len(offsets) {
-		return errors.New("the TIFF does not say where its pixels are")
+		return msg.New("the TIFF does not say where its pixels are")
 	}
 	// Blocks may share their data, but a file that does so throughout would cost
 	// time out of all proportion to its size.
@@ -232,7 +234,7 @@ func (p *tiffPage) normalize(original []byte) error {
 		end = min(end, int64(len(original))) // some writers overstate a last raw strip
 		counts[i] = uint32(end) - at
 		if budget -= int64(counts[i]); budget < 0 {
-			return errors.New("the TIFF's strips overlap")
+			return msg.New("the TIFF's strips overlap")
 		}
 		blocks[i] = p.file[at:end]
 		if p.value(tagFillOrder, 1) == 2 && !p.isJPEG() {

@@ -1,10 +1,11 @@
 package frame
 
 import (
-	"errors"
 	"image"
 	"image/color"
 	"slices"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The layouts in this file are decoded as grey pictures of their raw samples,
@@ -109,7 +110,7 @@ func (p *tiffPage) decodePlanar() (image.Image, error) {
 	offsets, counts := p.values(p.offsets), p.values(p.counts)
 	n := len(offsets) / p.samples
 	if n*p.samples != len(offsets) {
-		return nil, errors.New("the TIFF's planes differ in size")
+		return nil, msg.New("the TIFF's planes differ in size")
 	}
 	planes := make([][]uint8, p.samples)
 	for i := range planes {

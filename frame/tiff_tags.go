@@ -2,10 +2,11 @@ package frame
 
 import (
 	"encoding/binary"
-	"errors"
 	"io"
 	"maps"
 	"slices"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A tiffTag names a field of a TIFF directory, by its number in TIFF 6.0.
@@ -70,7 +71,7 @@ func readTIFFDirectory(file []byte) (tiffDirectory, error) {
 	case hasMagic(file, "MM\x00*"):
 		d.order = binary.BigEndian
 	case !hasMagic(file, "II*\x00"):
-		return d, errors.New("no TIFF header")
+		return d, msg.New("no TIFF header")
 	}
 	start := int64(d.order.Uint32(file[4:]))
 	if start+2 > int64(len(file)) {

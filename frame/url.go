@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"net/http"
@@ -14,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/icholy/digest"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // url sends the frames of a network camera, or of a file on a server.
@@ -40,7 +41,7 @@ func newClient(address string) *http.Client {
 			Username: u.User.Username(), Password: password, Transport: transport,
 			Digest: func(r *http.Request, c *digest.Challenge, o digest.Options) (*digest.Credentials, error) {
 				if r.URL.Hostname() != u.Hostname() {
-					return nil, errors.New("the address leads to another host, which wants a login of its own")
+					return nil, msg.New("the address leads to another host, which wants a login of its own")
 				}
 				return digest.Digest(c, o)
 			},
@@ -70,14 +71,14 @@ func (f *feed) get(ctx context.Context, client *http.Client, address string) err
 	switch response.StatusCode {
 	case http.StatusOK:
 	case http.StatusUnauthorized:
-		return fmt.Errorf("the server answered %s; check the user and password, which go before the host as USER:PASSWORD@", response.Status)
+		return msg.Errorf("the server answered %s; check the user and password, which go before the host as USER:PASSWORD@", response.Status)
 	default:
-		return fmt.Errorf("the server answered %s", response.Status)
+		return msg.Errorf("the server answered %s", response.Status)
 	}
 	body := readerFunc(func(p []byte) (int, error) {
 		n, err := response.Body.Read(p)
 		if errors.Is(err, io.ErrUnexpectedEOF) {
-			err = errors.New("the connection broke") // the readers would blame the data
+			err = msg.New("the connection broke") // the readers would blame the data
 		}
 		return n, err
 	})
@@ -120,7 +121,7 @@ func (f *feed) answer(ctx context.Context, a answer) error {
 	case foreignFormatOf(head) != nil:
 		return notPicture
 	case strings.HasPrefix(stated, "text/html") && strings.HasPrefix(sniffed, "text/"), strings.HasPrefix(sniffed, "text/html"):
-		return fmt.Errorf("%w: this is a web page; give the address of its stream, which often ends in /video or :81/stream", ErrFormat)
+		return msg.Errorf("%w: this is a web page; give the address of its stream, which often ends in /video or :81/stream", ErrFormat)
 	case !strings.HasPrefix(sniffed, "text/"):
 		f.live = !isFile
 		return f.videoAnswer(ctx, a, head)
@@ -131,7 +132,7 @@ func (f *feed) answer(ctx context.Context, a answer) error {
 	case err != nil:
 		return err
 	case f.sent == before:
-		return fmt.Errorf("%w: the answer holds no picture or video", ErrNoFrames)
+		return msg.Errorf("%w: the answer holds no picture or video", ErrNoFrames)
 	case f.live && f.sent == before+1 && sniffed == "image/jpeg":
 		return errSnapshot
 	}

@@ -3,13 +3,14 @@ package frame
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"image"
 	"image/draw"
 	"io"
 	"slices"
 
 	"golang.org/x/image/webp"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 const webpHeaderSize = 12
@@ -54,7 +55,7 @@ func decodeWebP(data []byte) (image.Image, error) {
 	place := image.Rect(0, 0, number(2)+1, number(3)+1).Add(image.Pt(2*number(0), 2*number(1)))
 	whole := image.Rect(0, 0, canvas.Width, canvas.Height)
 	if !place.In(whole) {
-		return nil, errors.New("the WebP's first frame lies outside its canvas")
+		return nil, msg.New("the WebP's first frame lies outside its canvas")
 	}
 
 	// Its chunks make a still picture under a header with their size.

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 const (
@@ -46,13 +48,13 @@ func parseY4MHeader(line string, lim Limits) (y4mHeader, error) {
 			}
 		case 'C':
 			if !h.setColour(value) {
-				return h, fmt.Errorf("%w: Y4M colour space %q is not supported", ErrFormat, value)
+				return h, msg.Errorf("%w: Y4M colour space %q is not supported", ErrFormat, value)
 			}
 		case 'X':
 			h.fullRange = h.fullRange || value == "COLORRANGE=FULL"
 		}
 		if err != nil {
-			return h, fmt.Errorf("%w: bad field %.40q in the Y4M header", ErrCorrupt, field)
+			return h, msg.Errorf("%w: bad field %.40q in the Y4M header", ErrCorrupt, field)
 		}
 	}
 	if err := lim.checkSize(h.size.X, h.size.Y); err != nil {
@@ -128,7 +130,7 @@ func (h *y4mHeader) image(pix []byte, matrix *colourMatrix) image.Image {
 func (f *feed) y4m(ctx context.Context, in *input, b *playback) error {
 	line, err := in.ReadSlice('\n')
 	if errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull) {
-		return fmt.Errorf("%w: the Y4M header has no end", ErrCorrupt)
+		return msg.Errorf("%w: the Y4M header has no end", ErrCorrupt)
 	} else if err != nil {
 		return err
 	}
@@ -166,7 +168,7 @@ func (f *feed) y4m(ctx context.Context, in *input, b *playback) error {
 	}
 }
 
-var errY4MCutOff = fmt.Errorf("%w: the Y4M data is cut off", ErrCorrupt)
+var errY4MCutOff = msg.Errorf("%w: the Y4M data is cut off", ErrCorrupt)
 
 // nextY4M returns the bytes of the next whole frame, and skips any others.
 func (f *feed) nextY4M(ctx context.Context, in *input, pool bufferPool, size int) ([]byte, error) {
@@ -175,7 +177,7 @@ func (f *feed) nextY4M(ctx context.Context, in *input, pool bufferPool, size int
 		return nil, err
 	}
 	if !hasMagic(line, y4mMarker+"\n", y4mMarker+" ") {
-		if err := f.skip(ctx, fmt.Errorf("%w: the Y4M frame marker is missing", ErrCorrupt)); err != nil {
+		if err := f.skip(ctx, msg.Errorf("%w: the Y4M frame marker is missing", ErrCorrupt)); err != nil {
 			return nil, err
 		}
 		if err := skipPast(in.Reader, y4mMarker+"\n"); err != nil {

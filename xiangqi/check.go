@@ -1,6 +1,10 @@
 package xiangqi
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/crescent/crescent/internal/msg"
+)
 
 // A Rule is a reason for which a move is illegal.
 type Rule uint8
@@ -57,8 +61,11 @@ type IllegalMoveError struct {
 	Rule Rule
 }
 
-func (e *IllegalMoveError) Error() string {
-	return fmt.Sprintf("illegal move %v: %v", e.Move, e.Rule)
+func (e *IllegalMoveError) Error() string { return msg.English(e) }
+
+// Message returns the format and the operands of the error's text, so that it can be translated.
+func (e *IllegalMoveError) Message() (key string, args []any) {
+	return msg.Textf("illegal move %v: %v", e.Move, e.Rule).Message()
 }
 
 // Check returns nil if m is legal, and otherwise an [*IllegalMoveError].

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // ParseFEN reads a position in Forsyth-Edwards notation. It accepts H and E for
@@ -44,7 +46,7 @@ func ParseFEN(s string) (Position, error) {
 }
 
 func badFEN(format string, args ...any) error {
-	return fmt.Errorf("%w FEN: %s", ErrSyntax, fmt.Sprintf(format, args...))
+	return msg.Errorf("%w FEN: %s", ErrSyntax, msg.Textf(format, args...))
 }
 
 func (p *Position) parseBoard(s string) error {

@@ -1,6 +1,10 @@
 package xiangqi
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/crescent/crescent/internal/msg"
+)
 
 // A Result says who won.
 type Result uint8
@@ -71,17 +75,20 @@ type Outcome struct {
 func (o Outcome) Over() bool { return o.Result != Ongoing }
 
 // String returns a phrase such as "red wins by checkmate".
-func (o Outcome) String() string {
+func (o Outcome) String() string { return msg.English(o) }
+
+// Message returns the format and the operands of the phrase, so that it can be translated.
+func (o Outcome) Message() (key string, args []any) {
 	winner, won := o.Result.Winner()
 	switch {
 	case won && (o.Reason == PerpetualCheck || o.Reason == PerpetualChase):
-		return fmt.Sprintf("%v loses by %v", winner.Other(), o.Reason)
+		return msg.Textf("%v loses by %v", winner.Other(), o.Reason).Message()
 	case won:
-		return fmt.Sprintf("%v wins by %v", winner, o.Reason)
+		return msg.Textf("%v wins by %v", winner, o.Reason).Message()
 	case o.Over():
-		return fmt.Sprintf("draw by %v", o.Reason)
+		return msg.Textf("draw by %v", o.Reason).Message()
 	}
-	return "in progress"
+	return msg.Textf("in progress").Message()
 }
 
 func loss(loser Side, reason Reason) Outcome {

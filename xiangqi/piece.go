@@ -1,8 +1,9 @@
 package xiangqi
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A Side is one of the two players.
@@ -36,7 +37,7 @@ func (s *Side) UnmarshalText(text []byte) error {
 	case "black":
 		*s = Black
 	default:
-		return fmt.Errorf("side %.20q is neither red nor black", text)
+		return msg.Errorf("side %.20q is neither red nor black", text)
 	}
 	return nil
 }
@@ -134,7 +135,7 @@ func (p Piece) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 // UnmarshalText accepts a FEN letter, or "." for NoPiece.
 func (p *Piece) UnmarshalText(text []byte) error {
 	if len(text) != 1 || text[0] != '.' && pieceOfLetter(text[0]) == NoPiece {
-		return fmt.Errorf("%.20q is not the letter of a piece", text)
+		return msg.Errorf("%.20q is not the letter of a piece", text)
 	}
 	*p = pieceOfLetter(text[0])
 	return nil

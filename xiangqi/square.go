@@ -1,9 +1,9 @@
 package xiangqi
 
 import (
-	"errors"
-	"fmt"
 	"math/bits"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The size of the board.
@@ -14,7 +14,7 @@ const (
 )
 
 // ErrSyntax is wrapped by every error for text that is not a point, a move or a FEN.
-var ErrSyntax = errors.New("malformed")
+var ErrSyntax = msg.New("malformed")
 
 // A Square is a point of the board: rank*9 + file, from 0 (a0) to 89 (i9).
 type Square uint8
@@ -33,7 +33,7 @@ func ParseSquare(s string) (Square, error) {
 	if sq := squareOfName(s); sq.valid() {
 		return sq, nil
 	}
-	return 0, fmt.Errorf("%w point %.20q: want a0 to i9", ErrSyntax, s)
+	return 0, msg.Errorf("%w point %.20q: want a0 to i9", ErrSyntax, s)
 }
 
 func squareOfName(s string) Square {
@@ -92,7 +92,7 @@ func ParseMove(s string) (Move, error) {
 			return m, nil
 		}
 	}
-	return Move{}, fmt.Errorf("%w move %.20q: want two points, such as h2e2", ErrSyntax, s)
+	return Move{}, msg.Errorf("%w move %.20q: want two points, such as h2e2", ErrSyntax, s)
 }
 
 // String returns the move in lower-case ICCS, such as "h2e2".

@@ -1,21 +1,19 @@
 package xiangqi
 
 import (
-	"errors"
-	"fmt"
-	"strings"
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // ErrUnreachable is wrapped by the error for a position that no game can reach.
-var ErrUnreachable = errors.New("no game reaches this position")
+var ErrUnreachable = msg.New("no game reaches this position")
 
 // Validate returns an error that wraps [ErrUnreachable] and names each fault: a
 // missing general, too many pieces of a kind, a piece where it cannot stand,
 // facing generals, or a check against the side that has just moved. It does not
 // search for the moves that would lead to p.
 func (p Position) Validate() error {
-	var faults []string
-	fault := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
+	var faults []msg.Text
+	fault := func(format string, args ...any) { faults = append(faults, msg.Textf(format, args...)) }
 
 	var counts [pieceLimit]int
 	for sq := range Square(NumSquares) {
@@ -24,9 +22,9 @@ func (p Position) Validate() error {
 		side := piece.Side()
 		switch {
 		case !piece.CanStand(sq):
-			fault("a %s cannot stand on %v", piece.Name(), sq)
+			fault("a %s cannot stand on %v", msg.Key(piece.Name()), sq)
 		case piece.Kind() == Soldier && sq.rankFrom(side) == 3 && p.board[reaches[sq].soldier[side][0]] == piece:
-			fault("two %ss share file %c before the river", piece.Name(), 'a'+sq.File())
+			fault("two %ss share file %c before the river", msg.Key(piece.Name()), 'a'+sq.File())
 		}
 	}
 	for side := Red; side <= Black; side++ {
@@ -48,5 +46,5 @@ func (p Position) Validate() error {
 	if faults == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %s", ErrUnreachable, strings.Join(faults, "; "))
+	return msg.Errorf("%w: %s", ErrUnreachable, msg.Join(faults, "; "))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/analysis"
 	"github.com/crescent/crescent/xiangqi/diagram"
@@ -71,7 +72,7 @@ type analyst struct {
 
 func (a *analyst) run(operand string) error {
 	if _, err := os.Lstat(a.output); err == nil && !a.force {
-		return fmt.Errorf("%s exists: add --force to overwrite it", a.output)
+		return msg.Errorf("%s exists: add --force to overwrite it", a.output)
 	}
 	if _, err := os.Stat(operand); err != nil && looksLikeFEN(operand) {
 		pos, err := xiangqi.ParseFEN(operand)
@@ -89,11 +90,11 @@ func (a *analyst) run(operand string) error {
 	if errors.Is(err, frame.ErrFormat) {
 		return a.games(name, data, err)
 	} else if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return msg.Errorf("%s: %w", name, err)
 	}
 	reading, err := a.read(&photo{reduced})
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return msg.Errorf("%s: %w", name, err)
 	}
 	return a.position(reading)
 }
@@ -136,7 +137,7 @@ func (a *analyst) position(reading vision.Reading) error {
 		return usagef("a position is written as a diagram, so -o must end in .png")
 	}
 	if err := pos.Validate(); err != nil {
-		return fmt.Errorf("%w; correct this FEN and analyze it: %s", err, pos.FEN())
+		return msg.Errorf("%w; correct this FEN and analyze it: %s", err, pos.FEN())
 	}
 	if err := a.engine.start(a.cmd); err != nil {
 		return err
@@ -163,9 +164,9 @@ func (a *analyst) games(name string, data []byte, noPicture error) error {
 		games = append(games, g)
 		switch wanted := a.game == 0 || a.game == len(games); {
 		case errors.Is(err, record.ErrFormat):
-			return fmt.Errorf("%s: %w; %w", name, noPicture, err)
+			return msg.Errorf("%s: %w; %w", name, noPicture, err)
 		case err != nil && wanted:
-			return fmt.Errorf("%s: %w", name, err)
+			return msg.Errorf("%s: %w", name, err)
 		}
 	}
 	first := 1
@@ -190,7 +191,7 @@ func (a *analyst) games(name string, data []byte, noPicture error) error {
 	for i, g := range games {
 		review, err := analysis.ReviewGame(a.cmd.Context(), a.engine.Engine, g, &analysis.ReviewOptions{Search: &a.engine.limits})
 		if err != nil {
-			return fmt.Errorf("game %d: %w", first+i, err)
+			return msg.Errorf("game %d: %w", first+i, err)
 		}
 		if err := a.printReview(first+i, g, review); err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -55,7 +56,7 @@ pieces or a camera that was moved.`,
 			// Several touches may follow one --touch.
 			for len(args) > 1 && c.touches != nil && strings.Contains(args[1], "=") {
 				if err := c.touches.Set(args[1]); err != nil {
-					return fmt.Errorf("--touch %s: %w", args[1], err)
+					return msg.Errorf("--touch %s: %w", args[1], err)
 				}
 				args = args[1:]
 			}
@@ -123,11 +124,11 @@ func (c *calibrator) run(path string) (*vision.Rig, error) {
 	path = frame.SourceName(path)
 	rig, err := c.calibrate(img, size)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, msg.Errorf("%s: %w", path, err)
 	}
 	if keepArm {
 		if old.Drift(rig.Board, img.Bounds()).Turned {
-			return nil, fmt.Errorf("%s: Red is at the other end than in %s, so its arm cannot be kept: give --touch again", path, c.board.rigPath)
+			return nil, msg.Errorf("%s: Red is at the other end than in %s, so its arm cannot be kept: give --touch again", path, c.board.rigPath)
 		}
 		rig.Arm = old.Arm
 	}
@@ -155,7 +156,7 @@ func (c *calibrator) checkOutput() error {
 	if old, err := os.Stat(c.board.rigPath); err == nil && os.SameFile(old, out) {
 		return nil
 	}
-	return fmt.Errorf("%s exists: add --force to overwrite it", c.output)
+	return msg.Errorf("%s exists: add --force to overwrite it", c.output)
 }
 
 func printRig(w io.Writer, rig *vision.Rig, path string) error {
@@ -184,14 +185,14 @@ func (f *touchesFlag) String() string { return "" }
 func (f *touchesFlag) Set(text string) error {
 	name, numbers, ok := strings.Cut(text, "=")
 	if !ok {
-		return errors.New("want a point and the arm's coordinates, such as e0=120.5,-3")
+		return msg.New("want a point and the arm's coordinates, such as e0=120.5,-3")
 	}
 	sq, err := xiangqi.ParseSquare(strings.TrimSpace(name))
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(*f, func(t vision.Touch) bool { return t.Square == sq }) {
-		return fmt.Errorf("%v is touched twice", sq)
+		return msg.Errorf("%v is touched twice", sq)
 	}
 	v, err := parseNumbers(numbers, 2, 2)
 	if err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -99,7 +99,7 @@ func (r *rectangleFlag) Set(text string) error {
 	w, errW := strconv.Atoi(width)
 	h, errH := strconv.Atoi(height)
 	if errW != nil || errH != nil || w < 1 || h < 1 {
-		return errors.New("want a width and a height of 1 or more, such as 2x20")
+		return msg.New("want a width and a height of 1 or more, such as 2x20")
 	}
 	r.X, r.Y = w, h
 	return nil

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
 )
@@ -102,7 +102,7 @@ func (c *converter) chooseFormat(asJSON bool) error {
 }
 
 // errNoGames keeps an existing output file.
-var errNoGames = errors.New("no game was read")
+var errNoGames = msg.New("no game was read")
 
 func (c *converter) run(files []string) error {
 	convertAll := func(put func(*record.Game) error) error {
@@ -145,7 +145,7 @@ func (c *converter) writeGame(w io.Writer, g *record.Game) error {
 	case c.to == "pgn":
 		return record.Write(w, []*record.Game{g}, &c.write)
 	case c.converted > 0:
-		return errors.New("an XQF file holds one game: for several, give a folder, as in --to xqf -o games/")
+		return msg.New("an XQF file holds one game: for several, give a folder, as in --to xqf -o games/")
 	}
 	return record.WriteXQF(w, g, &c.write)
 }
@@ -170,10 +170,10 @@ func (c *converter) convertFile(file string, put func(*record.Game) error) error
 	defer context.AfterFunc(c.cmd.Context(), closeInput)()
 	for g, err := range record.Read(in, &c.read) {
 		if c.cmd.Context().Err() != nil {
-			return errors.New("interrupted")
+			return msg.New("interrupted")
 		}
 		if err != nil {
-			c.fail(fmt.Errorf("%s: %w", name, err))
+			c.fail(msg.Errorf("%s: %w", name, err))
 			continue
 		}
 		for _, warning := range g.Warnings {
@@ -221,5 +221,5 @@ func (c *converter) outcome() error {
 		return c.fault
 	}
 	c.flushFault()
-	return fmt.Errorf("games converted: %d, not read: %d", c.converted, c.failed)
+	return msg.Errorf("games converted: %d, not read: %d", c.converted, c.failed)
 }

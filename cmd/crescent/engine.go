@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -92,7 +93,7 @@ func addToBook(book *engine.Book, path string, warnings io.Writer) error {
 			}
 			err = book.Add(game.Start, game.Moves(), results[game.Result])
 		} else if !errors.As(err, new(*record.Error)) {
-			return fmt.Errorf("%s: %w", path, err)
+			return msg.Errorf("%s: %w", path, err)
 		}
 		if err != nil {
 			fmt.Fprintf(warnings, "crescent: %s: left out of the book: %s\n", printable(path), printable(err.Error()))
@@ -101,7 +102,7 @@ func addToBook(book *engine.Book, path string, warnings io.Writer) error {
 		used = used || len(game.Plies) > 0
 	}
 	if !used {
-		return fmt.Errorf("%s: no game with moves for the book", path)
+		return msg.Errorf("%s: no game with moves for the book", path)
 	}
 	return nil
 }

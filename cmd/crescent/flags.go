@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -46,7 +47,7 @@ func (f *boardFlags) loadRig(cmd *cobra.Command, _ []string) (err error) {
 		return nil
 	}
 	if f.rig, err = vision.LoadRig(f.rigPath); err != nil {
-		return fmt.Errorf("--rig: %w", err)
+		return msg.Errorf("--rig: %w", err)
 	}
 	return nil
 }
@@ -64,7 +65,7 @@ func (f *boardFlags) board(img image.Image, known *xiangqi.Position) (vision.Boa
 func (f *boardFlags) locate(img image.Image, corners *[4]r2.Vec, known *xiangqi.Position) (vision.Board, error) {
 	if f.debugDir != "" {
 		if err := os.MkdirAll(f.debugDir, 0o777); err != nil {
-			return vision.Board{}, fmt.Errorf("--debug: %w", err)
+			return vision.Board{}, msg.Errorf("--debug: %w", err)
 		}
 	}
 	return f.rig.Locate(img, &vision.LocateOptions{Corners: corners, Near: f.near.point, Position: known, Debug: f.debug()})
@@ -198,13 +199,13 @@ func parseNumbers(text string, least, most int) ([]float64, error) {
 		if most > least {
 			want += " to " + strconv.Itoa(most)
 		}
-		return nil, fmt.Errorf("want %s numbers with commas between them, got %d", want, n)
+		return nil, msg.Errorf("want %s numbers with commas between them, got %d", want, n)
 	}
 	numbers := make([]float64, len(fields))
 	for i, field := range fields {
 		v, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
 		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-			return nil, fmt.Errorf("%q is not a finite number", field)
+			return nil, msg.Errorf("%q is not a finite number", field)
 		}
 		numbers[i] = v
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/internal/chinese"
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A langFlag is the value of --lang, which every command takes.
@@ -31,7 +31,7 @@ func (l *langFlag) Set(text string) error {
 	// A locale, such as zh-CN or zh_CN.UTF-8, counts as its language.
 	language, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "_", "-"), "-")
 	if language != "en" && language != "zh" {
-		return fmt.Errorf("unknown language %q: want en or zh", text)
+		return msg.Errorf("unknown language %q: want en or zh", text)
 	}
 	l.chinese = language == "zh"
 	return nil

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/spf13/cobra"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 func locateCommand() *cobra.Command {
@@ -29,7 +31,7 @@ i9 and a9, in the form that --corners takes. a0 is at Red's left hand. Given
 			}
 			board, err := flags.boardIn(photo, fen.given)
 			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
+				return msg.Errorf("%s: %w", args[0], err)
 			}
 			board = photo.fullBoard(board)
 			cell := board.Lattice().CellSize()

@@ -18,6 +18,8 @@ import (
 
 	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 func main() {
@@ -104,8 +106,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 // A usageError is a wrong call that only a command's body can notice.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
+	return usageError{msg.Errorf(format, args...)}
 }
 
 // version is the module version that the Go tool stamped into the binary.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -87,7 +88,7 @@ func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Im
 	options := vision.MeasureOptions{Intrinsics: f.intrinsics.value()}
 	if f.depth != "" {
 		if options.Depth, err = frame.Load(f.depth); err != nil {
-			return nil, fmt.Errorf("--depth: %w", err)
+			return nil, msg.Errorf("--depth: %w", err)
 		}
 	} else if size.PieceHeight == 0 {
 		fmt.Fprintln(notes, "crescent: note: without --piece-height or --depth, parallax is corrected for pieces of a usual height")
@@ -95,7 +96,7 @@ func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Im
 	rig.Size = size
 	measured, err := rig.Measure(board, img, reading, &options)
 	if errors.Is(err, vision.ErrDepth) {
-		err = fmt.Errorf("%s: %w", f.depth, err)
+		err = msg.Errorf("%s: %w", f.depth, err)
 	}
 	return measured, err
 }
@@ -149,7 +150,7 @@ func (f *numbersFlag) Set(text string) error {
 	}
 	for _, v := range values[:min(f.positive, len(values))] {
 		if v <= 0 {
-			return fmt.Errorf("%g is not positive", v)
+			return msg.Errorf("%g is not positive", v)
 		}
 	}
 	f.text, f.values = text, values

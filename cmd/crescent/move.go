@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -68,17 +69,17 @@ func (f *moveFlags) extract(beforePath, afterPath string) (pos xiangqi.Position,
 	}
 	board, err := f.board.boardIn(before, f.fen.position())
 	if err != nil {
-		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
+		return pos, result, msg.Errorf("%s: %w", beforePath, err)
 	}
 	if before.Factor == 1 {
 		if err := after.restore(); err != nil {
-			return pos, result, fmt.Errorf("%s: %w", afterPath, err)
+			return pos, result, msg.Errorf("%s: %w", afterPath, err)
 		}
 	}
 	if !f.fen.auto {
 		pos = *f.fen.position()
 	} else if reading, err := vision.Read(board, before.Image, &vision.ReadOptions{Set: f.board.rig.Set, Debug: f.board.debug()}); err != nil {
-		return pos, result, fmt.Errorf("%s: %w", beforePath, err)
+		return pos, result, msg.Errorf("%s: %w", beforePath, err)
 	} else {
 		pos = reading.Position
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -97,9 +98,9 @@ func (t *terminalGame) run(in io.Reader) error {
 		case errors.Is(err, io.EOF) && line == "":
 			return nil
 		case err != nil && !errors.Is(err, io.EOF):
-			return fmt.Errorf("standard input: %w", err)
+			return msg.Errorf("standard input: %w", err)
 		case len(line) > maxTypedLine:
-			t.complain(fmt.Errorf("the line is longer than %d bytes", maxTypedLine))
+			t.complain(msg.Errorf("the line is longer than %d bytes", maxTypedLine))
 			continue
 		}
 		if quit, err := t.obey(strings.TrimSpace(line)); quit || err != nil {
@@ -142,7 +143,7 @@ func (t *terminalGame) obey(line string) (quit bool, err error) {
 		t.undo()
 	default:
 		if t.over() {
-			t.complain(errors.New(`the game is over: type "undo", "save" or "quit"`))
+			t.complain(msg.New(`the game is over: type "undo", "save" or "quit"`))
 			return false, nil
 		}
 		return false, t.obeyInPlay(line, game)
@@ -167,7 +168,7 @@ func (t *terminalGame) obeyInPlay(line string, game *xiangqi.Game) error {
 	}
 	m, err := notation.Parse(pos, line, nil)
 	if errors.Is(err, notation.ErrMalformed) {
-		err = fmt.Errorf(`%w; type "help" for the commands`, err)
+		err = msg.Errorf(`%w; type "help" for the commands`, err)
 	}
 	if err != nil {
 		t.complain(err)
@@ -247,7 +248,7 @@ func (t *terminalGame) undo() {
 		keep--
 	}
 	if keep < 0 {
-		t.complain(errors.New("you have no move to take back"))
+		t.complain(msg.New("you have no move to take back"))
 		return
 	}
 	for game.Len() > keep {

@@ -2,9 +2,9 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/record"
 )
 
@@ -31,7 +31,7 @@ func (t *terminalGame) saveIn(file *record.File) error {
 		return nil
 	}
 	if err := file.Save([]*record.Game{t.record}); err != nil {
-		return fmt.Errorf("the record was not saved: %w", err)
+		return msg.Errorf("the record was not saved: %w", err)
 	}
 	return nil
 }
@@ -50,10 +50,10 @@ func (t *terminalGame) saveAs(path string) {
 		options := t.options
 		options.Resume, options.Overwrite, options.Notation = false, false, &t.style
 		if file, err = record.OpenFile(path, &options); errors.Is(err, fs.ErrExist) {
-			err = fmt.Errorf("%s exists: choose another name", path)
+			err = msg.Errorf("%s exists: choose another name", path)
 		}
 	} else if file == nil {
-		err = errors.New(`name a file, as in "save game.pgn"`)
+		err = msg.New(`name a file, as in "save game.pgn"`)
 	}
 	if err == nil {
 		err = t.saveIn(file)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -65,17 +66,17 @@ func (r *photoReader) run(cmd *cobra.Command, source string) error {
 	options := vision.ReadOptions{Set: r.flags.rig.Set, Debug: r.flags.debug()}
 	if r.learn != "" {
 		if options.Set, err = learnFrom(r.learn); err != nil {
-			return fmt.Errorf("--learn: %w", err)
+			return msg.Errorf("--learn: %w", err)
 		}
 	}
 	boards, err := r.boards(cmd, photo)
 	if err != nil {
-		return fmt.Errorf("%s: %w", frame.SourceName(source), err)
+		return msg.Errorf("%s: %w", frame.SourceName(source), err)
 	}
 	for i, board := range boards {
 		found := boardReading{board: photo.fullBoard(board)}
 		if found.Reading, err = vision.Read(board, photo.Image, &options); err != nil {
-			return fmt.Errorf("%s: %w", frame.SourceName(source), err)
+			return msg.Errorf("%s: %w", frame.SourceName(source), err)
 		}
 		if found.measured, err = r.sizes.measure(cmd.ErrOrStderr(), board, photo.Image, found.Reading, *r.flags.rig); err != nil {
 			return err
@@ -141,11 +142,11 @@ func learnFrom(path string) (*vision.PieceSet, error) {
 	start := xiangqi.Start()
 	board, err := vision.Locate(img, &vision.LocateOptions{Position: &start})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, msg.Errorf("%s: %w", path, err)
 	}
 	set, err := vision.Learn(board, img, nil)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, msg.Errorf("%s: %w", path, err)
 	}
 	return set, nil
 }

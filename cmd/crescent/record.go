@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/table"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -175,7 +175,7 @@ func (r *recorder) watch(source string, w watcher) error {
 	catchUp()
 	closeErr := w.Close()
 	if errors.Is(closeErr, table.ErrNoGame) {
-		closeErr = fmt.Errorf("%s: %w", frame.SourceName(source), closeErr)
+		closeErr = msg.Errorf("%s: %w", frame.SourceName(source), closeErr)
 	}
 	return cmp.Or(err, r.out.failure(), closeErr)
 }

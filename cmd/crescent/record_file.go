@@ -2,12 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/table"
@@ -47,10 +47,10 @@ func (f *gameFile) configure(o *table.Options) error {
 // explainOpen names the flags that would let an output be opened, and keeps any other cause to one line.
 func explainOpen(err error) error {
 	if path := new(fs.PathError); errors.Is(err, fs.ErrExist) && errors.As(err, &path) {
-		return fmt.Errorf("%s exists: add --resume to go on with it, or --force to overwrite it", path.Path)
+		return msg.Errorf("%s exists: add --resume to go on with it, or --force to overwrite it", path.Path)
 	}
 	first, _, _ := strings.Cut(err.Error(), "\n")
-	return errors.New(first)
+	return msg.New(first)
 }
 
 // parse reads the tags, and refuses flags that do not go together.

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/live"
 	"github.com/crescent/crescent/xiangqi/table"
@@ -156,7 +157,7 @@ func (s *pageServer) greet(opts *live.Options) {
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard
 		go func() { // some browsers return only when they are closed
 			if err := browser.OpenURL(s.network.localAddress); err != nil {
-				s.recorder.out.warn(fmt.Errorf("the browser could not be opened: %w", err))
+				s.recorder.out.warn(msg.Errorf("the browser could not be opened: %w", err))
 			}
 		}()
 	}

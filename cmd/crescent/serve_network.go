@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -19,6 +18,7 @@ import (
 	"github.com/skip2/go-qrcode"
 	"github.com/spf13/cobra"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/live"
 )
 
@@ -132,7 +132,7 @@ func lanHosts(given *net.TCPAddr) ([]string, error) {
 		}
 	}
 	if ips == nil {
-		return nil, errors.New("this computer is on no network: connect it to the same Wi-Fi as the phone")
+		return nil, msg.New("this computer is on no network: connect it to the same Wi-Fi as the phone")
 	}
 	return likeliestFirst(ips), nil
 }

@@ -14,6 +14,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // WriteFile replaces the file at path with data, as [Write] does.
@@ -37,7 +39,7 @@ func Write(path string, fill func(io.Writer) error) error {
 }
 
 // ErrChanged means that a file no longer holds what the caller expected.
-var ErrChanged = errors.New("changed by another program")
+var ErrChanged = msg.New("changed by another program")
 
 // Swap is like [WriteFile] if the file still holds old, and otherwise returns
 // [ErrChanged]. A missing file holds nothing. The comparison is the last step

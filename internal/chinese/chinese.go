@@ -1,168 +1,62 @@
-// Package chinese translates the project's English messages into simplified Chinese.
+// Package chinese prints the project's messages in simplified Chinese.
 //
-// The libraries format their errors, reasons and comments in English, and callers
-// wrap them in more. So a message is translated once it is finished, by finding the
-// format string that made it in messages.txt. What is not found stays in English.
+// The folder catalog has a JSON file for each package, which maps the keys of package msg to
+// Chinese. There every operand is a string, already formatted by the key's verb: write %s, or
+// %[2]s to choose one. A key that is in no file stays in English.
 package chinese
 
 import (
-	"cmp"
-	_ "embed"
+	"embed"
+	"encoding/json"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
+	"io/fs"
 	"sync"
-	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/message/catalog"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
-//go:embed messages.txt
-var messagesText string
+//go:embed catalog/*.json
+var files embed.FS
 
-// An entry is one format string with its translation.
-type entry struct {
-	english string
-	pattern *regexp.Regexp // has a group for each verb
-	chinese string
-	fixed   int // the length of english without its verbs
-	use     use
+// Printer returns a printer that speaks Chinese.
+func Printer() msg.Printer { return msg.Printer{Translate: translateKey} }
+
+func translateKey(key string, operands []any) (string, bool) {
+	text := printer().Sprintf(message.Key(key, ""), operands...)
+	return text, text != ""
 }
 
-// A use says where an entry applies. It is the prefix of the entry's line.
-type use string
-
-const (
-	clause  use = ""   // to any clause of a message
-	operand use = "~ " // only to an operand of another entry
-	comment use = "+ " // only to a sentence in a record's comment
-)
-
-var (
-	verb = regexp.MustCompile(`%[-+#\d.]*[a-zA-Z%]`)
-	// A translation has {1} for the first operand as it is, and <1> for its translation.
-	placeholder = regexp.MustCompile(`\{\d\}|<\d>`)
-	joint       = regexp.MustCompile(`: |; |\. `) // between wrapped errors, or sentences
-	sentence    = regexp.MustCompile(`[A-Z][^.]*\.`)
-
-	catalog = sync.OnceValue(func() []entry { return mustParse(messagesText) })
-)
-
-// mustParse returns the entries with the most specific first.
-func mustParse(text string) (entries []entry) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
+var printer = sync.OnceValue(func() *message.Printer {
+	b := catalog.NewBuilder()
+	for name, entries := range mustLoad() {
+		for key, text := range entries {
+			must(name, b.SetString(language.SimplifiedChinese, key, text))
 		}
-		u := use(line[:2])
-		if u != operand && u != comment {
-			u = clause
-		}
-		english, chinese, ok := strings.Cut(line[len(u):], " => ")
-		if !ok {
-			panic(fmt.Sprintf("chinese: no translation in %q", line))
-		}
-		entries = append(entries, entry{english, compile(english), chinese, len(verb.ReplaceAllString(english, "")), u})
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(b.fixed, a.fixed) })
-	return entries
+	return message.NewPrinter(language.SimplifiedChinese, message.Catalog(b))
+})
+
+// mustLoad returns the entries of each file by its name.
+func mustLoad() map[string]map[string]string {
+	names, err := fs.Glob(files, "catalog/*")
+	must("catalog", err)
+	all := map[string]map[string]string{}
+	for _, name := range names {
+		var entries map[string]string
+		data, err := files.ReadFile(name)
+		must(name, err)
+		must(name, json.Unmarshal(data, &entries))
+		all[name] = entries
+	}
+	return all
 }
 
-// compile returns the pattern of what a format string prints. It ignores case, for a clause may begin a sentence.
-func compile(format string) *regexp.Regexp {
-	var b strings.Builder
-	verbs := verb.FindAllString(format, -1)
-	for i, text := range verb.Split(format, -1) {
-		b.WriteString(regexp.QuoteMeta(text))
-		if i == len(verbs) {
-			break
-		}
-		switch v := verbs[i]; v[len(v)-1] {
-		case '%':
-			b.WriteString("%")
-		case 'd', 'f', 'g':
-			b.WriteString(`([-+]?\d[\d.e+-]*)`)
-		case 'q':
-			b.WriteString(`("(?:[^"\\]|\\.)*")`)
-		case 'v', 'c': // a word or a few, but no clause
-			b.WriteString(`([^:;,()]+?) *`)
-		case 's': // a name or a path, but no chain of errors
-			b.WriteString(`((?:[^:]|:\S)+?)`)
-		default:
-			b.WriteString(`(.+?)`)
-		}
+func must(name string, err error) {
+	if err != nil {
+		panic(fmt.Sprintf("chinese: %s: %v", name, err))
 	}
-	return regexp.MustCompile("(?i)^" + b.String() + "$")
-}
-
-// maxLine is the length beyond which a line is not one of ours, and not worth the search.
-const maxLine = 2048
-
-// Translate returns a message in Chinese, line by line. File names, quoted input and
-// other text of the user's within it stay as they are.
-func Translate(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if message := strings.TrimLeftFunc(line, unicode.IsSpace); len(line) <= maxLine {
-			lines[i] = line[:len(line)-len(message)] + translate(message, clause)
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// TranslateComment translates the sentences that the tracker wrote into a comment, and leaves a person's alone.
-func TranslateComment(text string) string {
-	return sentence.ReplaceAllStringFunc(text, func(english string) string {
-		chinese, _ := lookUp(english, comment)
-		return cmp.Or(chinese, english)
-	})
-}
-
-// MarksDoubt reports whether a comment holds the tracker's sentence on an unsure move, in English or translated.
-func MarksDoubt(text string) bool {
-	return strings.Contains(text, "Doubtful:") || strings.Contains(text, "存疑：")
-}
-
-// translate takes a message as a whole if it can, and otherwise as its first clause and the rest.
-func translate(message string, u use) string {
-	if message == "" {
-		return ""
-	}
-	if chinese, ok := lookUp(message, u); ok {
-		return chinese
-	}
-	if words, ok := strings.CutSuffix(message, "."); ok {
-		if chinese, ok := lookUp(words, u); ok {
-			return chinese + "。"
-		}
-	}
-	const mostJoints = 4 // a clause may itself hold some
-	joints := joint.FindAllStringIndex(message, mostJoints)
-	if joints == nil {
-		return message
-	}
-	for _, at := range slices.Backward(joints) {
-		head, tail, mark := message[:at[0]], message[at[1]:], message[at[0]:at[1]]
-		if chinese, ok := lookUp(head, clause); ok {
-			return chinese + map[string]string{": ": "：", "; ": "；", ". ": "。"}[mark] + translate(tail, clause)
-		}
-	}
-	rest := joints[0][1]
-	return message[:rest] + translate(message[rest:], clause)
-}
-
-func lookUp(message string, u use) (string, bool) {
-	for _, e := range catalog() {
-		if e.use != u && (e.use != clause || u == comment) {
-			continue
-		}
-		if operands := e.pattern.FindStringSubmatch(message); operands != nil {
-			return placeholder.ReplaceAllStringFunc(e.chinese, func(p string) string {
-				if p[0] == '<' {
-					return translate(operands[p[1]-'0'], operand)
-				}
-				return operands[p[1]-'0']
-			}), true
-		}
-	}
-	return "", false
 }

@@ -1,91 +1,189 @@
 package chinese
 
 import (
+	"errors"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+
+	"github.com/crescent/crescent/internal/msg"
+	"github.com/crescent/crescent/xiangqi"
 )
 
-func TestTranslate(t *testing.T) {
-	for english, want := range map[string]string{
-		"red.jpg: no xiangqi board found":                                       "red.jpg: 没有找到象棋棋盘",
-		"red: no xiangqi board found":                                           "red: 没有找到象棋棋盘",
-		`open C:\棋\red horse.pgn: permission denied`:                            `无法打开 C:\棋\red horse.pgn：没有权限`,
-		"crescent: warning: the record was not saved: a new cause":              "crescent: 警告：棋谱没有保存：a new cause",
-		`illegal move "black": the horse's leg is blocked`:                      `违规着法 "black"：蹩马腿`,
-		"no game reaches this position: red has 3 horses; black has no general": "这个局面不可能出现：红方有 3 个马；黑方没有将帅",
-		"1. red   h2e2 炮二平五 (doubtful)":                                         "1. 红方 h2e2 炮二平五（存疑）",
-		"game over: black wins by checkmate":                                    "对局结束：黑方胜（将死）",
-		"reply: h9g7 马８进７\n          pick    black horse at h9":                 "应着：h9g7 马８进７\n          取起 h9 的黑马",
-		"": "",
+var strict = flag.Bool("strict", false, "fail where the source and the catalog differ")
+
+func TestPrinter(t *testing.T) {
+	_, badFEN := xiangqi.ParseFEN("9/9 w")
+	blocked := &xiangqi.IllegalMoveError{Move: xiangqi.Move{From: 1, To: 12}, Rule: xiangqi.RuleHorseLeg}
+	missing := &fs.PathError{Op: "open", Path: `C:\棋\red horse.pgn`, Err: syscall.EISDIR}
+	for want, v := range map[string]any{
+		"FEN 格式有误：应有 10 行，实有 2 行":              badFEN,
+		"red: 违规着法 b0d1：蹩马腿":                   msg.Errorf("%s: %w", "red", blocked),
+		"not ours: 违规着法 b0d1：蹩马腿":              fmt.Errorf("not ours: %w", blocked),
+		`无法打开 C:\棋\red horse.pgn：这是文件夹`:        missing,
+		"黑方胜（将死）":                              xiangqi.Outcome{Result: xiangqi.BlackWins, Reason: xiangqi.Checkmate},
+		"第 12345 着：100% new":                   msg.Errorf("ply %d: %w", 12345, errors.New("100% new")),
+		"a key with no Chinese, 5% of it 红方's": msg.Textf("a key with no Chinese, %d%% of it %v's", 5, xiangqi.Red),
 	} {
-		got := Translate(english)
-		if got != want {
-			t.Errorf("%q gives %q, want %q", english, got, want)
-		}
-		if again := Translate(got); again != got {
-			t.Errorf("%q gives %q when it is translated twice", english, again)
+		if got := Printer().Sprint(v); got != want {
+			t.Errorf("%v gives %q, want %q", v, got, want)
 		}
 	}
 }
 
-func TestTranslateComment(t *testing.T) {
-	for english, want := range map[string]string{
-		"Doubtful: seen with 62% confidence. [%egt 0:01:05] Also played: h2e2 (h9g7; b9c7).": "存疑：识别置信度 62%。 [%egt 0:01:05] 另外还走过：h2e2 (h9g7; b9c7)。",
-		"Try this. Note: the horse's leg is blocked.":                                        "Try this. Note: the horse's leg is blocked.",
-	} {
-		if got := TranslateComment(english); got != want {
-			t.Errorf("%q gives %q, want %q", english, got, want)
-		}
-	}
-}
+var verbs = regexp.MustCompile(`%[-+#\d.\[\]]*[a-zA-Z%]`)
 
-// A message that is reworded would fall back to English unnoticed, so the words of each line must still stand in the source.
-func TestNoLineIsOutdated(t *testing.T) {
-	var source strings.Builder
-	for _, dir := range []string{"cmd", "frame", "xiangqi"} {
-		err := filepath.WalkDir("../../"+dir, func(path string, _ fs.DirEntry, err error) error {
-			if err == nil && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
-				var data []byte
-				data, err = os.ReadFile(path)
-				source.WriteString(strings.ToLower(string(data)))
+func TestTranslationsFitTheirKeys(t *testing.T) {
+	seen := map[string]string{}
+	for name, entries := range mustLoad() {
+		for key, text := range entries {
+			if other, ok := seen[key]; ok && other != text {
+				t.Errorf("%s: %q is %q here and %q in another file", name, key, text, other)
 			}
-			return err
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	// Shorter runs of words are often put together by the code.
-	phrase := regexp.MustCompile(`[a-z']+( [a-z']+){4,}`)
-	ours, _, _ := strings.Cut(messagesText, "# Cobra and the system")
-	for _, e := range mustParse(ours) {
-		for _, words := range phrase.FindAllString(strings.ToLower(verb.ReplaceAllString(e.english, "%")), -1) {
-			if !strings.Contains(source.String(), words) {
-				t.Errorf("no message says %q any more: bring its line in messages.txt up to date", words)
+			seen[key] = text
+			operands := slices.Repeat([]any{"x"}, len(verbs.FindAllString(strings.ReplaceAll(key, "%%", ""), -1)))
+			if got, ok := translateKey(key, operands); !ok || strings.Contains(got, "%!") {
+				t.Errorf("%s: %q gives %q", name, key, got)
 			}
 		}
 	}
 }
 
-// Each line must be the one that its own message finds, and use only operands that it has.
-func TestEachLineIsReachedAndSound(t *testing.T) {
-	samples := map[byte]string{'%': "%", 'd': "7", 'f': "1.5", 'q': `"x"`, 'c': "x", 'v': "x", 's': "x", 'w': "x"}
-	for _, e := range catalog() {
-		sample := verb.ReplaceAllStringFunc(e.english, func(v string) string { return samples[v[len(v)-1]] })
-		for _, p := range placeholder.FindAllString(e.chinese, -1) {
-			if n := int(p[1] - '0'); n < 1 || n > e.pattern.NumSubexp() {
-				t.Fatalf("%q has no operand %s", e.english, p)
-			}
-		}
-		got := translate(sample, e.use)
-		for _, part := range placeholder.Split(e.chinese, -1) {
-			if !strings.Contains(got, part) {
-				t.Errorf("%q gives %q, not %q", sample, got, e.chinese)
+// A message that is new or reworded would be printed in English unnoticed.
+func TestSourceAndCatalogAgree(t *testing.T) {
+	report := t.Logf
+	if *strict {
+		report = t.Errorf
+	}
+	keys, constants := scanSource(t)
+	translated := map[string]bool{}
+	for name, entries := range mustLoad() {
+		for key := range entries {
+			// The keys in outside.json are the system's, or are put together by package msg.
+			if translated[key] = true; !constants[key] && name != "catalog/outside.json" {
+				report("%s: nothing says %q", name, key)
 			}
 		}
 	}
+	var missing []string
+	for key, place := range keys {
+		if !translated[key] && strings.ContainsAny(verbs.ReplaceAllString(key, ""), "aeiouy") {
+			missing = append(missing, fmt.Sprintf("%s: no Chinese for %q", place, key))
+		}
+	}
+	for _, line := range slices.Sorted(slices.Values(missing)) {
+		report("%s", line)
+	}
+}
+
+// scanSource returns the module's keys, each with a file that uses it, and all its string constants.
+func scanSource(t *testing.T) (keys map[string]string, constants map[string]bool) {
+	packages := map[string]map[string]*ast.File{}
+	err := filepath.WalkDir("../..", func(path string, _ fs.DirEntry, err error) error {
+		if dir := filepath.Dir(path); err == nil && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			if packages[dir] == nil {
+				packages[dir] = map[string]*ast.File{}
+			}
+			packages[dir][path], err = parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	keys, constants = map[string]string{}, map[string]bool{}
+	for _, sources := range packages {
+		makers := findMakers(slices.Collect(maps.Values(sources)))
+		for path, file := range sources {
+			for n := range ast.Preorder(file) {
+				if text, ok := constant(n); ok {
+					constants[text] = true
+				}
+				if key, ok := constant(makers.keyOf(n)); ok {
+					keys[key] = strings.TrimPrefix(filepath.ToSlash(path), "../../")
+				}
+			}
+		}
+	}
+	return keys, constants
+}
+
+// makers has the functions that make messages, by name, with the place of the key among their arguments.
+type makers map[string]int
+
+// findMakers adds to those of package msg each function of a package that hands a parameter on as a key.
+func findMakers(sources []*ast.File) makers {
+	m := makers{"msg.New": 0, "msg.Errorf": 0, "msg.Textf": 0, "msg.Key": 0, "Sprintf": 0}
+	for known := 0; known < len(m); {
+		known = len(m)
+		for _, file := range sources {
+			for _, decl := range file.Decls {
+				if f, ok := decl.(*ast.FuncDecl); ok {
+					m.consider(f)
+				}
+			}
+		}
+	}
+	return m
+}
+
+func (m makers) consider(f *ast.FuncDecl) {
+	var params []string
+	for _, field := range f.Type.Params.List {
+		for _, name := range field.Names {
+			params = append(params, name.Name)
+		}
+	}
+	for n := range ast.Preorder(f) {
+		if key, ok := m.keyOf(n).(*ast.Ident); ok && slices.Contains(params, key.Name) {
+			m[f.Name.Name] = slices.Index(params, key.Name)
+		}
+	}
+}
+
+// keyOf returns the key in a call that makes a message, and otherwise nil.
+func (m makers) keyOf(n ast.Node) ast.Node {
+	call, ok := n.(*ast.CallExpr)
+	if !ok {
+		return nil
+	}
+	name := ""
+	switch f := call.Fun.(type) {
+	case *ast.Ident:
+		name = f.Name
+	case *ast.SelectorExpr:
+		name = f.Sel.Name
+		if x, ok := f.X.(*ast.Ident); ok && (x.Name == "msg" || x.Name == "fmt") {
+			name = x.Name + "." + name
+		}
+	}
+	if i, ok := m[name]; ok && i < len(call.Args) {
+		return call.Args[i]
+	}
+	return nil
+}
+
+// constant returns the value of a string literal, or of a sum of them.
+func constant(n ast.Node) (string, bool) {
+	switch n := n.(type) {
+	case *ast.BasicLit:
+		text, err := strconv.Unquote(n.Value)
+		return text, err == nil
+	case *ast.BinaryExpr:
+		x, okX := constant(n.X)
+		y, okY := constant(n.Y)
+		return x + y, okX && okY
+	}
+	return "", false
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -71,7 +72,7 @@ func ReviewGame(ctx context.Context, e engine.Engine, g *record.Game, opts *Revi
 	}
 	for i, ply := range g.Plies {
 		if err := r.add(ctx, ply); err != nil {
-			return nil, fmt.Errorf("ply %d: %w", i+1, err)
+			return nil, msg.Errorf("ply %d: %w", i+1, err)
 		}
 		if opts.Progress != nil {
 			opts.Progress(float64(i+1) / float64(len(g.Plies)))

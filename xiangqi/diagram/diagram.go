@@ -6,8 +6,6 @@ package diagram
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -16,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -37,7 +36,7 @@ type Options struct {
 }
 
 // ErrOptions is wrapped by the error for options that no diagram can meet.
-var ErrOptions = errors.New("bad diagram options")
+var ErrOptions = msg.New("bad diagram options")
 
 const (
 	defaultCell, minCell, maxCell = 64, 8, 1000
@@ -71,11 +70,11 @@ func Draw(pos xiangqi.Position, opts *Options) (*image.RGBA, error) {
 	o.Cell = cmp.Or(o.Cell, defaultCell)
 	switch {
 	case o.Cell < minCell || o.Cell > maxCell:
-		return nil, fmt.Errorf("%w: a cell of %d pixels is not from %d to %d", ErrOptions, o.Cell, minCell, maxCell)
+		return nil, msg.Errorf("%w: a cell of %d pixels is not from %d to %d", ErrOptions, o.Cell, minCell, maxCell)
 	case o.Last.From >= xiangqi.NumSquares || o.Last.To >= xiangqi.NumSquares:
-		return nil, fmt.Errorf("%w: the last move is off the board", ErrOptions)
+		return nil, msg.Errorf("%w: the last move is off the board", ErrOptions)
 	case o.Arrow.From >= xiangqi.NumSquares || o.Arrow.To >= xiangqi.NumSquares:
-		return nil, fmt.Errorf("%w: the arrow is off the board", ErrOptions)
+		return nil, msg.Errorf("%w: the arrow is off the board", ErrOptions)
 	}
 	c := canvas{image.NewRGBA(image.Rect(0, 0, (xiangqi.NumFiles+1)*o.Cell, (xiangqi.NumRanks+1)*o.Cell)), float64(o.Cell)}
 	draw.Draw(c.img, c.img.Rect, image.NewUniform(woodColour), image.Point{}, draw.Src)

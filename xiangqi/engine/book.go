@@ -2,10 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -48,7 +48,7 @@ func (b *Book) Add(start xiangqi.Position, moves []xiangqi.Move, result xiangqi.
 	game := xiangqi.NewGame(start, nil)
 	for i, m := range moves {
 		if err := game.Play(m); err != nil {
-			return fmt.Errorf("ply %d: %w", i+1, err)
+			return msg.Errorf("ply %d: %w", i+1, err)
 		}
 	}
 	if b.moves == nil {

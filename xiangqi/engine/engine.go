@@ -8,11 +8,10 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -26,7 +25,7 @@ type Engine interface {
 }
 
 // ErrNoMove means that there is no legal move, or that every one is banned.
-var ErrNoMove = errors.New("no move to play")
+var ErrNoMove = msg.New("no move to play")
 
 // SearchOptions limit a search. The first limit to be reached ends it. With nil,
 // or with no limit set and Infinite false, it takes a second at most.
@@ -98,12 +97,15 @@ type Score struct {
 }
 
 // String returns "+35", "mate in 2" or "mated in 2".
-func (s Score) String() string {
+func (s Score) String() string { return msg.English(s) }
+
+// Message returns the format and the operands of the string, so that it can be translated.
+func (s Score) Message() (key string, args []any) {
 	switch {
 	case s.Mate > 0:
-		return fmt.Sprintf("mate in %d", s.Mate)
+		return msg.Textf("mate in %d", s.Mate).Message()
 	case s.Mate < 0:
-		return fmt.Sprintf("mated in %d", -s.Mate)
+		return msg.Textf("mated in %d", -s.Mate).Message()
 	}
-	return fmt.Sprintf("%+d", s.Points)
+	return msg.Textf("%+d", s.Points).Message()
 }

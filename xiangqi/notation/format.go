@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -36,7 +37,7 @@ func (s Style) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 func (s *Style) UnmarshalText(text []byte) error {
 	i := slices.Index(styleNames[:], strings.ToLower(string(text)))
 	if i < 0 {
-		return fmt.Errorf("unknown notation %q: want chinese, traditional, wxf or iccs", text)
+		return msg.Errorf("unknown notation %q: want chinese, traditional, wxf or iccs", text)
 	}
 	*s = Style(i)
 	return nil

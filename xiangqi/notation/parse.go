@@ -2,10 +2,10 @@ package notation
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -14,9 +14,9 @@ var (
 	// ErrMalformed means that the text is not a move in any notation.
 	ErrMalformed = xiangqi.ErrSyntax
 	// ErrIllegal means that no legal move fits the text.
-	ErrIllegal = errors.New("illegal")
+	ErrIllegal = msg.New("illegal")
 	// ErrAmbiguous means that several legal moves fit the text.
-	ErrAmbiguous = errors.New("ambiguous")
+	ErrAmbiguous = msg.New("ambiguous")
 )
 
 // An Error says why a text is not one legal move.
@@ -29,17 +29,20 @@ type Error struct {
 	Illegal *xiangqi.IllegalMoveError
 }
 
-func (e *Error) Error() string {
-	s := fmt.Sprintf("%v move %.40q", e.Err, e.Text)
+func (e *Error) Error() string { return msg.English(e) }
+
+// Message returns the format and the operands of the error's text, so that it can be translated.
+func (e *Error) Message() (key string, args []any) {
+	text := msg.Textf("%v move %.40q", e.Err, e.Text)
 	switch {
 	case e.Illegal != nil:
-		return s + ": " + e.Illegal.Rule.String()
+		text = msg.Textf("%v: %v", text, e.Illegal.Rule)
 	case len(e.Matches) > 0:
-		return s + ": it fits " + strings.ReplaceAll(strings.Trim(fmt.Sprint(e.Matches), "[]"), " ", " and ")
+		text = msg.Textf("%v: it fits %v", text, msg.Join(e.Matches, " and "))
 	case errors.Is(e.Err, ErrIllegal):
-		return s + ": the side to move has no such piece there"
+		text = msg.Textf("%v: the side to move has no such piece there", text)
 	}
-	return s
+	return text.Message()
 }
 
 // Unwrap returns e.Err, and e.Illegal if there is one.

@@ -1,16 +1,16 @@
 package record
 
 import (
-	"errors"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
 // openingProof is a number of plies for which the middle of a game is not also a legal opening.
 const openingProof = 20
 
-var errShortLine = errors.New("the line could be a game of its own, and was taken to go on with the one before")
+var errShortLine = msg.New("the line could be a game of its own, and was taken to go on with the one before")
 
 // startsAfresh reports whether a line of moves begins another game.
 func (p *textParser) startsAfresh(line string) bool {

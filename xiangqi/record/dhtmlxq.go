@@ -2,12 +2,12 @@ package record
 
 import (
 	"cmp"
-	"fmt"
 	"html"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -176,7 +176,7 @@ func (l *dhtmlLine) attach(d *draft, lines map[int]*dhtmlLine) {
 	}
 	moves, err := dhtmlMoves(l.field)
 	if err != nil {
-		d.warn(l.field.line, fmt.Errorf("%w; the rest of the variation is left out", err))
+		d.warn(l.field.line, msg.Errorf("%w; the rest of the variation is left out", err))
 	}
 	switch i := l.first - parent.first; {
 	case len(moves) == 0:

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // An Encoding is a way to store text. Those with a constant can be written and
@@ -80,7 +82,7 @@ func (e *Encoding) UnmarshalText(text []byte) error {
 	default:
 		named, ok := encodingNamed(string(text))
 		if !ok {
-			return fmt.Errorf("unknown encoding %q: want auto, or a name such as utf-8, gbk, big5 or windows-1258", text)
+			return msg.Errorf("unknown encoding %q: want auto, or a name such as utf-8, gbk, big5 or windows-1258", text)
 		}
 		*e = named
 	}
@@ -113,7 +115,7 @@ func (e Encoding) isUTF16() bool { return e == utf16LE || e == utf16BE }
 // checkWritable refuses an encoding that reading would not detect.
 func (e Encoding) checkWritable() error {
 	if e > Windows1252 {
-		return fmt.Errorf("%v can be read but not written: choose utf-8, gbk, big5 or windows-1252", e)
+		return msg.Errorf("%v can be read but not written: choose utf-8, gbk, big5 or windows-1252", e)
 	}
 	return nil
 }

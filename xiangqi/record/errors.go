@@ -1,18 +1,17 @@
 package record
 
 import (
-	"errors"
-	"fmt"
+	"github.com/crescent/crescent/internal/msg"
 )
 
 var (
 	// ErrFormat means that the input holds no game in a known format.
-	ErrFormat = errors.New("not a game record")
+	ErrFormat = msg.New("not a game record")
 	// ErrCorrupt means that a game's structure is broken, as by a comment that
 	// never ends or a file cut short.
-	ErrCorrupt = errors.New("damaged record")
+	ErrCorrupt = msg.New("damaged record")
 	// ErrTooLarge means that the input is past the limit on size or on depth.
-	ErrTooLarge = errors.New("record too large")
+	ErrTooLarge = msg.New("record too large")
 )
 
 // An Error is a fault in one game. The games after it can still be read.
@@ -28,28 +27,31 @@ type Error struct {
 	// even the start is known.
 	Partial *Game
 
-	where string // the move's number and side, for people
+	where msg.Message // the move's number and side, for people
 }
 
-func (e *Error) Error() string {
-	s := fmt.Sprintf("game %d", e.Game)
+func (e *Error) Error() string { return msg.English(e) }
+
+// Message returns the format and the operands of the error's text, so that it can be translated.
+func (e *Error) Message() (key string, args []any) {
+	text := msg.Textf("game %d", e.Game)
 	if e.Line > 0 {
-		s += fmt.Sprintf(", line %d", e.Line)
+		text = msg.Textf("%v, line %d", text, e.Line)
 	}
-	if e.where != "" {
-		s += ", " + e.where
+	if e.where != nil {
+		text = msg.Textf("%v, %v", text, e.where)
 	}
-	if e.Err == nil {
-		return s
+	if e.Err != nil {
+		text = msg.Textf("%v: %v", text, e.Err)
 	}
-	return s + ": " + e.Err.Error()
+	return text.Message()
 }
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
 func corruptf(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrCorrupt, fmt.Sprintf(format, args...))
+	return msg.Errorf("%w: %s", ErrCorrupt, msg.Textf(format, args...))
 }
 
 const (
@@ -61,13 +63,13 @@ const (
 	maxDepth     = 1000
 )
 
-var errTooDeep = fmt.Errorf("%w: variations lie deeper than the limit of %d", ErrTooLarge, maxDepth)
+var errTooDeep = msg.Errorf("%w: variations lie deeper than the limit of %d", ErrTooLarge, maxDepth)
 
-var errTooMany = fmt.Errorf("%w: one game has more moves and variations than the limit of %d", ErrTooLarge, maxNodes)
+var errTooMany = msg.Errorf("%w: one game has more moves and variations than the limit of %d", ErrTooLarge, maxNodes)
 
 func errTooLong(what string, limit int64) error {
 	if limit%(1<<20) == 0 {
-		return fmt.Errorf("%w: %s is longer than the limit of %d MiB", ErrTooLarge, what, limit>>20)
+		return msg.Errorf("%w: %s is longer than the limit of %d MiB", ErrTooLarge, msg.Key(what), limit>>20)
 	}
-	return fmt.Errorf("%w: %s is longer than the limit of %d bytes", ErrTooLarge, what, limit)
+	return msg.Errorf("%w: %s is longer than the limit of %d bytes", ErrTooLarge, msg.Key(what), limit)
 }

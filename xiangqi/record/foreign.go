@@ -3,13 +3,17 @@ package record
 import (
 	"errors"
 	"regexp"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A foreignError names a format of game records that is known but not read.
-type foreignError struct{ format, advice string }
+type foreignError struct{ format, advice msg.Key }
 
-func (e *foreignError) Error() string {
-	return "it is " + e.format + ", which crescent does not read: " + e.advice
+func (e *foreignError) Error() string { return msg.English(e) }
+
+func (e *foreignError) Message() (key string, args []any) {
+	return msg.Textf("it is %v, which crescent does not read: %v", e.format, e.advice).Message()
 }
 
 func (e *foreignError) Unwrap() []error { return []error{ErrFormat, errors.ErrUnsupported} }

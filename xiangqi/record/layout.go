@@ -3,10 +3,10 @@ package record
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
@@ -52,7 +52,7 @@ func (l layout) marshal(g *Game) ([]byte, error) {
 		return formatXQFGame(g, l.encoding)
 	case formatJSON:
 		if o.Encoding > UTF8 {
-			return nil, fmt.Errorf("JSON cannot be written in %v", o.Encoding)
+			return nil, msg.Errorf("JSON cannot be written in %v", o.Encoding)
 		}
 		err = WriteJSON(&text, []*Game{g}, nil)
 	default:

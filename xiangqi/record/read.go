@@ -3,11 +3,12 @@ package record
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // ReadOptions adjust reading. Nil means the defaults.
@@ -74,7 +75,7 @@ func readGames(r io.Reader, opts *ReadOptions) iter.Seq2[segment, error] {
 			held = s
 			if errors.Is(err, errEnd) {
 				if number == 1 {
-					yield(segment{}, fmt.Errorf("%w: found no moves, tags or position", ErrFormat))
+					yield(segment{}, msg.Errorf("%w: found no moves, tags or position", ErrFormat))
 				}
 				return
 			}
@@ -97,7 +98,7 @@ func Load(path string, opts *ReadOptions) ([]*Game, error) {
 	var errs []error
 	for g, err := range Read(f, opts) {
 		if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", path, err))
+			errs = append(errs, msg.Errorf("%s: %w", path, err))
 			continue
 		}
 		games = append(games, g)
@@ -109,7 +110,7 @@ func Load(path string, opts *ReadOptions) ([]*Game, error) {
 // error ends the reading; the faults of a single game are inside its draft.
 type parser func() (*draft, error)
 
-var errEnd = errors.New("no more games")
+var errEnd = msg.New("no more games")
 
 // open picks the parser for what r holds.
 func open(r io.Reader, o ReadOptions) (parser, error) {
@@ -122,7 +123,7 @@ func open(r io.Reader, o ReadOptions) (parser, error) {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case len(head) == 0:
-		return nil, fmt.Errorf("%w: it is empty", ErrFormat)
+		return nil, msg.Errorf("%w: it is empty", ErrFormat)
 	case isXQF(head):
 		return openXQF(in, o)
 	}
@@ -131,7 +132,7 @@ func open(r io.Reader, o ReadOptions) (parser, error) {
 	}
 	text, ok := newDecoder(in, head, o.Encoding, o.gameLimit())
 	if !ok {
-		return nil, fmt.Errorf("%w: it is binary, and not XQF", ErrFormat)
+		return nil, msg.Errorf("%w: it is binary, and not XQF", ErrFormat)
 	}
 	next, err := openText(newSource(text, o.gameLimit()))
 	return func() (*draft, error) {

@@ -3,10 +3,10 @@ package record
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
@@ -36,7 +36,7 @@ func (d *draft) resolve(number int) (segment, error) {
 	if isUpsideDown(g.Start) && link == nil {
 		tag, _ := r.tag("FEN")
 		if r.warn(tag.line, errUpsideDown); fault != nil {
-			fault.Err = fmt.Errorf("%w; %w", fault.Err, errUpsideDown)
+			fault.Err = msg.Errorf("%w; %w", fault.Err, errUpsideDown)
 		}
 	}
 	if fault = cmp.Or(fault, d.fault); fault != nil {
@@ -50,7 +50,7 @@ func (d *draft) resolve(number int) (segment, error) {
 	return segment{g, final, link, d.origin, d.main.moves}, nil
 }
 
-var errUpsideDown = errors.New("the generals stand in each other's palace, so the set-up may be upside down")
+var errUpsideDown = msg.New("the generals stand in each other's palace, so the set-up may be upside down")
 
 func isUpsideDown(pos xiangqi.Position) bool {
 	var astray [2]bool
@@ -86,7 +86,7 @@ func (r *resolver) readTags(g *Game) (*link, *Error) {
 			continue
 		case !native && name == "Variant":
 			if !isXiangqi(value) {
-				return nil, &Error{Line: tag.line, Err: fmt.Errorf("%w: the game is %.40q, not xiangqi", errors.ErrUnsupported, value)}
+				return nil, &Error{Line: tag.line, Err: msg.Errorf("%w: the game is %.40q, not xiangqi", errors.ErrUnsupported, value)}
 			}
 			continue
 		case !native && strings.HasPrefix(name, "White"):
@@ -161,7 +161,7 @@ func (r *resolver) mainLine(g *Game) reading {
 			}
 			if stated && side != given.Turn() {
 				tag, _ := r.tag("FEN")
-				r.warn(tag.line, fmt.Errorf("the FEN has %v to move, but the first move is %v's", given.Turn(), side))
+				r.warn(tag.line, msg.Errorf("the FEN has %v to move, but the first move is %v's", given.Turn(), side))
 			}
 			return best
 		}
@@ -228,7 +228,7 @@ func (r *resolver) fill(dst *Line, src *draftLine, pos xiangqi.Position, got rea
 		ply.Move = m
 		if i == got.guess {
 			w := r.moveError(pos, &src.moves[i], plies+i)
-			w.Err = fmt.Errorf("%w; the later moves do not decide, so %v was taken", w.Err, m)
+			w.Err = msg.Errorf("%w; the later moves do not decide, so %v was taken", w.Err, m)
 			r.warnings = append(r.warnings, w)
 		}
 		if n := src.moves[i].notes; n != nil {
@@ -251,7 +251,7 @@ func (r *resolver) fillVariations(ply *Ply, variations []*draftLine, pos xiangqi
 		var line Line
 		_, fault := r.fill(&line, src, pos, readLine(pos, src.moves, &r.opts), plies)
 		if fault != nil {
-			fault.Err = fmt.Errorf("%w; the rest of the variation is kept as a comment", fault.Err)
+			fault.Err = msg.Errorf("%w; the rest of the variation is kept as a comment", fault.Err)
 			r.warnings = append(r.warnings, fault)
 			rest := r.text(strings.TrimSpace(string(appendAsText(nil, src.moves[len(line.Plies):]))))
 			if len(line.Plies) == 0 {
@@ -305,6 +305,6 @@ func (r *resolver) moveError(pos xiangqi.Position, m *draftMove, plies int) *Err
 	}
 	return &Error{
 		Game: r.number, Line: m.line, Ply: plies + 1, Move: text, Err: err,
-		where: fmt.Sprintf("%v's move %d", pos.Turn(), pos.MoveNumber()),
+		where: new(msg.Textf("%v's move %d", pos.Turn(), pos.MoveNumber())),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -77,7 +78,7 @@ func parseLink(value string) (*link, error) {
 }
 
 func errVersion(what, version string) error {
-	return fmt.Errorf("%w: version %.20q of %s needs a newer crescent", errors.ErrUnsupported, version, what)
+	return msg.Errorf("%w: version %.20q of %s needs a newer crescent", errors.ErrUnsupported, version, what)
 }
 
 // A segment is one game of a file, which may go on from the one before.

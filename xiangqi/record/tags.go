@@ -1,9 +1,10 @@
 package record
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A Tag is one fact about a game, such as Event, Site, Date, Red or Black.
@@ -15,11 +16,11 @@ type Tag struct{ Name, Value string }
 func (t Tag) Check() error {
 	switch {
 	case t.Name == "" || strings.TrimLeftFunc(t.Name, isNameRune) != "":
-		return fmt.Errorf("the tag name %q is not made of letters, digits, '_' and '-'", t.Name)
+		return msg.Errorf("the tag name %q is not made of letters, digits, '_' and '-'", t.Name)
 	case strings.EqualFold(t.Name, "Result"):
 		return new(Result).UnmarshalText([]byte(t.Value))
 	case isReserved(t.Name):
-		return fmt.Errorf("the tag %s cannot be set: it is written from the game itself", t.Name)
+		return msg.Errorf("the tag %s cannot be set: it is written from the game itself", t.Name)
 	}
 	return nil
 }
@@ -93,7 +94,7 @@ func (r Result) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 func (r *Result) UnmarshalText(text []byte) error {
 	result, ok := parseResult(string(text))
 	if !ok {
-		return fmt.Errorf("unknown result %.40q: want 1-0, 0-1, 1/2-1/2 or *", text)
+		return msg.Errorf("unknown result %.40q: want 1-0, 0-1, 1/2-1/2 or *", text)
 	}
 	*r = result
 	return nil

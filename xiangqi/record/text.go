@@ -1,11 +1,11 @@
 package record
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
 
@@ -186,7 +186,7 @@ func (p *textParser) count(number int) {
 	}
 	covered := len(p.main.moves) - p.numbered
 	if p.paired && covered == 1 && number == p.number+1 {
-		p.warn(p.src.line, fmt.Errorf("move %d has only one side's move, so the other may be missing", p.number))
+		p.warn(p.src.line, msg.Errorf("move %d has only one side's move, so the other may be missing", p.number))
 	}
 	p.number, p.numbered, p.paired = number, len(p.main.moves), covered == 2
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
@@ -46,7 +47,7 @@ func writeEach(w io.Writer, games []*Game, format func(*Game) ([]byte, error)) e
 		text, err := format(g)
 		if err != nil {
 			if len(games) > 1 {
-				return fmt.Errorf("game %d: %w", i+1, err)
+				return msg.Errorf("game %d: %w", i+1, err)
 			}
 			return err
 		}
@@ -67,7 +68,7 @@ func (opts *WriteOptions) forPGN() (WriteOptions, error) {
 	case chinese && o.Encoding == Big5:
 		o.Notation = notation.Traditional
 	case chinese && o.Encoding == Windows1252:
-		return o, fmt.Errorf("%v has no Chinese characters: choose WXF or ICCS, or another encoding", o.Encoding)
+		return o, msg.Errorf("%v has no Chinese characters: choose WXF or ICCS, or another encoding", o.Encoding)
 	}
 	return o, o.Encoding.checkWritable()
 }
@@ -83,7 +84,7 @@ func Save(path string, games []*Game, opts *WriteOptions) error {
 			return WriteJSON(w, games, nil)
 		case formatXQF:
 			if len(games) != 1 {
-				return fmt.Errorf("%w: an XQF file holds one game, not %d", errors.ErrUnsupported, len(games))
+				return msg.Errorf("%w: an XQF file holds one game, not %d", errors.ErrUnsupported, len(games))
 			}
 			return WriteXQF(w, games[0], opts)
 		}
@@ -113,7 +114,7 @@ func formatGame(g *Game, o WriteOptions) ([]byte, error) {
 }
 
 // errTagName names the only text that has no escapes.
-func errTagName(e Encoding) error { return fmt.Errorf("a tag's name cannot be written in %v", e) }
+func errTagName(e Encoding) error { return msg.Errorf("a tag's name cannot be written in %v", e) }
 
 // A part is what one segment of a game holds.
 type part struct {
@@ -132,7 +133,7 @@ func split(g *Game) (tags Tags, parts []part, err error) {
 			return nil, nil, err
 		}
 		if seen[tag.Name] {
-			return nil, nil, fmt.Errorf("there are two tags named %s", tag.Name)
+			return nil, nil, msg.Errorf("there are two tags named %s", tag.Name)
 		}
 		seen[tag.Name] = true
 		if strings.EqualFold(tag.Name, "Result") {
@@ -151,7 +152,7 @@ func split(g *Game) (tags Tags, parts []part, err error) {
 			continue
 		}
 		if err := checkBreak(ply); err != nil {
-			return nil, nil, fmt.Errorf("ply %d: %w", i+1, err)
+			return nil, nil, msg.Errorf("ply %d: %w", i+1, err)
 		}
 		parts = append(parts, part{from, start, Line{comment, g.Plies[first:i]}, Unknown})
 		pos = ply.Apply(pos)
@@ -165,11 +166,11 @@ func split(g *Game) (tags Tags, parts []part, err error) {
 func checkBreak(ply Ply) error {
 	switch {
 	case len(ply.Variations) > 0:
-		return errors.New("only a legal move can have variations")
+		return msg.New("only a legal move can have variations")
 	case ply.Setup != nil && ply.Move != xiangqi.Move{}:
-		return errors.New("it has both a move and a set-up position")
+		return msg.New("it has both a move and a set-up position")
 	case ply.Move.From >= xiangqi.NumSquares || ply.Move.To >= xiangqi.NumSquares:
-		return errors.New("the move is off the board")
+		return msg.New("the move is off the board")
 	}
 	return nil
 }
@@ -261,10 +262,10 @@ func (p *printer) line(pos xiangqi.Position, line Line) error {
 	interrupted := true
 	for _, ply := range line.Plies {
 		if ply.Setup != nil {
-			return errors.New("a variation cannot set up a position")
+			return msg.New("a variation cannot set up a position")
 		}
 		if err := pos.Check(ply.Move); err != nil {
-			return fmt.Errorf("variation at move %d: %w", pos.MoveNumber(), err)
+			return msg.Errorf("variation at move %d: %w", pos.MoveNumber(), err)
 		}
 		switch {
 		case pos.Turn() == xiangqi.Red:

@@ -3,11 +3,11 @@ package record
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -237,7 +237,7 @@ func (f *xqfFile) readTree(d *draft, text func([]byte) string) {
 	for root := true; ; root = false {
 		n, err := f.node()
 		if err != nil && depth > 0 {
-			d.warn(0, fmt.Errorf("%w; the last variations are missing", err))
+			d.warn(0, msg.Errorf("%w; the last variations are missing", err))
 			return
 		}
 		if err != nil {

@@ -1,16 +1,16 @@
 package robot
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
 )
 
 // ErrNotDue reports that the engine's side is not to move.
-var ErrNotDue = errors.New("no reply is due")
+var ErrNotDue = msg.New("no reply is due")
 
 // Pending returns the latest event of the reply that has been chosen and not yet
 // played, if there is one. Its Kind is 0 until the reply has been announced.
@@ -68,11 +68,11 @@ func (p *Player) Cancel() []Event {
 func (p *Player) engineToMove() error {
 	switch pos := p.tracker.Position(); {
 	case currentGame(p.tracker).Result != record.Unknown:
-		return fmt.Errorf("%w: the game is over", ErrNotDue)
+		return msg.Errorf("%w: the game is over", ErrNotDue)
 	case pos.Turn() == p.opts.Person:
-		return fmt.Errorf("%w: it is the turn of %v", ErrNotDue, pos.Turn())
+		return msg.Errorf("%w: it is the turn of %v", ErrNotDue, pos.Turn())
 	case pos.Placement() != p.shown:
-		return fmt.Errorf("%w: the board shows a move that is not in the game yet", ErrNotDue)
+		return msg.Errorf("%w: the board shows a move that is not in the game yet", ErrNotDue)
 	}
 	return nil
 }

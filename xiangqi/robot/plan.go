@@ -1,18 +1,18 @@
 package robot
 
 import (
-	"errors"
 	"fmt"
 	"image"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 // ErrNoPiece reports that the camera sees no piece where one is to be picked.
-var ErrNoPiece = errors.New("no piece is seen")
+var ErrNoPiece = msg.New("no piece is seen")
 
 // An Action is what an arm does in one step.
 type Action uint8
@@ -89,7 +89,7 @@ func Plan(rig *vision.Rig, pos xiangqi.Position, m xiangqi.Move, opts *PlanOptio
 	}
 	for _, sq := range []xiangqi.Square{m.From, m.To} {
 		if pos.At(sq) != xiangqi.NoPiece && v.empty(sq) {
-			return nil, fmt.Errorf("%w at %v", ErrNoPiece, sq)
+			return nil, msg.Errorf("%w at %v", ErrNoPiece, sq)
 		}
 	}
 	return v.steps(pos, m), nil

@@ -3,10 +3,10 @@ package robot
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
@@ -229,7 +229,7 @@ func (p *Player) think(ctx context.Context) error {
 		err = pos.Check(result.Move)
 	}
 	if err != nil {
-		return fmt.Errorf("engine: %w", err)
+		return msg.Errorf("engine: %w", err)
 	}
 	p.reply = &reply{Event: Event{Move: result.Move, Before: pos, Ply: p.plies + 1, Search: result}}
 	return nil

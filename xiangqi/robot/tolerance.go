@@ -1,11 +1,9 @@
 package robot
 
 import (
-	"errors"
-	"fmt"
-
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -22,7 +20,7 @@ const (
 )
 
 // ErrTouches reports that the touches of a rig's arm cannot all be right.
-var ErrTouches = errors.New("the touches")
+var ErrTouches = msg.New("the touches")
 
 // CheckArm returns an error that wraps [ErrTouches] if the touches that the rig's arm was
 // fitted to disagree with each other or with the board's size. A rig without an arm passes.
@@ -34,9 +32,9 @@ func CheckArm(rig *vision.Rig) error {
 	cell := r2.Norm(r2.Sub(arm.Apply(r2.Vec{X: rig.Size.File}), arm.Apply(r2.Vec{})))
 	switch {
 	case arm.Residual > maxResidual*cell:
-		return fmt.Errorf("%w disagree by %.2f cells: touch the points again", ErrTouches, arm.Residual/cell)
+		return msg.Errorf("%w disagree by %.2f cells: touch the points again", ErrTouches, arm.Residual/cell)
 	case arm.Distortion() > maxDistortion:
-		return fmt.Errorf("%w stretch the board by %.0f%%: check them and the pitch", ErrTouches, 100*arm.Distortion())
+		return msg.Errorf("%w stretch the board by %.0f%%: check them and the pitch", ErrTouches, 100*arm.Distortion())
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
@@ -13,18 +12,20 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // The ways in which an engine fails. After any of them, or [ErrLineTooLong], its
 // process is gone and every call returns the same error.
 var (
-	ErrExited    = errors.New("it exited")
-	ErrTimeout   = errors.New("it hangs")
-	ErrBadAnswer = errors.New("it gave a bad answer") // such as an illegal move
+	ErrExited    = msg.New("it exited")
+	ErrTimeout   = msg.New("it hangs")
+	ErrBadAnswer = msg.New("it gave a bad answer") // such as an illegal move
 )
 
 // ErrClosed is returned by calls on a closed [Client].
-var ErrClosed = errors.New("the client is closed")
+var ErrClosed = msg.New("the client is closed")
 
 // Options say how to run an engine. Nil means the defaults.
 type Options struct {
@@ -82,7 +83,7 @@ func Start(ctx context.Context, path string, options *Options) (*Client, error) 
 		o.Timeout = 10 * time.Second
 	}
 	if o.Protocol != "" && o.Protocol != UCCI && o.Protocol != UCI {
-		return nil, fmt.Errorf("protocol %q is neither ucci nor uci", o.Protocol)
+		return nil, msg.Errorf("protocol %q is neither ucci nor uci", o.Protocol)
 	}
 	// UCCI goes first because some of its engines exit at any other greeting.
 	c, err := greet(ctx, path, cmp.Or(o.Protocol, UCCI), o)
@@ -103,7 +104,7 @@ func Start(ctx context.Context, path string, options *Options) (*Client, error) 
 func greet(ctx context.Context, path string, protocol Protocol, o Options) (*Client, error) {
 	process, err := startProcess(path, o)
 	if err != nil {
-		return nil, fmt.Errorf("starting the engine: %w", explainStart(err, path))
+		return nil, msg.Errorf("starting the engine: %w", explainStart(err, path))
 	}
 	c := &Client{process: process, program: filepath.Base(path), dialect: dialect{protocol: protocol}, warn: o.Warn}
 	if c.warn == nil {
@@ -131,7 +132,7 @@ func greet(ctx context.Context, path string, protocol Protocol, o Options) (*Cli
 		return false
 	})
 	if err == nil && !greeted {
-		err = fmt.Errorf("%w: it does not speak %s", ErrBadAnswer, protocol)
+		err = msg.Errorf("%w: it does not speak %s", ErrBadAnswer, protocol)
 	}
 	if err != nil {
 		return nil, c.fail(err)
@@ -179,10 +180,10 @@ func (c *Client) offers(name string) bool { return c.setting(name) >= 0 }
 func (c *Client) Set(ctx context.Context, name, value string) error {
 	i := c.setting(name)
 	if i < 0 {
-		return fmt.Errorf("engine %s has no option %q", c.program, name)
+		return msg.Errorf("engine %s has no option %q", c.program, name)
 	}
 	if strings.ContainsAny(value, "\r\n") {
-		return fmt.Errorf("the value of option %q holds a line break", name)
+		return msg.Errorf("the value of option %q holds a line break", name)
 	}
 	command := c.dialect.setOption(c.settings[i].Name, value)
 	if err := c.tell(ctx, command); err != nil {
@@ -265,6 +266,6 @@ func (c *Client) usable() error {
 // fail ends an engine that can no longer be trusted.
 func (c *Client) fail(err error) error {
 	c.process.kill()
-	c.failure = fmt.Errorf("engine %s: %w", c.program, err)
+	c.failure = msg.Errorf("engine %s: %w", c.program, err)
 	return c.usable()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 )
@@ -52,7 +53,7 @@ func (c *Client) learnDialect(ctx context.Context) (err error) {
 	}
 	d.ranks = numbering(slices.Index([]string{"d9d8", "d10d9"}, strings.ToLower(answer)))
 	if d.ranks < 0 {
-		return fmt.Errorf("%w: it does not play xiangqi, for it chose %.20q where d9d8 is the only move", ErrBadAnswer, answer)
+		return msg.Errorf("%w: it does not play xiangqi, for it chose %.20q where d9d8 is the only move", ErrBadAnswer, answer)
 	}
 	return nil
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A process is a running engine and the pipes to it.
@@ -96,7 +98,7 @@ func (p *process) send(lines ...string) error {
 	timer := time.AfterFunc(p.timeout, p.kill)
 	_, err := io.WriteString(p.stdin, strings.Join(lines, "\n")+"\n")
 	if !timer.Stop() {
-		return fmt.Errorf("%w: it read nothing for %v", ErrTimeout, p.timeout)
+		return msg.Errorf("%w: it read nothing for %v", ErrTimeout, p.timeout)
 	}
 	if err != nil {
 		// Its last words may still be in the pipe, and the end of them is the error.
@@ -141,7 +143,7 @@ func (p *process) await(ctx context.Context, request string, done func(line stri
 }
 
 func (p *process) silence(request string) error {
-	return fmt.Errorf("%w: no answer to %s in %v", ErrTimeout, request, p.timeout)
+	return msg.Errorf("%w: no answer to %s in %v", ErrTimeout, request, p.timeout)
 }
 
 // death says why the output ended.
@@ -154,16 +156,16 @@ func (p *process) death() error {
 	case <-time.After(min(p.timeout, time.Second)):
 		p.kill()
 	}
-	err := fmt.Errorf("%w (%v)", ErrExited, p.cmd.ProcessState)
+	err := msg.Errorf("%w (%v)", ErrExited, p.cmd.ProcessState)
 	var quoted []string
 	for _, line := range slices.Concat(lastLines(p.complaints), p.stderr.lines()) {
 		quoted = append(quoted, fmt.Sprintf("%.*q", maxQuoted, strings.TrimSpace(line)))
 	}
 	switch {
 	case quoted != nil:
-		return fmt.Errorf("%w after %s", err, strings.Join(quoted, ", "))
+		return msg.Errorf("%w after %s", err, strings.Join(quoted, ", "))
 	case p.last != "":
-		return fmt.Errorf("%w after %.*q", err, maxQuoted, p.last)
+		return msg.Errorf("%w after %s", err, fmt.Sprintf("%.*q", maxQuoted, p.last))
 	}
 	return err
 }
@@ -185,7 +187,7 @@ func isComplaint(line string) bool {
 func explainStart(err error, path string) error {
 	_, statErr := os.Stat(path)
 	if errors.Is(err, exec.ErrDot) || errors.Is(err, exec.ErrNotFound) && statErr == nil && path == filepath.Base(path) {
-		return fmt.Errorf("%w; for the program in the current folder, write .%c%s", err, filepath.Separator, path)
+		return msg.Errorf("%w; for the program in the current folder, write .%c%s", err, filepath.Separator, path)
 	}
 	return err
 }

@@ -3,11 +3,11 @@ package ucci
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -23,7 +23,7 @@ const (
 const maxLine = 1 << 20
 
 // ErrLineTooLong means that the other end sent a line of more than 1 MiB.
-var ErrLineTooLong = errors.New("a line is longer than the limit of 1 MiB")
+var ErrLineTooLong = msg.New("a line is longer than the limit of 1 MiB")
 
 // ucciMate less the plies to a mate is how UCCI engines score it.
 const ucciMate = 10000
@@ -87,7 +87,7 @@ func (n numbering) parse(text string) (xiangqi.Move, error) {
 	from, rest := n.cutSquare(strings.ToLower(text))
 	to, rest := n.cutSquare(rest)
 	if from == xiangqi.NumSquares || to == xiangqi.NumSquares || rest != "" {
-		return xiangqi.Move{}, fmt.Errorf("%w move %.20q: want two points with ranks %d to %d",
+		return xiangqi.Move{}, msg.Errorf("%w move %.20q: want two points with ranks %d to %d",
 			xiangqi.ErrSyntax, text, n, n+xiangqi.NumRanks-1)
 	}
 	return xiangqi.Move{From: from, To: to}, nil

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 )
@@ -30,7 +30,7 @@ func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine
 		return engine.Result{}, engine.ErrNoMove // some engines would never answer
 	}
 	if err := p.Validate(); err != nil {
-		return engine.Result{}, fmt.Errorf("engine %s cannot be asked: %w", c.program, err)
+		return engine.Result{}, msg.Errorf("engine %s cannot be asked: %w", c.program, err)
 	}
 
 	s := &search{Client: c, game: game, options: o, began: began}
@@ -40,7 +40,7 @@ func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine
 	}
 	switch {
 	case isRefusal(err):
-		c.warn(fmt.Errorf("engine %s %w, so the built-in engine chose this one", c.program, err))
+		c.warn(msg.Errorf("engine %s %w, so the built-in engine chose this one", c.program, err))
 		return standIn(ctx, game, o, began)
 	case err != nil:
 		return engine.Result{}, c.fail(err)
@@ -50,8 +50,8 @@ func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine
 
 // The answers after which an engine is still sound.
 var (
-	errNoMove = errors.New("gave no move")
-	errBanned = errors.New("gave a banned move")
+	errNoMove = msg.New("gave no move")
+	errBanned = msg.New("gave a banned move")
 )
 
 func isRefusal(err error) bool { return errors.Is(err, errNoMove) || errors.Is(err, errBanned) }
@@ -205,7 +205,7 @@ func (s *search) ping() error {
 		return s.process.silence("isready")
 	case s.pings >= 2 && !s.thinks && !s.options.Infinite && timeLimit(s.options) <= 0:
 		// Nothing else would end the wait for an engine that has dropped the command.
-		return fmt.Errorf("%w: no sign of a search in %v", ErrTimeout, 3*s.process.timeout)
+		return msg.Errorf("%w: no sign of a search in %v", ErrTimeout, 3*s.process.timeout)
 	}
 	s.pinged = true
 	s.pings++
@@ -223,7 +223,7 @@ func (s *search) accept(answer string) error {
 		err = s.game.Position().Check(m)
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrBadAnswer, err)
+		return msg.Errorf("%w: %w", ErrBadAnswer, err)
 	}
 	if slices.Contains(s.options.Banned, m) {
 		return errBanned

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 )
@@ -131,7 +132,7 @@ func (s *server) obey(ctx context.Context, verb string, args []string) error {
 		}
 		s.say("%v\nFen: %s", s.game.Position(), s.game.Position().FEN())
 	default:
-		return fmt.Errorf("unknown command %.40q", verb)
+		return msg.Errorf("unknown command %.40q", verb)
 	}
 	return nil
 }
@@ -154,7 +155,7 @@ func (s *server) quit() {
 	}
 }
 
-var errNoPosition = errors.New("the last position was refused")
+var errNoPosition = msg.New("the last position was refused")
 
 // parsePosition reads the words after "position".
 func parsePosition(args []string, ranks numbering) (*xiangqi.Game, error) {
@@ -168,7 +169,7 @@ func parsePosition(args []string, ranks numbering) (*xiangqi.Game, error) {
 			return nil, err
 		}
 	} else if !slices.Equal(args, []string{"startpos"}) {
-		return nil, errors.New("position wants startpos or fen, then any moves")
+		return nil, msg.New("position wants startpos or fen, then any moves")
 	}
 	moves, err := parseMoves(words, ranks)
 	if err != nil {
@@ -177,7 +178,7 @@ func parsePosition(args []string, ranks numbering) (*xiangqi.Game, error) {
 	game := xiangqi.NewGame(start, nil)
 	for i, m := range moves {
 		if err := game.Play(m); err != nil {
-			return nil, fmt.Errorf("ply %d: %w", i+1, err)
+			return nil, msg.Errorf("ply %d: %w", i+1, err)
 		}
 	}
 	return game, nil

@@ -1,11 +1,11 @@
 package ucci
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 )
@@ -48,7 +48,7 @@ func (s *server) parseRequest(args []string) (r request, err error) {
 			if set := s.limit(&r, word); set != nil {
 				n, err := firstNumber(args)
 				if err != nil {
-					return r, fmt.Errorf("go %s wants a whole number", word)
+					return r, msg.Errorf("go %s wants a whole number", word)
 				}
 				set(n)
 			}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/engine"
 )
 
@@ -111,20 +112,20 @@ func (s *settings) set(name, value string) error {
 	case key == "ponder" || key == "uci_variant" && value == "xiangqi":
 		return nil // only a hint, and the only game
 	case key == "uci_variant":
-		return fmt.Errorf("the only variant is xiangqi, not %.40q", value)
+		return msg.Errorf("the only variant is xiangqi, not %.40q", value)
 	case i < 0:
-		return fmt.Errorf("unknown option %.40q", name)
+		return msg.Errorf("unknown option %.40q", name)
 	}
 	switch c := controls[i]; {
 	case c.spin != nil:
 		n, err := strconv.Atoi(value)
 		if err != nil || n < c.min || n > c.max {
-			return fmt.Errorf("%s wants a number from %d to %d, not %.40q", name, c.min, c.max, value)
+			return msg.Errorf("%s wants a number from %d to %d, not %.40q", name, c.min, c.max, value)
 		}
 		*c.spin = n
 	case c.check != nil:
 		if !slices.Contains([]string{"true", "on", "false", "off"}, value) {
-			return fmt.Errorf("%s wants true or false, not %.40q", name, value)
+			return msg.Errorf("%s wants true or false, not %.40q", name, value)
 		}
 		*c.check = value == "true" || value == "on"
 	}

@@ -2,11 +2,11 @@ package vision
 
 import (
 	"encoding/json"
-	"errors"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
@@ -43,10 +43,10 @@ func NewBoard(corners [4]r2.Vec) (Board, error) {
 func BoardFromLattice(l grid.Lattice) (Board, error) {
 	layout := l.Layout()
 	if layout.Cols != boardCols || layout.Rows != boardRows || layout.Cells {
-		return Board{}, errors.New("a xiangqi board is a lattice of 9×10 points")
+		return Board{}, msg.New("a xiangqi board is a lattice of 9×10 points")
 	}
 	if len(layout.Gaps) > 1 || len(layout.Gaps) == 1 && layout.Gaps[0].After != riverRow {
-		return Board{}, errors.New("the only uneven row of a xiangqi board is the river")
+		return Board{}, msg.New("the only uneven row of a xiangqi board is the river")
 	}
 	return Board{l}, nil
 }

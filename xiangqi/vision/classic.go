@@ -2,12 +2,12 @@ package vision
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"slices"
 
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/diff"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 )
@@ -41,7 +41,7 @@ func ExtractClassic(board Board, pos xiangqi.Position, before, after image.Image
 	}
 	c.RedAbove, c.ColorRadius = cmp.Or(c.RedAbove, 100), cmp.Or(c.ColorRadius, 0.3)
 	if !(c.ColorRadius > 0 && c.ColorRadius <= 1) {
-		return Result{}, fmt.Errorf("the radius for a piece's colour, %g cells, is not between 0 and 1", c.ColorRadius)
+		return Result{}, msg.Errorf("the radius for a piece's colour, %g cells, is not between 0 and 1", c.ColorRadius)
 	}
 	if err := checkPair(board, before, after); err != nil {
 		return Result{}, err
@@ -90,7 +90,7 @@ type classic struct {
 // move is step 9. It returns the move that leaves a blob on each of the points, or why there is none.
 func (c *classic) move(points []xiangqi.Square) (xiangqi.Move, error) {
 	if len(points) > 2 {
-		return xiangqi.Move{}, fmt.Errorf("%d blobs changed, where a move leaves one or two", len(points))
+		return xiangqi.Move{}, msg.Errorf("%d blobs changed, where a move leaves one or two", len(points))
 	}
 	var moves []xiangqi.Move
 	if len(points) == 1 {
@@ -119,13 +119,13 @@ func (c *classic) move(points []xiangqi.Square) (xiangqi.Move, error) {
 	case len(moves) == 1:
 		return moves[0], nil
 	case len(moves) > 1:
-		return xiangqi.Move{}, fmt.Errorf("the colours fit several captures: %v", moves)
+		return xiangqi.Move{}, msg.Errorf("the colours fit several captures: %v", moves)
 	case len(points) == 2:
-		return xiangqi.Move{}, fmt.Errorf("no move leaves blobs on %v and %v", points[0], points[1])
+		return xiangqi.Move{}, msg.Errorf("no move leaves blobs on %v and %v", points[0], points[1])
 	case c.pos.At(points[0]) == xiangqi.NoPiece:
-		return xiangqi.Move{}, fmt.Errorf("the only blob is on %v, where no piece stood", points[0])
+		return xiangqi.Move{}, msg.Errorf("the only blob is on %v, where no piece stood", points[0])
 	}
-	return xiangqi.Move{}, fmt.Errorf("the only blob is on %v, and no enemy piece changed colour", points[0])
+	return xiangqi.Move{}, msg.Errorf("the only blob is on %v, and no enemy piece changed colour", points[0])
 }
 
 // turnOf returns the position in which m is judged.

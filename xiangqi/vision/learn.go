@@ -3,12 +3,11 @@ package vision
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"image"
 	"image/png"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
@@ -17,7 +16,7 @@ import (
 )
 
 // ErrWrongPosition is returned by [Learn] when the picture does not show the position that it should.
-var ErrWrongPosition = errors.New("the picture does not show the expected position")
+var ErrWrongPosition = msg.New("the picture does not show the expected position")
 
 // LearnOptions adjusts [Learn]. Nil and the zero value mean the defaults.
 type LearnOptions struct {
@@ -71,13 +70,13 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 	}
 	switch found := len(set.specimens); {
 	case len(strays) > mostStrays || len(strays) > 0 && len(missing) > 0:
-		return nil, fmt.Errorf("%w: there should be no piece on %s", ErrWrongPosition, strings.Join(strays, " "))
+		return nil, msg.Errorf("%w: there should be no piece on %s", ErrWrongPosition, strings.Join(strays, " "))
 	case found == 0:
-		return nil, fmt.Errorf("%w: it shows no pieces", ErrWrongPosition)
+		return nil, msg.Errorf("%w: it shows no pieces", ErrWrongPosition)
 	case len(missing) > found/foundPerLost:
-		return nil, fmt.Errorf("%w: no piece is seen on %s", ErrWrongPosition, strings.Join(missing, " "))
+		return nil, msg.Errorf("%w: no piece is seen on %s", ErrWrongPosition, strings.Join(missing, " "))
 	case set.specimens.Agreement() < sidesExchanged:
-		return nil, fmt.Errorf("%w: Red's pieces stand at Black's end", ErrWrongPosition)
+		return nil, msg.Errorf("%w: Red's pieces stand at Black's end", ErrWrongPosition)
 	}
 	set.specimens = set.specimens.WithoutMisplaced()
 	return set, nil
@@ -107,7 +106,7 @@ type pieceSetJSON struct {
 // MarshalJSON writes the set as the pieces' letters and one PNG picture of them.
 func (s *PieceSet) MarshalJSON() ([]byte, error) {
 	if len(s.specimens) == 0 {
-		return nil, errors.New("the piece set is empty: get one from Learn")
+		return nil, msg.New("the piece set is empty: get one from Learn")
 	}
 	saved := pieceSetJSON{Version: pieceSetVersion}
 	strip := image.NewRGBA(image.Rect(0, 0, len(s.specimens)*sight.PatchSize, sight.PatchSize))
@@ -131,7 +130,7 @@ func (s *PieceSet) UnmarshalJSON(data []byte) error {
 		err = s.restore(saved)
 	}
 	if err != nil {
-		return fmt.Errorf("piece set: %w", err)
+		return msg.Errorf("piece set: %w", err)
 	}
 	return nil
 }
@@ -139,17 +138,17 @@ func (s *PieceSet) UnmarshalJSON(data []byte) error {
 func (s *PieceSet) restore(saved *pieceSetJSON) error {
 	count := len(saved.Pieces)
 	if saved.Version != pieceSetVersion {
-		return fmt.Errorf("it has version %d, and this release reads version %d", saved.Version, pieceSetVersion)
+		return msg.Errorf("it has version %d, and this release reads version %d", saved.Version, pieceSetVersion)
 	}
 	if count == 0 || count > xiangqi.NumSquares {
-		return fmt.Errorf("it has %d pieces, not 1 to %d", count, xiangqi.NumSquares)
+		return msg.Errorf("it has %d pieces, not 1 to %d", count, xiangqi.NumSquares)
 	}
 	config, err := png.DecodeConfig(bytes.NewReader(saved.Picture))
 	if err != nil {
 		return err
 	}
 	if config.Width != count*sight.PatchSize || config.Height != sight.PatchSize {
-		return fmt.Errorf("a picture of %d×%d pixels does not show %d pieces", config.Width, config.Height, count)
+		return msg.Errorf("a picture of %d×%d pixels does not show %d pieces", config.Width, config.Height, count)
 	}
 	picture, err := png.Decode(bytes.NewReader(saved.Picture))
 	if err != nil {
@@ -158,7 +157,7 @@ func (s *PieceSet) restore(saved *pieceSetJSON) error {
 	strip, specimens := pixels.RGBA(nil, picture), make(naming.Specimens, count)
 	for i, piece := range saved.Pieces {
 		if piece == xiangqi.NoPiece {
-			return fmt.Errorf("piece %d has no name", i+1)
+			return msg.Errorf("piece %d has no name", i+1)
 		}
 		specimens[i] = naming.NewSpecimen(piece, sight.PatchAt(strip, image.Pt(i*sight.PatchSize, 0)))
 	}

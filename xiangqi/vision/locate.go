@@ -11,6 +11,7 @@ import (
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
@@ -19,7 +20,7 @@ import (
 
 // ErrNoBoard says that a picture shows no xiangqi board, or too little of one
 // to tell where it lies.
-var ErrNoBoard = errors.New("no xiangqi board found")
+var ErrNoBoard = msg.New("no xiangqi board found")
 
 // LocateOptions are the options of [Locate]. Nil means the defaults.
 type LocateOptions struct {

@@ -2,7 +2,6 @@ package vision
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"math"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
@@ -70,7 +70,7 @@ func Measure(board Board, img image.Image, reading Reading, size Size, opts *Mea
 			height = m.Height
 		}
 		if height >= r.pose.Camera.Z/2 {
-			return nil, fmt.Errorf("%w: pieces %.0f mm high do not fit under a camera %.0f mm above the board", ErrBadSize, height, r.pose.Camera.Z)
+			return nil, msg.Errorf("%w: pieces %.0f mm high do not fit under a camera %.0f mm above the board", ErrBadSize, height, r.pose.Camera.Z)
 		}
 		measured[i].Center = r.pose.Below(tops[i].Center, height)
 	}
@@ -103,7 +103,7 @@ func newRuler(board Board, bounds image.Rectangle, size Size, k *grid.Intrinsics
 	}
 	view, err := grid.FitHomography(points, pixels)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadSize, err)
+		return nil, msg.Errorf("%w: %w", ErrBadSize, err)
 	}
 	if k == nil {
 		guess := grid.GuessIntrinsics(view, bounds)

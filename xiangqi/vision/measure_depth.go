@@ -1,8 +1,6 @@
 package vision
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -13,11 +11,12 @@ import (
 
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/internal/field"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
 // ErrDepth is wrapped by every error about a depth image that cannot be used.
-var ErrDepth = errors.New("unusable depth image")
+var ErrDepth = msg.New("unusable depth image")
 
 // A depthSample is a depth reading, and the point of the board on its line of sight.
 type depthSample struct {
@@ -41,10 +40,10 @@ const (
 // the sensor or an error of the pose cancels.
 func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth image.Image, bounds image.Rectangle) (float64, error) {
 	if depth.ColorModel() != color.Gray16Model {
-		return 0, fmt.Errorf("%w: it must be 16-bit grey", ErrDepth)
+		return 0, msg.Errorf("%w: it must be 16-bit grey", ErrDepth)
 	}
 	if d, p := depth.Bounds().Size(), bounds.Size(); d != p {
-		return 0, fmt.Errorf("%w: it is %d×%d and the picture %d×%d, so they are not registered", ErrDepth, d.X, d.Y, p.X, p.Y)
+		return 0, msg.Errorf("%w: it is %d×%d and the picture %d×%d, so they are not registered", ErrDepth, d.X, d.Y, p.X, p.Y)
 	}
 	// sample reads the depth at each step of a box, wherever want says so.
 	sample := func(box r2.Box, steps int, want func(r2.Vec) bool) (found []depthSample) {
@@ -101,7 +100,7 @@ func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth im
 	if len(all) > 0 {
 		common = midMean(all)
 	} else if common == 0 && len(pieces) > 0 {
-		return 0, fmt.Errorf("%w: it has no plausible readings on any piece", ErrDepth)
+		return 0, msg.Errorf("%w: it has no plausible readings on any piece", ErrDepth)
 	}
 	for i := range pieces {
 		if !pieces[i].HasDepth {

@@ -1,18 +1,17 @@
 package vision
 
 import (
-	"errors"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
 // ErrBadSize is wrapped by every error about a [Size] that no board can have.
-var ErrBadSize = errors.New("bad board size")
+var ErrBadSize = msg.New("bad board size")
 
 // A Size is a board's dimensions in millimetres. It sets up board coordinates, whose
 // origin is a0, with x towards i0 and y towards a9. The zero Size is unknown.
@@ -28,10 +27,10 @@ func (s Size) IsZero() bool { return s == Size{} }
 
 // Validate returns an [ErrBadSize] unless File is positive and the rest are positive or 0.
 func (s Size) Validate() error {
-	names := [...]string{"file pitch", "rank pitch", "river width", "piece height"}
+	names := [...]msg.Key{"file pitch", "rank pitch", "river width", "piece height"}
 	for i, v := range [...]float64{s.File, s.Rank, s.River, s.PieceHeight} {
 		if !(v > 0 || v == 0 && i > 0) || math.IsInf(v, 0) {
-			return fmt.Errorf("%w: the %s, %g, is not a positive number of millimetres", ErrBadSize, names[i], v)
+			return msg.Errorf("%w: the %s, %g, is not a positive number of millimetres", ErrBadSize, names[i], v)
 		}
 	}
 	return nil
@@ -90,7 +89,7 @@ func FitArm(size Size, touches []Touch) (Arm, error) {
 	}
 	h, err := grid.FitAffine(from, to)
 	if err != nil {
-		return Arm{}, fmt.Errorf("touched points: %w", err)
+		return Arm{}, msg.Errorf("touched points: %w", err)
 	}
 	arm := Arm{Matrix: [6]float64(h[:6])}
 	for i := range from {

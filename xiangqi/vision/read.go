@@ -2,13 +2,13 @@ package vision
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
@@ -139,13 +139,13 @@ const smallestCell = 6
 // squaresOutside reports which points lie outside img. It fails if that is all of them, or the board is too small.
 func squaresOutside(board Board, img image.Image) (outside points.Set, err error) {
 	if board.IsZero() {
-		return outside, fmt.Errorf("%w: the Board is the zero value; get one from Locate or NewBoard", ErrNoBoard)
+		return outside, msg.Errorf("%w: the Board is the zero value; get one from Locate or NewBoard", ErrNoBoard)
 	}
 	if cell := board.lattice.CellSize(); cell < smallestCell {
-		return outside, fmt.Errorf("%w: the given corners leave only %.1f pixels for a cell", ErrNoBoard, cell)
+		return outside, msg.Errorf("%w: the given corners leave only %.1f pixels for a cell", ErrNoBoard, cell)
 	}
 	if outside = detect.Outside(board.lattice, img.Bounds()); outside.Len() == xiangqi.NumSquares {
-		return outside, fmt.Errorf("%w: the given board lies outside the picture", ErrNoBoard)
+		return outside, msg.Errorf("%w: the given board lies outside the picture", ErrNoBoard)
 	}
 	return outside, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
@@ -38,7 +39,7 @@ func (o Outcome) MarshalText() ([]byte, error) { return []byte(o.String()), nil 
 func (o *Outcome) UnmarshalText(text []byte) error {
 	i := slices.Index(outcomeNames[:], string(text))
 	if i < 0 {
-		return fmt.Errorf("%q is not an outcome", text)
+		return msg.Errorf("%q is not an outcome", text)
 	}
 	*o = Outcome(i)
 	return nil

@@ -2,13 +2,13 @@ package vision
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
@@ -169,19 +169,19 @@ func (r *Rig) Drift(board Board, bounds image.Rectangle) Drift {
 func (r *Rig) validate() error {
 	switch {
 	case r.Board.IsZero():
-		return errors.New("it has no board")
+		return msg.New("it has no board")
 	case r.Picture.X <= 0 || r.Picture.Y <= 0:
-		return fmt.Errorf("its picture measures %d×%d pixels", r.Picture.X, r.Picture.Y)
+		return msg.Errorf("its picture measures %d×%d pixels", r.Picture.X, r.Picture.Y)
 	case r.Intrinsics != nil && r.Intrinsics.Validate() != nil:
 		return r.Intrinsics.Validate()
 	case r.Size.IsZero() && r.Arm.IsZero():
 		return nil
 	case r.Size.IsZero():
-		return errors.New("it has an arm but no size")
+		return msg.New("it has an arm but no size")
 	}
 	m := r.Arm.Matrix
 	if area := math.Abs(m[0]*m[4] - m[1]*m[3]); !r.Arm.IsZero() && (area == 0 || math.IsNaN(area) || math.IsInf(area, 0)) {
-		return errors.New("its arm's matrix has no inverse")
+		return msg.New("its arm's matrix has no inverse")
 	}
 	return r.Size.Validate()
 }

@@ -3,23 +3,22 @@ package vision
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"image"
 	"io"
 	"os"
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
 )
 
 var (
 	// ErrNotRig means that a file is something other than a rig.
-	ErrNotRig = errors.New("not a rig file")
+	ErrNotRig = msg.New("not a rig file")
 	// ErrBadRig means that a rig is cut short, or holds what no rig can.
-	ErrBadRig = errors.New("damaged rig")
+	ErrBadRig = msg.New("damaged rig")
 	// ErrNewerRig means that a rig was saved in a later format than this release reads.
-	ErrNewerRig = errors.New("rig from a newer release")
+	ErrNewerRig = msg.New("rig from a newer release")
 )
 
 const (
@@ -57,11 +56,11 @@ func LoadRig(path string) (*Rig, error) {
 		return nil, err
 	}
 	if len(data) > maxRigMiB<<20 {
-		return nil, fmt.Errorf("%s: %w: it is larger than %d MiB", path, ErrNotRig, maxRigMiB)
+		return nil, msg.Errorf("%s: %w: it is larger than %d MiB", path, ErrNotRig, maxRigMiB)
 	}
 	r := new(Rig)
 	if err := r.UnmarshalJSON(bytes.TrimPrefix(data, []byte("\ufeff"))); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, msg.Errorf("%s: %w", path, err)
 	}
 	return r, nil
 }
@@ -84,11 +83,11 @@ func (r *Rig) Save(path string) error {
 // MarshalJSON writes the rig in the format of its file.
 func (r Rig) MarshalJSON() ([]byte, error) {
 	if err := r.validate(); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadRig, err)
+		return nil, msg.Errorf("%w: %w", ErrBadRig, err)
 	}
 	data, err := json.Marshal(rigJSON{rigHeader{rigFormat, rigVersion}, [2]int{r.Picture.X, r.Picture.Y}, r.Board, r.Size, r.Arm, r.Intrinsics, r.Set})
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadRig, err)
+		return nil, msg.Errorf("%w: %w", ErrBadRig, err)
 	}
 	return data, nil
 }
@@ -98,15 +97,15 @@ func (r *Rig) UnmarshalJSON(data []byte) error {
 	var header rigHeader
 	switch err := json.Unmarshal(data, &header); {
 	case len(bytes.TrimSpace(data)) == 0:
-		return fmt.Errorf("%w: it is empty", ErrNotRig)
+		return msg.Errorf("%w: it is empty", ErrNotRig)
 	case err != nil && bytes.Contains(data, []byte(`"`+rigFormat+`"`)):
-		return fmt.Errorf("%w: %w", ErrBadRig, err)
+		return msg.Errorf("%w: %w", ErrBadRig, err)
 	case header.Format != rigFormat:
 		return ErrNotRig
 	case header.Version > rigVersion:
-		return fmt.Errorf("%w: it has format version %d, and this release reads up to %d", ErrNewerRig, header.Version, rigVersion)
+		return msg.Errorf("%w: it has format version %d, and this release reads up to %d", ErrNewerRig, header.Version, rigVersion)
 	case header.Version < 1:
-		return fmt.Errorf("%w: it has no format version", ErrBadRig)
+		return msg.Errorf("%w: it has no format version", ErrBadRig)
 	}
 
 	// An arm must not act on a default because a name was misspelt or a number lost.
@@ -122,7 +121,7 @@ func (r *Rig) UnmarshalJSON(data []byte) error {
 		err = checkMatrixLength(data)
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrBadRig, err)
+		return msg.Errorf("%w: %w", ErrBadRig, err)
 	}
 	*r = read
 	return nil
@@ -137,7 +136,7 @@ func checkMatrixLength(data []byte) error {
 		return err
 	}
 	if got, want := len(saved.Arm.Matrix), len(Arm{}.Matrix); got != want {
-		return fmt.Errorf("its arm's matrix has %d numbers, not %d", got, want)
+		return msg.Errorf("its arm's matrix has %d numbers, not %d", got, want)
 	}
 	return nil
 }
