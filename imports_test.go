@@ -27,7 +27,7 @@ var floors = [][]string{
 	{"xiangqi/vision/internal/naming"},
 	{"xiangqi/vision/internal/evidence"},
 	{"xiangqi/vision"},
-	{"xiangqi/robot"},
+	{"xiangqi/robot", "xiangqi/archive"},
 	{"xiangqi/table"},
 	{"xiangqi/live"},
 	{"internal/lab/scene", "internal/lab/masktest", "internal/lab/picturetest", "internal/lab/seeded"},

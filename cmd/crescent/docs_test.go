@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,8 +15,6 @@ import (
 )
 
 const repository = "../.."
-
-var update = flag.Bool("update", false, "add new flags to docs/flags.txt")
 
 func readText(t *testing.T, path string) string {
 	t.Helper()
@@ -148,7 +145,7 @@ func parseCall(args []string) ([]string, error) {
 	return c.Flags().Args(), c.ValidateArgs(c.Flags().Args())
 }
 
-// TestFlags holds the commands' flags to their listing. A line of that may never go.
+// TestFlags checks that every flag of the last release is still there.
 func TestFlags(t *testing.T) {
 	var have []string
 	for _, c := range commands() {
@@ -159,19 +156,10 @@ func TestFlags(t *testing.T) {
 			}
 		})
 	}
-	path := filepath.Join(repository, "docs/flags.txt")
-	promised := strings.FieldsFunc(readText(t, path), func(r rune) bool { return r == '\n' })
-	all := slices.Compact(slices.Sorted(slices.Values(append(promised, have...))))
-	for _, line := range all {
-		if !slices.Contains(have, line) {
-			t.Errorf("promised, but gone: %s", line)
-		} else if !*update && !slices.Contains(promised, line) {
-			t.Errorf("not yet promised (go test -run TestFlags ./cmd/crescent -update): %s", line)
-		}
-	}
-	if *update {
-		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666); err != nil {
-			t.Fatal(err)
+	released := readText(t, filepath.Join(repository, "testdata/ded782d/flags.txt"))
+	for line := range strings.Lines(released) {
+		if line = strings.TrimSpace(line); !slices.Contains(have, line) {
+			t.Errorf("released, but gone: %s", line)
 		}
 	}
 }

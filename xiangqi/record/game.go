@@ -2,7 +2,9 @@ package record
 
 import (
 	"iter"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -13,6 +15,13 @@ type Game struct {
 	Start  xiangqi.Position
 	Line   // the main line
 	Result Result
+
+	// StartDoubt is to Start what [Ply.Doubt] is to a move.
+	StartDoubt float64
+	// Reply is the move that an engine has chosen and that has yet to be played, or zero.
+	Reply xiangqi.Move
+	// ID tells the game from the others in its file, whatever is edited. A [File] gives it.
+	ID string
 
 	// Warnings lists what the reader had to guess or could not use: an ambiguous
 	// move that the rest of the game does not settle, a variation that breaks
@@ -36,6 +45,20 @@ type Ply struct {
 	Comment    string
 	Marks      []Mark
 	Variations []Line // each replaces this ply and all that follow
+
+	// Doubt is the probability that the ply was misread, if a person should check it, and otherwise 0.
+	Doubt float64
+	// Rivals are the other readings of a doubtful ply, best first.
+	Rivals []Rival
+	// Source names the video or photo that shows the ply, and Time, if not nil, is the place in the video.
+	Source string
+	Time   *time.Duration
+}
+
+// A Rival is another reading of a ply, and of as many after it as it has further moves.
+type Rival struct {
+	Moves      []xiangqi.Move `json:"moves"`
+	Confidence float64        `json:"confidence"`
 }
 
 // A Mark is a numeric annotation glyph of PGN: 1 to 6 are ! ? !! ?? !? ?!.
@@ -92,6 +115,24 @@ func (g *Game) Final() xiangqi.Position {
 		pos = p.Apply(pos)
 	}
 	return pos
+}
+
+// Doubtful returns the plies that a person should check: the moves of the main line, counted from 1,
+// and 0 for the start. A doubtful change of position counts as the move before it. The result is never nil.
+func (g *Game) Doubtful() []int {
+	plies, n := []int{}, 0
+	if g.StartDoubt > 0 {
+		plies = append(plies, 0)
+	}
+	for _, ply := range g.Plies {
+		if ply.Setup == nil {
+			n++
+		}
+		if ply.Doubt > 0 {
+			plies = append(plies, n)
+		}
+	}
+	return slices.Compact(plies)
 }
 
 // Moves returns the line's moves, without its changes of position, for which see
