@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -65,6 +67,33 @@ func TestRobustFitSurvivesOutliers(t *testing.T) {
 		}
 		if again, same, _ := grid.FitHomographyRobust(from, to, nil); again != h || !slices.Equal(same, inliers) {
 			t.Fatalf("seed %d: a second fit differs", seed)
+		}
+	}
+}
+
+// 35 of the false pairs end at one point, or near it, so a map that collapses the plane has the most inliers.
+func TestRobustFitCountsOnePlaceOnce(t *testing.T) {
+	file, err := os.ReadFile("testdata/many-to-one.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, jitter := range []float64{0, 0.1, 1} {
+		var from, to []r2.Vec
+		var want []bool
+		rng := rand.New(rand.NewPCG(1, 2))
+		for line := range strings.Lines(string(file)) {
+			var p, q r2.Vec
+			var right bool
+			if _, err := fmt.Sscan(line, &p.X, &p.Y, &q.X, &q.Y, &right); err != nil {
+				t.Fatal(err)
+			}
+			if !right {
+				q = r2.Add(q, r2.Vec{X: jitter * rng.NormFloat64(), Y: jitter * rng.NormFloat64()})
+			}
+			from, to, want = append(from, p), append(to, q), append(want, right)
+		}
+		if _, got, err := grid.FitHomographyRobust(from, to, nil); err != nil || !slices.Equal(got, want) {
+			t.Errorf("jitter %g: got %v, %v", jitter, got, err)
 		}
 	}
 }
