@@ -3,13 +3,9 @@ package blob
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/crescent/crescent/morph"
 )
-
-// compass holds the steps to a pixel's neighbours, clockwise from the east.
-var compass = [8]image.Point{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
 
 // Contour returns the pixels along the outer edge of b, clockwise from its first
 // pixel, which is not repeated at the end. Each is a neighbour of the one before,
@@ -21,49 +17,80 @@ func (b Blob) Contour() []image.Point {
 	if len(runs) == 0 {
 		return nil
 	}
-	// starts[i] is the first run of the i-th row.
-	top := runs[0].Y
-	starts := make([]int, runs[len(runs)-1].Y-top+2)
-	for _, run := range runs {
-		starts[run.Y-top+1]++
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	has := func(p image.Point) bool {
-		if p.Y < top || p.Y-top >= len(starts)-1 {
-			return false
-		}
-		row := runs[starts[p.Y-top]:starts[p.Y-top+1]]
-		i, _ := slices.BinarySearchFunc(row, p.X+1, func(r Run, end int) int { return r.X1 - end })
-		return i < len(row) && row[i].X0 <= p.X
-	}
-	turn := 1
+	slant := 1 // how far to the side a pixel may be from its neighbour in the next row
 	if b.source.connectivity == morph.Four {
-		turn = 2
+		slant = 0
 	}
-	// Moore's tracing: step to the first neighbour clockwise from the outside.
-	onward := func(p image.Point, heading int) (int, bool) {
-		for i := 0; i < 8; i += turn {
-			if d := (heading + 6 + i) % 8; has(p.Add(compass[d])) {
-				return d, true
-			}
+	var room [128]image.Point // enough for most letters, which then take one allocation
+	contour := append(room[:0], image.Pt(runs[0].X0, runs[0].Y))
+	// along adds the pixels of row y from x to last, if last is not behind x.
+	along := func(y, x, last, way int) {
+		for ; way*(last-x) >= 0; x += way {
+			contour = append(contour, image.Pt(x, y))
 		}
-		return 0, false
 	}
+	// The outline goes down the right ends of runs, where way is 1, and up their left ends, where it is -1.
+	for i, way, hop := 0, -1, 1; ; {
+		run := runs[i]
+		x, y := run.end(way), run.Y
+		j := runBefore(runs, image.Pt(x+way*slant, y+way), way, i+way*hop)
+		hop = way * (j - i)
+		next := runs[j]
+		switch end := next.end(way); {
+		case next.Y == y || way*(end-run.end(-way)) < -slant: // nothing touches: round the run
+			along(y, x-way, run.end(-way), -way)
+			way = -way
+		case way*(end-x) <= 0: // the next row ends sooner
+			along(y, x-way, end+way*slant, -way)
+			contour, i = append(contour, image.Pt(end, y+way)), j
+		case runs[i+way].Y == y && way*(runs[i+way].end(-way)-end) <= slant: // it leads to the run beside this one
+			i += way
+			end = runs[i].end(-way)
+			along(y+way, x+way*slant, end-way*slant, way)
+			contour, way = append(contour, image.Pt(end, y)), -way
+		default:
+			along(y+way, x+way*slant, end, way)
+			i = j
+		}
+		if i == 0 && way < 0 {
+			return closed(contour)
+		}
+	}
+}
 
-	start := image.Pt(runs[0].X0, top)
-	first, ok := onward(start, 0)
-	if !ok {
-		return []image.Point{start}
+// closed returns a copy of a path that leads back to its start, without that last step.
+func closed(path []image.Point) []image.Point {
+	result := make([]image.Point, max(len(path)-1, 1))
+	copy(result, path)
+	return result
+}
+
+// end returns the column of r's last pixel if way is 1, and of its first if way is -1.
+func (r Run) end(way int) int {
+	if way > 0 {
+		return r.X1 - 1
 	}
-	var contour []image.Point
-	for p, heading := start, first; len(contour) == 0 || p != start || heading != first; {
-		contour = append(contour, p)
-		p = p.Add(compass[heading])
-		heading, _ = onward(p, heading)
+	return r.X0
+}
+
+// runBefore returns the index of the last run that starts no later than p, in raster order if way
+// is 1 and in the reverse order if it is -1. There must be one. It is quick if guess is near.
+func runBefore(runs []Run, p image.Point, way, guess int) int {
+	begun := func(i int) bool {
+		return uint(i) < uint(len(runs)) && (way*(p.Y-runs[i].Y) > 0 || p.Y == runs[i].Y && way*(p.X-runs[i].end(-way)) >= 0)
 	}
-	return contour
+	i := min(max(guess, 0), len(runs)-1)
+	for step := 1; !begun(i); step *= 2 {
+		i = min(max(i-way*step, 0), len(runs)-1)
+	}
+	for step := 1; step > 0; {
+		if begun(i + way*step) {
+			i, step = i+way*step, 2*step
+		} else {
+			step /= 2
+		}
+	}
+	return i
 }
 
 // Perimeter estimates the length of the smooth outline that b is a picture of,

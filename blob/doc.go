@@ -4,7 +4,7 @@
 // [Find] gives each component's area, bounds and centroid at once. The methods of
 // [Blob] work out the other measures when they are asked for. Things that touch
 // are one component: [Split] cuts them apart at their necks, and [Watershed] by the
-// caller's own markers.
+// caller's own markers. [Isolines] outlines things in the picture itself, to a fraction of a pixel.
 //
 // Coordinates are those of the mask. A pixel's centre is a whole number, so the
 // pixel (x, y) is the square from x-½ to x+½ and from y-½ to y+½. Angles are in

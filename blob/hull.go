@@ -15,7 +15,8 @@ func (b Blob) Hull() []image.Point { return hull(b.Runs(), 0) }
 // the given side, 0 or 1, that has its top left corner at the pixel's coordinates.
 func hull(runs []Run, side int) []image.Point {
 	// Only the ends of each row matter, and they come in raster order.
-	var points []image.Point
+	var room [2][96]image.Point // enough for most letters, which then take one allocation
+	points := room[0][:0]
 	for _, run := range runs {
 		for y := run.Y; y <= run.Y+side; y++ {
 			i := len(points)
@@ -33,7 +34,7 @@ func hull(runs []Run, side int) []image.Point {
 		return nil
 	}
 	// Andrew's monotone chain: down the right side, then up the left.
-	corners := []image.Point{points[0]}
+	corners := append(room[1][:0], points[0])
 	add := func(p image.Point, keep int) {
 		for n := len(corners); n > keep && !clockwise(corners[n-2], corners[n-1], p); n-- {
 			corners = corners[:n-1]
@@ -48,7 +49,7 @@ func hull(runs []Run, side int) []image.Point {
 	for i, right := len(points)-1, len(corners); i >= 0; i-- {
 		add(points[i], right)
 	}
-	return corners[:max(len(corners)-1, 1)]
+	return closed(corners)
 }
 
 func clockwise(a, b, c image.Point) bool {

@@ -2,7 +2,6 @@ package blob
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -19,25 +18,37 @@ func (b Blob) Polygon(tolerance float64) []image.Point {
 		return contour
 	}
 	// Indices run on past the end of the contour, into a second lap.
-	at := func(i int) r2.Vec { return vec(contour[i%n]) }
-	farthest := func(from, to int) (index int, distance float64) {
-		for i := from + 1; i < to; i++ {
-			if d := distanceToSegment(at(i), at(from), at(to)); d > distance {
-				index, distance = i, d
+	laps := slices.Concat(contour, contour)
+	// farthest returns the point between lo and hi that is farthest from the side of a span.
+	farthest := func(s span, lo, hi int) (index int, square float64) {
+		a, b := vec(laps[s.from]), vec(laps[s.to])
+		for i := lo + 1; i < hi; i++ {
+			if d := squareToSegment(vec(laps[i]), a, b); d > square {
+				index, square = i, d
 			}
 		}
-		return index, distance
+		return index, square
 	}
 	// The first pixel may lie along a side, but the farthest from any point is a corner.
-	first, _ := farthest(0, n)
-	second, _ := farthest(first, first+n)
-	kept := []int{first, second % n}
-	for spans := [][2]int{{first, second}, {second, first + n}}; len(spans) > 0; {
-		from, to := spans[len(spans)-1][0], spans[len(spans)-1][1]
+	first, _ := farthest(span{}, 0, n)
+	second, _ := farthest(span{from: first, to: first}, first, first+n)
+	kept, limit := []int{first, second % n}, max(tolerance, 0)*max(tolerance, 0)
+	for spans := []span{{first, second, 0}, {second, first + n, 0}}; len(spans) > 0; {
+		s := spans[len(spans)-1]
 		spans = spans[:len(spans)-1]
-		if i, d := farthest(from, to); d > max(tolerance, 0) {
-			kept, spans = append(kept, i%n), append(spans, [2]int{from, i}, [2]int{i, to})
+		i, square := farthest(s, s.from, s.to)
+		if !(square > limit) {
+			continue
 		}
+		if s.depth >= deepest {
+			quarter := (s.to - s.from) / 4
+			lo, hi := s.from+quarter, s.to-quarter
+			// At either limit, the farthest point need be no corner.
+			if middle, square := farthest(s, lo, hi); square > limit && lo+1 < middle && middle < hi-1 {
+				i = middle
+			}
+		}
+		kept, spans = append(kept, i%n), append(spans, span{s.from, i, s.depth + 1}, span{i, s.to, s.depth + 1})
 	}
 	slices.Sort(kept)
 	polygon := make([]image.Point, len(kept))
@@ -47,18 +58,27 @@ func (b Blob) Polygon(tolerance float64) []image.Point {
 	return polygon
 }
 
+// A span is the part of a contour between two corners, and how many splits led to it.
+type span struct{ from, to, depth int }
+
+// deepest is the depth from which a span is split in its middle half. Douglas and Peucker take
+// one tooth of a comb at a time, in quadratic time; even splits of any contour end sooner than this.
+const deepest = 24
+
 func vec(p image.Point) r2.Vec { return r2.Vec{X: float64(p.X), Y: float64(p.Y)} }
 
-func distanceToSegment(p, a, b r2.Vec) float64 {
+// squareToSegment returns the square of the distance from p to the segment from a to b.
+func squareToSegment(p, a, b r2.Vec) float64 {
 	side, offset := r2.Sub(b, a), r2.Sub(p, a)
 	along, length := r2.Dot(offset, side), r2.Norm2(side)
 	switch {
 	case along <= 0:
-		return math.Sqrt(r2.Norm2(offset))
+		return r2.Norm2(offset)
 	case along >= length:
-		return math.Sqrt(r2.Norm2(r2.Sub(p, b)))
+		return r2.Norm2(r2.Sub(p, b))
 	}
-	return math.Abs(r2.Cross(side, offset)) / math.Sqrt(length)
+	across := r2.Cross(side, offset)
+	return across * across / length
 }
 
 // Quad returns the four corners that fit b best, such as those of a sheet seen at an
