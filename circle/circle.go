@@ -3,7 +3,7 @@
 // [EqualArea] and [Around] summarise a blob, [Enclosing] and [Fit] a set of
 // points. [Hough] finds circles by their edges and [Segment] by their colour;
 // [Refine] takes a rough circle to a fraction of a pixel. A circle seen at an
-// angle is an ellipse, so rectify such a picture first.
+// angle is an ellipse: rectify such a picture first, or give its outline to [FitEllipse].
 //
 // Coordinates are those of the image, where a pixel's centre is a whole number.
 // The package keeps no state, and only [Circle.Draw] modifies an argument, so all

@@ -76,3 +76,8 @@ func ExampleSegment() {
 	// {30 30}, radius 20
 	// {85 50}, radius 14
 }
+
+func ExampleFitEllipse() {
+	fmt.Println(circle.FitEllipse([]r2.Vec{{X: 28, Y: 16}, {X: 17, Y: 14}, {X: 12, Y: 4}, {X: 23, Y: 6}, {X: 22.4, Y: 16.8}}))
+	// Output: (20.0, 10.0) r=10.0×5.0 at 37° <nil>
+}

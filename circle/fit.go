@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 )
 
-// ErrDegenerate is wrapped by the errors of [Fit]. The rest of the message gives the reason.
+// ErrDegenerate is wrapped by the errors of [Fit] and [FitEllipse]. The rest of the message gives the reason.
 var ErrDegenerate = errors.New("the points fix no circle")
 
 // Enclosing returns the smallest circle that contains all the points, or the zero
@@ -70,16 +70,9 @@ func circumcentre(p, q, r r2.Vec) r2.Vec {
 // finite, give an [ErrDegenerate].
 func Fit(points []r2.Vec) (Circle, error) {
 	n := len(points)
-	if n < 3 {
-		return Circle{}, fmt.Errorf("%w: it takes 3, got %d", ErrDegenerate, n)
-	}
-	var mean r2.Vec
-	for _, p := range points {
-		mean = r2.Add(mean, r2.Scale(1/float64(n), p))
-	}
-	scale := through(mean, points...).Radius
-	if math.IsNaN(scale) || math.IsInf(scale, 0) {
-		return Circle{}, fmt.Errorf("%w: one is not finite", ErrDegenerate)
+	mean, scale, err := extent(points, 3)
+	if err != nil {
+		return Circle{}, err
 	}
 
 	// Kåsa's linear fit gives the start. Alone, it makes the circle of an arc too small.
@@ -90,8 +83,8 @@ func Fit(points []r2.Vec) (Circle, error) {
 		b.SetVec(i, r2.Norm2(p))
 	}
 	var x mat.VecDense
-	if scale == 0 || mat.Cond(a, 2) > 1e8 || x.SolveVec(a, b) != nil {
-		return Circle{}, fmt.Errorf("%w: they coincide or lie in a line", ErrDegenerate)
+	if mat.Cond(a, 2) > 1e8 || x.SolveVec(a, b) != nil {
+		return Circle{}, fmt.Errorf("%w: they lie in a line", ErrDegenerate)
 	}
 	c, misfit := about(r2.Add(mean, r2.Scale(scale, r2.Vec{X: x.AtVec(0), Y: x.AtVec(1)})), points)
 
@@ -117,6 +110,23 @@ func Fit(points []r2.Vec) (Circle, error) {
 		}
 	}
 	return c, nil
+}
+
+// extent returns the mean of the points and the greatest distance from it, if they are enough for a fit.
+func extent(points []r2.Vec, least int) (mean r2.Vec, scale float64, err error) {
+	if len(points) < least {
+		return mean, 0, fmt.Errorf("%w: it takes %d, got %d", ErrDegenerate, least, len(points))
+	}
+	for _, p := range points {
+		mean = r2.Add(mean, r2.Scale(1/float64(len(points)), p))
+	}
+	switch scale = through(mean, points...).Radius; {
+	case math.IsNaN(scale) || math.IsInf(scale, 0):
+		err = fmt.Errorf("%w: one is not finite", ErrDegenerate)
+	case scale == 0:
+		err = fmt.Errorf("%w: they coincide", ErrDegenerate)
+	}
+	return mean, scale, err
 }
 
 // about returns the best circle with a given centre, and its sum of squared distances.

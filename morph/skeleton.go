@@ -51,6 +51,16 @@ func branches(m *Mask, i int) (one, two, three uint64) {
 	return one, two, three
 }
 
+// A pruning says which branches with a free end are to go.
+type pruning struct {
+	limit   float64
+	measure func(path []image.Point) float64 // at least half the number of its steps
+	loose   bool                             // whether those with two free ends go too
+}
+
+// steps is the measure of a spur by its pixels.
+func steps(path []image.Point) float64 { return float64(len(path) - 1) }
+
 // A pruner takes the spurs from a skeleton with a rim.
 type pruner struct {
 	spurs []spur
@@ -59,28 +69,29 @@ type pruner struct {
 
 type spur struct {
 	end    image.Point
-	length int
+	length float64
 }
 
-// prune removes spurs of up to limit pixels, and reports whether there were any.
-func (p *pruner) prune(m *Mask, limit int) bool {
+// prune removes spurs, and reports whether there were any.
+func (p *pruner) prune(m *Mask, rule pruning) bool {
 	p.spurs = p.spurs[:0]
 	for i, word := range m.words {
 		if word == 0 {
 			continue
 		}
-		one, two, _ := branches(m, i)
-		for ends := one &^ two; ends != 0; ends &= ends - 1 {
+		_, two, _ := branches(m, i)
+		for ends := word &^ two; ends != 0; ends &= ends - 1 {
 			end := image.Pt(64*(i%m.stride-1)+bits.TrailingZeros64(ends), i/m.stride)
-			if p.trace(m, end, limit) {
-				p.spurs = append(p.spurs, spur{end, len(p.path)})
+			if length, ok := p.trace(m, end, rule); ok {
+				p.spurs = append(p.spurs, spur{end, length})
 			}
 		}
 	}
 	slices.SortStableFunc(p.spurs, func(a, b spur) int { return cmp.Compare(a.length, b.length) })
 	for _, s := range p.spurs {
 		// One that has grown, since its junction is gone, must wait for its new turn.
-		if p.trace(m, s.end, s.length) {
+		rule.limit = s.length
+		if _, ok := p.trace(m, s.end, rule); ok {
 			for _, q := range p.path {
 				m.SetBit(q.X, q.Y, false)
 			}
@@ -89,29 +100,39 @@ func (p *pruner) prune(m *Mask, limit int) bool {
 	return len(p.spurs) > 0
 }
 
-// trace sets p.path to the pixels from an end up to a junction, and reports whether it
-// reaches one within limit pixels.
-func (p *pruner) trace(m *Mask, end image.Point, limit int) bool {
+// trace sets p.path to the pixels from an end up to a junction or through another end. It
+// returns the length of that branch, and whether it is to go.
+func (p *pruner) trace(m *Mask, end image.Point, rule pruning) (length float64, ok bool) {
 	p.path = p.path[:0]
-	for from, at := end, end; len(p.path) <= limit; {
+	for from, at := end, end; float64(len(p.path)) <= 2*rule.limit; {
 		next, ways := onward(m, from, at)
-		if ways != 1 {
-			return ways > 1 && len(p.path) > 0
-		}
 		p.path, from, at = append(p.path, at), at, next
+		if ways == 1 {
+			continue
+		}
+		length = rule.measure(p.path)
+		if ways > 1 {
+			p.path = p.path[:len(p.path)-1]
+		}
+		return length, length <= rule.limit && (ways > 1 || rule.loose)
 	}
-	return false
+	return 0, false
+}
+
+// around holds the steps to a pixel's neighbours, in raster order.
+var around = [8]image.Point{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}
+
+// linked reports whether a branch leads from p to its neighbour q, as [Ends] defines it.
+func linked(m *Mask, p, q image.Point) bool {
+	return m.Bit(q.X, q.Y) && (p.X == q.X || p.Y == q.Y || !m.Bit(q.X, p.Y) && !m.Bit(p.X, q.Y))
 }
 
 // onward returns how many branches of the pixel at lead elsewhere than to from, and where
 // one of them leads.
 func onward(m *Mask, from, at image.Point) (next image.Point, ways int) {
-	for y := at.Y - 1; y <= at.Y+1; y++ {
-		for x := at.X - 1; x <= at.X+1; x++ {
-			q := image.Pt(x, y)
-			if q != at && q != from && m.Bit(x, y) && (x == at.X || y == at.Y || !m.Bit(x, at.Y) && !m.Bit(at.X, y)) {
-				next, ways = q, ways+1
-			}
+	for _, step := range around {
+		if q := at.Add(step); q != from && linked(m, at, q) {
+			next, ways = q, ways+1
 		}
 	}
 	return next, ways

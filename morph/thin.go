@@ -17,11 +17,19 @@ type ThinOptions struct {
 
 // Thin makes dst the skeleton of src: lines one pixel wide along the middle of its
 // foreground. Each 8-connected component and each hole stays one, and thinning or pruning
-// the result again changes nothing. [Ends] and [Junctions] find its nodes.
+// the result again changes nothing. [Ends] and [Junctions] find its nodes, and [Branches] its lines.
 //
 // It is the parallel method of Guo and Hall (1989), on 256 pixels at a time. After the first
 // layer, the cost is in proportion to the part of the outline that is still moving.
 func Thin(dst, src *Mask, opts *ThinOptions) *Mask {
+	rule := pruning{measure: steps}
+	if opts != nil {
+		rule.limit = float64(opts.Prune)
+	}
+	return thin(dst, src, rule)
+}
+
+func thin(dst, src *Mask, rule pruning) *Mask {
 	if src.rect.Empty() {
 		return dst.Reset(src.rect)
 	}
@@ -29,7 +37,7 @@ func Thin(dst, src *Mask, opts *ThinOptions) *Mask {
 	defer s.release()
 	m := withRim(&s.masks[0], src)
 	s.thinner.thin(m)
-	for opts != nil && opts.Prune > 0 && s.pruner.prune(m, opts.Prune) {
+	for rule.limit > 0 && s.pruner.prune(m, rule) {
 		s.thinner.thin(m) // what was a junction may now be a needless corner
 	}
 	dst = reshape(dst, src.rect)
