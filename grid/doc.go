@@ -18,6 +18,8 @@
 // [FitHomographyRobust] if many are wrong), and [WarpGray] and [WarpRGBA] move a
 // picture by one.
 //
-// Homographies and lattices are immutable values, and no function modifies
+// [Calibrate] fits a [Camera] to views of a pattern, to straighten points and pictures.
+//
+// Homographies, lattices and cameras are immutable values, and no function modifies
 // its input, so all of them are safe for concurrent use.
 package grid

@@ -119,7 +119,7 @@ func checkCorners(c [4]r2.Vec) error {
 }
 
 // strongestLens bounds k·r², well inside the radius where the model would fold over.
-const strongestLens = 0.5
+const strongestLens = 0.75
 
 // straighten undoes the distortion k about the origin. Like bend, it stops
 // growing stronger at strongestLens, so that the two are inverses everywhere.

@@ -35,6 +35,16 @@ func (k Intrinsics) columns(view Homography) (x, y, origin r3.Vec) {
 	return r3.Vec{X: h[0], Y: h[3], Z: h[6]}, r3.Vec{X: h[1], Y: h[4], Z: h[7]}, r3.Vec{X: h[2], Y: h[5], Z: h[8]}
 }
 
+// axes is like columns, but in the board's unit of length and with axes that are square.
+func (k Intrinsics) axes(view Homography) (x, y, origin r3.Vec) {
+	x, y, origin = k.columns(view)
+	// The nearest square pair of axes lies evenly about the bisectors of these.
+	sum, difference := r3.Unit(r3.Add(r3.Unit(x), r3.Unit(y))), r3.Unit(r3.Sub(r3.Unit(x), r3.Unit(y)))
+	scale := math.Copysign(1/math.Sqrt(r3.Norm(r3.Cross(x, y))), origin.Z) // the board is in front
+	half := math.Copysign(math.Sqrt2/2, origin.Z)
+	return r3.Scale(half, r3.Add(sum, difference)), r3.Scale(half, r3.Sub(sum, difference)), r3.Scale(scale, origin)
+}
+
 // GuessIntrinsics returns likely intrinsics for a picture with the given bounds, where
 // view takes true lengths on a board to pixels. It assumes square pixels and a principal
 // point in the middle. A board that is tilted by 15° or more gives the focal length away;
@@ -47,9 +57,8 @@ func GuessIntrinsics(view Homography, bounds image.Rectangle) Intrinsics {
 		// The logarithms that are tried, from a view of 130° to one of 8°.
 		widest, longest, step = -1.5, 2, 0.005
 	)
-	usual := float64(max(bounds.Dx(), bounds.Dy()))
-	k := Intrinsics{usual, usual, float64(bounds.Min.X+bounds.Max.X-1) / 2, float64(bounds.Min.Y+bounds.Max.Y-1) / 2}
-	best, least := k, math.Inf(1)
+	k := usualIntrinsics(bounds)
+	usual, best, least := k.Fx, k, math.Inf(1)
 	for t := widest; t <= longest; t += step {
 		k.Fx = usual * math.Exp(t)
 		k.Fy = k.Fx
@@ -61,6 +70,12 @@ func GuessIntrinsics(view Homography, bounds image.Rectangle) Intrinsics {
 		}
 	}
 	return best
+}
+
+// usualIntrinsics are those of an ordinary lens of 53°, in the middle of a picture.
+func usualIntrinsics(bounds image.Rectangle) Intrinsics {
+	focal := float64(max(bounds.Dx(), bounds.Dy()))
+	return Intrinsics{focal, focal, float64(bounds.Min.X+bounds.Max.X-1) / 2, float64(bounds.Min.Y+bounds.Max.Y-1) / 2}
 }
 
 // A Pose is where a camera stands over a board, in the board's coordinates and unit of
@@ -77,12 +92,7 @@ func FitPose(view Homography, k Intrinsics) (Pose, error) {
 	if err := k.Validate(); err != nil {
 		return Pose{}, err
 	}
-	x, y, origin := k.columns(view)
-	// The nearest square pair of axes lies evenly about the bisectors of these.
-	sum, difference := r3.Unit(r3.Add(r3.Unit(x), r3.Unit(y))), r3.Unit(r3.Sub(r3.Unit(x), r3.Unit(y)))
-	scale := math.Copysign(1/math.Sqrt(r3.Norm(r3.Cross(x, y))), origin.Z) // the board is in front
-	half := math.Copysign(math.Sqrt2/2, origin.Z)
-	x, y, origin = r3.Scale(half, r3.Add(sum, difference)), r3.Scale(half, r3.Sub(sum, difference)), r3.Scale(scale, origin)
+	x, y, origin := k.axes(view)
 	up := r3.Cross(x, y)
 	if r3.Dot(up, origin) > 0 {
 		up = r3.Scale(-1, up)

@@ -33,10 +33,10 @@ const (
 
 // FitLattice returns the lattice of a layout on whose places the most points lie, such as
 // the centres of wells, bubbles or dots. The places are the layout's points, or the centres of
-// its cells. The points may come in any order, under any turn and perspective; some may be
-// missing, and some may be strays. It also reports which are inliers, at most one to a place;
-// [Lattice.Nearest] gives their columns and rows. The lattice is numbered as by [Find], has no
-// lens distortion, and has the layout's gaps as they were given.
+// its cells. The points may come in any order, under any turn and perspective and through a wide
+// lens; some may be missing, and some may be strays. It also reports which are inliers, at most one to
+// a place; [Lattice.Nearest] gives their columns and rows. The lattice is numbered as by [Find], has a
+// lens term if the points clearly show one, and has the layout's gaps as they were given.
 //
 // The error is [ErrNotFound] unless a quarter of the places have a point, half of the points on the
 // board are inliers, and no other placement has as many. So there must be a point in each of
@@ -103,7 +103,7 @@ func (s *scatter) search() (best scatterFit) {
 				if r2.Cross(u, v) < 0 {
 					u, v = v, u
 				}
-				fit := s.place(s.grow(Homography{u.X, v.X, origin.X, u.Y, v.Y, origin.Y, 0, 0, 1}), len(best.inliers))
+				fit := s.place(s.grow(s.lattice(Homography{u.X, v.X, origin.X, u.Y, v.Y, origin.Y, 0, 0, 1})), len(best.inliers))
 				if fit.inliers != nil && best.inliers != nil && samePlace(fit.lattice, best.lattice) {
 					agreed++
 				} else if len(fit.inliers) > len(best.inliers) {
@@ -151,16 +151,16 @@ func (s *scatter) neighbours(origin r2.Vec) (near []r2.Vec) {
 	return near
 }
 
-// grow refits the view of an endless even lattice to the points ever farther from its origin.
-func (s *scatter) grow(view Homography) Homography {
+// grow refits an endless even lattice to the points ever farther from its origin.
+func (s *scatter) grow(l Lattice) Lattice {
 	// Perspective is fitted only to so many points that their noise cannot pass for it.
 	const firstReach, widening, enoughForPerspective = 1.5, 1.4, 12
 	var plane, pixels []r2.Vec
-	for reach := firstReach; reach < widening*float64(max(s.model.Size())); reach *= widening {
+	for reach, most := firstReach, 0; reach < widening*float64(max(s.model.Size())); {
 		plane, pixels = plane[:0], pixels[:0]
-		toPlane, within := view.Inverse(), 0
+		within := 0
 		for _, p := range s.points {
-			q := toPlane.Apply(p)
+			q := l.Plane(p)
 			if !(max(math.Abs(q.X), math.Abs(q.Y)) < reach) {
 				continue
 			}
@@ -172,27 +172,34 @@ func (s *scatter) grow(view Homography) Homography {
 		if within > enoughForPerspective && 3*len(plane) < within {
 			break // they are no lattice, or lie beyond a gap
 		}
-		fit := FitAffine
-		if len(plane) >= enoughForPerspective {
-			fit = FitHomography
+		// Through a wide lens a fit holds only a little beyond its points. It takes in all that
+		// it can before it reaches out, to where it would mistake one row for the next.
+		if len(plane) <= most || len(plane) == within {
+			reach *= widening
 		}
-		if next, err := fit(plane, pixels); err == nil {
-			view = next
+		if len(plane) <= most {
+			continue
+		}
+		if most = len(plane); most < enoughForPerspective {
+			if view, err := FitAffine(plane, pixels); err == nil {
+				l = s.lattice(view)
+			}
+		} else if next, err := fitBent(s.model.layout, plane, pixels); err == nil {
+			l = next
 		}
 	}
-	return view
+	return l
 }
 
 // place lays the board, over the origin of an even lattice, where it has the most inliers.
 // It gives up on a board that is far from having as many as the rival.
-func (s *scatter) place(view Homography, rival int) scatterFit {
-	best, most, tied := Identity(), 0, false
+func (s *scatter) place(even Lattice, rival int) scatterFit {
+	best, most, tied := even, 0, false
 	cols := s.model.layout.Cols
 	plane, byColumn := make([]r2.Vec, len(s.points)), make([]int, 2*cols-1)
 	for range 4 {
-		toPlane := view.Inverse()
 		for i, p := range s.points {
-			plane[i] = toPlane.Apply(p)
+			plane[i] = even.Plane(p)
 		}
 		for _, top := range s.rows {
 			clear(byColumn)
@@ -211,20 +218,20 @@ func (s *scatter) place(view Homography, rival int) scatterFit {
 				if i < cols-1 || count < most {
 					continue
 				}
-				h := translation(r2.Vec{X: float64(i - 2*(cols-1)), Y: -top}).Then(view)
+				l := even.MovePlane(translation(r2.Vec{X: float64(i - 2*(cols-1)), Y: -top}))
 				if count > most {
-					best, most, tied = h, count, false
+					best, most, tied = l, count, false
 				} else if !tied {
-					tied = !samePlace(s.lattice(best), s.lattice(h))
+					tied = !samePlace(best, l)
 				}
 			}
 		}
-		view = Homography{0, -1, 0, 1, 0, 0, 0, 0, 1}.Then(view)
+		even = even.MovePlane(Homography{0, -1, 0, 1, 0, 0, 0, 0, 1})
 	}
 	if 2*most < rival {
 		return scatterFit{}
 	}
-	fit := s.refit(s.lattice(best))
+	fit := s.refit(best)
 	fit.tied = tied
 	return fit
 }
@@ -255,11 +262,10 @@ func (s *scatter) refit(l Lattice) (fit scatterFit) {
 		for j, i := range fit.inliers {
 			pixels[j] = s.points[i]
 		}
-		view, err := FitHomography(plane, pixels)
-		if same || err != nil {
+		var err error
+		if l, err = fitBent(s.model.layout, plane, pixels); same || err != nil {
 			break
 		}
-		l = s.lattice(view)
 	}
 	return fit
 }
