@@ -41,7 +41,7 @@ games as PGN, with the scores as comments and the better lines as variations.`,
   crescent analyze "4k4/R8/9/9/9/9/9/9/9/3K3R1 w" --json
   crescent analyze testdata/game.pgn --depth 3 -o annotated.pgn
   crescent analyze evening.pgn --game 2 --engine pikafish --time 2s`,
-		Args: cobra.ExactArgs(1),
+		Args: withUsage(cobra.ExactArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error { return a.run(args[0]) },
 	}
 	a.cmd = cmd

@@ -2,11 +2,11 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"math"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/analysis"
 	"github.com/crescent/crescent/xiangqi/notation"
@@ -52,20 +52,20 @@ func (a *analyst) printPosition(v analysis.Evaluation, doubtful []xiangqi.Square
 		out.Doubtful = doubtful
 		return printJSON(a.cmd.OutOrStdout(), out)
 	}
-	pos := v.Position
+	pos, p := v.Position, language(a.cmd)
 	board := notation.Diagram(pos, &notation.DiagramOptions{Style: a.style, Marked: doubtful})
 	lines := []string{strings.TrimRight(board, "\n"), "", pos.FEN()}
 	if len(doubtful) > 0 {
-		lines = append(lines, fmt.Sprintf("check these points: %s", strings.Trim(fmt.Sprintf("%v", doubtful), "[]")))
+		lines = append(lines, p.Sprintf("check these points: %v", msg.Join(doubtful, " ")))
 	}
 	if v.Over() {
-		return a.print(append(lines, fmt.Sprintf("%v has no legal move, and has lost", pos.Turn())))
+		return a.print(append(lines, p.Sprintf("%v has no legal move, and has lost", pos.Turn())))
 	}
 	written := a.written(v)
 	return a.print(append(lines,
-		fmt.Sprintf("best move for %v: %v %s", pos.Turn(), v.Best.Move, written[0]),
-		fmt.Sprintf("score: %v, at depth %d", v.Best.Score, v.Best.Depth),
-		fmt.Sprintf("line: %s", strings.Join(written, " ")),
+		p.Sprintf("best move for %v: %v %s", pos.Turn(), v.Best.Move, written[0]),
+		p.Sprintf("score: %v, at depth %d", v.Best.Score, v.Best.Depth),
+		p.Sprintf("line: %s", strings.Join(written, " ")),
 	))
 }
 
@@ -111,19 +111,20 @@ func (a *analyst) printReview(number int, g *record.Game, review *analysis.Revie
 	if a.asJSON {
 		return printJSON(a.cmd.OutOrStdout(), a.newReviewJSON(number, review))
 	}
+	p := language(a.cmd)
 	lines := []string{
-		fmt.Sprintf("game %d: %s against %s, result %v", number, cmp.Or(g.Tags.Get("Red"), "?"), cmp.Or(g.Tags.Get("Black"), "?"), g.Result),
-		fmt.Sprintf("Red's chances: %s", sparkline(review)),
+		p.Sprintf("game %d: %s against %s, result %v", number, cmp.Or(g.Tags.Get("Red"), "?"), cmp.Or(g.Tags.Get("Black"), "?"), g.Result),
+		p.Sprintf("Red's chances: %s", sparkline(review)),
 	}
 	if len(review.Mistakes) == 0 {
-		lines = append(lines, "no mistake was found")
+		lines = append(lines, p.Sprintf("no mistake was found"))
 	}
 	for _, m := range review.Mistakes[:min(worst, len(review.Mistakes))] {
 		pos, mark := m.Before.Position, "?"
 		if m.Blunder {
 			mark = "??"
 		}
-		lines = append(lines, fmt.Sprintf("move %d, %v: %s loses %.0f%% of the chances; better is %s",
+		lines = append(lines, p.Sprintf("move %d, %v: %s loses %.0f%% of the chances; better is %s",
 			pos.MoveNumber(), pos.Turn(), notation.Format(pos, m.Move, a.style)+mark, 100*m.Loss, strings.Join(a.written(m.Before), " ")))
 	}
 	return a.print(lines)

@@ -68,7 +68,7 @@ pieces or a camera that was moved.`,
 				return err
 			}
 			if err := robot.CheckArm(rig); err != nil {
-				fmt.Fprintln(cmd.ErrOrStderr(), "crescent: warning:", err)
+				warn(cmd, err)
 			}
 			if c.asJSON {
 				return printJSON(cmd.OutOrStdout(), rig)

@@ -51,7 +51,7 @@ and the exit status is then 1.`,
   crescent convert *.xqf --notation chinese --encoding gbk -o all.pgn
   crescent convert club.pgn --to xqf -o games/
   echo "1. C2.5 H8+7" | crescent convert - --notation iccs`,
-		Args: cobra.MinimumNArgs(1),
+		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			c.cmd = cmd
 			if err := c.chooseFormat(asJSON); err != nil {
@@ -178,7 +178,7 @@ func (c *converter) convertFile(file string, put func(*record.Game) error) error
 		}
 		for _, warning := range g.Warnings {
 			c.flushFault()
-			c.cmd.PrintErrf("crescent: warning: %s: %s\n", printable(name), printable(warning.Error()))
+			warn(c.cmd, msg.Errorf("%s: %w", name, warning))
 		}
 		if err := put(g); err != nil {
 			return err
@@ -211,7 +211,7 @@ func (c *converter) fail(err error) {
 
 func (c *converter) flushFault() {
 	if c.fault != nil {
-		c.cmd.PrintErrln("crescent:", printable(c.fault.Error()))
+		report(c.cmd, "%v", c.fault)
 		c.fault = nil
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -44,7 +43,7 @@ and "d" prints the position.`,
 			if !cmd.Flags().Changed("seed") {
 				o.Seed = rand.Uint64()
 			}
-			if o.Book, err = loadBook(books, cmd.ErrOrStderr()); err != nil {
+			if o.Book, err = loadBook(cmd, books); err != nil {
 				return err
 			}
 			return ucci.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), &options)
@@ -61,20 +60,20 @@ and "d" prints the position.`,
 
 // loadBook makes an opening book of the games in some files, or nil of no files.
 // A game that cannot be used is a warning; a file with no usable game is an error.
-func loadBook(paths []string, warnings io.Writer) (*engine.Book, error) {
+func loadBook(cmd *cobra.Command, paths []string) (*engine.Book, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
 	book := engine.NewBook(nil)
 	for _, path := range expandPatterns(paths) {
-		if err := addToBook(book, path, warnings); err != nil {
+		if err := addToBook(cmd, book, path); err != nil {
 			return nil, err
 		}
 	}
 	return book, nil
 }
 
-func addToBook(book *engine.Book, path string, warnings io.Writer) error {
+func addToBook(cmd *cobra.Command, book *engine.Book, path string) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
@@ -96,7 +95,7 @@ func addToBook(book *engine.Book, path string, warnings io.Writer) error {
 			return msg.Errorf("%s: %w", path, err)
 		}
 		if err != nil {
-			fmt.Fprintf(warnings, "crescent: %s: left out of the book: %s\n", printable(path), printable(err.Error()))
+			report(cmd, "%s: left out of the book: %v", path, err)
 			continue
 		}
 		used = used || len(game.Plies) > 0

@@ -74,9 +74,9 @@ func (f *boardFlags) locate(img image.Image, corners *[4]r2.Vec, known *xiangqi.
 // remark tells the user what is unusual about a board.
 func (f *boardFlags) remark(img image.Image, board vision.Board) {
 	if board.Lattice().Mirrored() {
-		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: the picture is mirrored, by its characters or by corners that run clockwise; that is corrected for")
+		note(f.cmd, "the picture is mirrored, by its characters or by corners that run clockwise; that is corrected for")
 	} else if f.corners.points != nil && grid.Refine(img, board.Lattice(), nil).Coverage == 0 {
-		fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: note: no board's lines were seen at the given corners")
+		note(f.cmd, "no board's lines were seen at the given corners")
 	}
 }
 
@@ -93,7 +93,7 @@ func (f *boardFlags) debug() func(stage string, picture image.Image) {
 			err = imaging.Save(picture, filepath.Join(f.debugDir, fmt.Sprintf("%02d-%s.png", f.pictures, stage)))
 		}
 		if err != nil {
-			fmt.Fprintln(f.cmd.ErrOrStderr(), "crescent: --debug:", err)
+			report(f.cmd, "--debug: %v", err)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,6 +40,25 @@ func speaksChinese(cmd *cobra.Command) bool {
 	return f != nil && f.Value.String() == "zh"
 }
 
+// language returns the printer for the language of --lang.
+func language(cmd *cobra.Command) msg.Printer {
+	if speaksChinese(cmd) {
+		return chinese.Printer()
+	}
+	return msg.Printer{}
+}
+
+// report prints a message on standard error.
+func report(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("crescent:", printable(language(cmd).Sprintf(format, args...)))
+}
+
+func warn(cmd *cobra.Command, err error) { report(cmd, "warning: %v", err) }
+
+func note(cmd *cobra.Command, format string, args ...any) {
+	report(cmd, "note: %v", msg.Textf(format, args...))
+}
+
 // translator returns the function that puts an English message into the language of --lang.
 func translator(cmd *cobra.Command) func(string) string {
 	if speaksChinese(cmd) {
@@ -56,27 +73,4 @@ func commentTranslator(cmd *cobra.Command) func(string) string {
 		return chinese.TranslateComment
 	}
 	return nil
-}
-
-// localize puts a command's notes and warnings into the language of --lang, and so
-// its output, where that is a report for people. Events are translated by their printer.
-func localize(cmd *cobra.Command) {
-	if !speaksChinese(cmd) {
-		return
-	}
-	cmd.SetErr(chineseWriter{cmd.ErrOrStderr()})
-	asJSON, _ := cmd.Flags().GetBool("json") // false for a command without the flag
-	if !asJSON && slices.Contains([]string{"move", "read", "analyze"}, cmd.Name()) {
-		cmd.SetOut(chineseWriter{cmd.OutOrStdout()})
-	}
-}
-
-// A chineseWriter translates each write, which should hold whole lines.
-type chineseWriter struct{ w io.Writer }
-
-func (c chineseWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(c.w, chinese.Translate(string(p))); err != nil {
-		return 0, err
-	}
-	return len(p), nil
 }

@@ -23,7 +23,7 @@ i9 and a9, in the form that --corners takes. a0 is at Red's left hand. Given
 --corners, it fits them to the lines. Where there is no board, the status is 1.`,
 		Example: `  crescent locate testdata/before.jpg
   crescent locate testdata/before.jpg --json --debug stages`,
-		Args: cobra.ExactArgs(1),
+		Args: withUsage(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			photo, err := flags.load(args[0])
 			if err != nil {

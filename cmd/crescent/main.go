@@ -18,8 +18,6 @@ import (
 
 	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
-
-	"github.com/crescent/crescent/internal/msg"
 )
 
 func main() {
@@ -78,6 +76,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	root.AddCommand(commands()...)
 	registerLang(root)
+	root.SetFlagErrorFunc(flagError)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	out := &checkedWriter{w: stdout}
@@ -87,29 +86,22 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	// Whatever cobra refuses before a command's body starts is a wrong call.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), refuseOverwrite(cmd, args, stdout))
+		if err := cmd.ValidateFlagGroups(); err != nil {
+			return usagef("these flags do not go together: %w", err)
+		}
+		err := errors.Join(cmd.ValidateRequiredFlags(), refuseOverwrite(cmd, args, stdout))
 		started = err == nil
-		localize(cmd)
 		return err
 	}
 	err := root.ExecuteContext(ctx)
 	if err = cmp.Or(err, out.failure()); err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "crescent:", printable(translator(root)(err.Error())))
+	fmt.Fprintln(stderr, "crescent:", printable(translator(root)(language(root).Sprint(err))))
 	if !started && out.failure() == nil || errors.As(err, new(usageError)) {
 		return 2
 	}
 	return 1
-}
-
-// A usageError is a wrong call that only a command's body can notice.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error {
-	return usageError{msg.Errorf(format, args...)}
 }
 
 // version is the module version that the Go tool stamped into the binary.

@@ -74,7 +74,7 @@ func (f *measureFlags) register(cmd *cobra.Command) {
 }
 
 // measure returns where the pieces stand, or nil if neither the flags nor the rig give a size.
-func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Image, reading vision.Reading, rig vision.Rig) ([]vision.Measured, error) {
+func (f *measureFlags) measure(cmd *cobra.Command, board vision.Board, img image.Image, reading vision.Reading, rig vision.Rig) ([]vision.Measured, error) {
 	size, err := f.size(rig.Size)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (f *measureFlags) measure(notes io.Writer, board vision.Board, img image.Im
 			return nil, msg.Errorf("--depth: %w", err)
 		}
 	} else if size.PieceHeight == 0 {
-		fmt.Fprintln(notes, "crescent: note: without --piece-height or --depth, parallax is corrected for pieces of a usual height")
+		note(cmd, "without --piece-height or --depth, parallax is corrected for pieces of a usual height")
 	}
 	rig.Size = size
 	measured, err := rig.Measure(board, img, reading, &options)

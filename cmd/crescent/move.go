@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ needs a fixed camera, steady light and very high contrast; the flags marked
 "classic" set its constants.`,
 		Example: `  crescent move testdata/before.jpg testdata/after.jpg
   crescent move testdata/before.jpg testdata/after.jpg --fen auto --json`,
-		Args: cobra.ExactArgs(2),
+		Args: withUsage(cobra.ExactArgs(2)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			pos, result, err := flags.extract(args[0], args[1])
 			if err != nil {
@@ -45,7 +44,7 @@ needs a fixed camera, steady light and very high contrast; the flags marked
 			if flags.asJSON {
 				return printJSON(cmd.OutOrStdout(), newMoveJSON(pos, result))
 			}
-			printMove(cmd.OutOrStdout(), pos, result)
+			printMove(cmd, pos, result)
 			return nil
 		},
 	}
@@ -141,31 +140,29 @@ func spellMoves(pos xiangqi.Position, moves []xiangqi.Move, style notation.Style
 	return texts
 }
 
-func printMove(w io.Writer, pos xiangqi.Position, r vision.Result) {
-	line := func(label, format string, args ...any) {
-		fmt.Fprintf(w, "%-11s"+format+"\n", append([]any{label}, args...)...)
-	}
-	line("outcome", "%v", r.Outcome)
+func printMove(cmd *cobra.Command, pos xiangqi.Position, r vision.Result) {
+	line := func(text msg.Text) { fmt.Fprintln(cmd.OutOrStdout(), language(cmd).Sprint(text)) }
+	line(msg.Textf("outcome    %v", r.Outcome))
 	chinese, wxf := spellMoves(pos, r.Moves, notation.Chinese), spellMoves(pos, r.Moves, notation.WXF)
 	for i, m := range r.Moves {
-		line("move", "%s  %s  %v", chinese[i], wxf[i], m)
+		line(msg.Textf("move       %s  %s  %v", chinese[i], wxf[i], m))
 	}
 	if r.Reason != "" {
-		line("reason", "%s", r.Reason)
+		line(msg.Textf("reason     %v", translator(cmd)(r.Reason)))
 	}
-	line("confidence", "%.2f", r.Confidence)
+	line(msg.Textf("confidence %.2f", r.Confidence))
 	if len(r.Unseen) > 0 {
-		line("unseen", "%v", r.Unseen)
+		line(msg.Textf("unseen     %v", r.Unseen))
 	}
 	if len(r.Contradicted) > 0 {
-		line("warning", "the given position is wrong at %v", r.Contradicted)
+		line(msg.Textf("warning    the given position is wrong at %v", r.Contradicted))
 	}
 	for _, c := range r.Candidates {
 		if r.Outcome == vision.Unclear && c.Confidence >= 0.05 {
-			line("perhaps", "%v %v (%.2f)", c.Outcome, c.Moves, c.Confidence)
+			line(msg.Textf("perhaps    %v %v (%.2f)", c.Outcome, c.Moves, c.Confidence))
 		}
 	}
 	if len(r.Moves) > 0 {
-		line("fen", "%s", r.Position.FEN())
+		line(msg.Textf("fen        %s", r.Position.FEN()))
 	}
 }

@@ -38,7 +38,7 @@ Without a SOURCE it is a game in the terminal. Type moves in any notation, such 
   crescent play --side black --notation wxf -o game.pgn --resume
   crescent play camera:0 --rig arm.rig --json
   crescent play camera:0 --engine fairy-stockfish --time 200ms`,
-		Args: cobra.MaximumNArgs(1),
+		Args: withUsage(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				if err := checkTerminalFlags(cmd, r.fen); err != nil {
@@ -173,7 +173,7 @@ func (o *opponent) start(cmd *cobra.Command) (err error) {
 	if !changed("seed") {
 		o.builtin.Seed = rand.Uint64()
 	}
-	if o.builtin.Book, err = loadBook(o.books, cmd.ErrOrStderr()); err != nil {
+	if o.builtin.Book, err = loadBook(cmd, o.books); err != nil {
 		return err
 	}
 	o.Engine, o.stop = engine.New(&o.builtin), func() {}
@@ -192,8 +192,7 @@ func (o *opponent) startProgram(cmd *cobra.Command) error {
 		}
 		settings[name] = value
 	}
-	warn := func(err error) { cmd.PrintErrln("crescent: warning:", printable(err.Error())) }
-	client, err := ucci.Start(cmd.Context(), o.path, &ucci.Options{Settings: settings, Warn: warn})
+	client, err := ucci.Start(cmd.Context(), o.path, &ucci.Options{Settings: settings, Warn: func(err error) { warn(cmd, err) }})
 	if err != nil {
 		return err
 	}

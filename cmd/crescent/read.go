@@ -42,7 +42,7 @@ too: with --piece-height, or to have it measured, with --depth and --intrinsics.
   crescent read testdata/after.jpg --pitch 40 --piece-height 12
   crescent read testdata/after.jpg --debug stages
   crescent read testdata/four-diagrams.png --all`,
-		Args: cobra.ExactArgs(1),
+		Args: withUsage(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error { return r.run(cmd, args[0]) },
 	}
 	r.flags.register(cmd)
@@ -78,14 +78,14 @@ func (r *photoReader) run(cmd *cobra.Command, source string) error {
 		if found.Reading, err = vision.Read(board, photo.Image, &options); err != nil {
 			return msg.Errorf("%s: %w", frame.SourceName(source), err)
 		}
-		if found.measured, err = r.sizes.measure(cmd.ErrOrStderr(), board, photo.Image, found.Reading, *r.flags.rig); err != nil {
+		if found.measured, err = r.sizes.measure(cmd, board, photo.Image, found.Reading, *r.flags.rig); err != nil {
 			return err
 		}
 		found.Pieces = photo.fullPieces(found.Pieces)
 		if r.asJSON {
 			err = printJSON(cmd.OutOrStdout(), found.json())
 		} else {
-			err = found.print(cmd.OutOrStdout(), r.heading(i, boards), r.style)
+			err = found.print(cmd.OutOrStdout(), language(cmd), r.heading(language(cmd), i, boards), r.style)
 		}
 		if err != nil {
 			return err
@@ -105,7 +105,7 @@ func (r *photoReader) boards(cmd *cobra.Command, p *photo) ([]vision.Board, erro
 	}
 	if r.flags.corners.points == nil && r.flags.near.point == nil && r.flags.rig.Board.IsZero() {
 		if all, _ := vision.LocateAll(p.Image, nil); len(all) > 1 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "crescent: note: %d boards are in view, and this is the one at %s; --all reads them all, and --near chooses one\n",
+			note(cmd, "%d boards are in view, and this is the one at %s; --all reads them all, and --near chooses one",
 				len(all), middleOf(p.fullBoard(board)))
 		}
 	}
@@ -113,13 +113,13 @@ func (r *photoReader) boards(cmd *cobra.Command, p *photo) ([]vision.Board, erro
 }
 
 // heading returns the text that goes before board i.
-func (r *photoReader) heading(i int, boards []vision.Board) string {
+func (r *photoReader) heading(p msg.Printer, i int, boards []vision.Board) string {
 	if !r.all {
 		return ""
 	}
-	heading := fmt.Sprintf("board %d of %d, at %s", i+1, len(boards), middleOf(boards[i]))
+	heading := p.Sprintf("board %d of %d, at %s", i+1, len(boards), middleOf(boards[i]))
 	if boards[i].Lattice().Mirrored() {
-		heading += "; it is mirrored, which is corrected for"
+		heading = p.Sprintf("%s; it is mirrored, which is corrected for", heading)
 	}
 	if i > 0 {
 		heading = "\n" + heading

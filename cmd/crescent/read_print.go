@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -65,26 +66,26 @@ func (r *boardReading) json() readingJSON {
 	return out
 }
 
-func (r *boardReading) print(w io.Writer, heading string, style notation.Style) error {
+func (r *boardReading) print(w io.Writer, p msg.Printer, heading string, style notation.Style) error {
 	var b strings.Builder
 	diagram := notation.Diagram(r.Position, &notation.DiagramOptions{Style: style, Marked: r.Doubtful})
 	fmt.Fprintf(&b, "%s%s\n%s\n", heading, diagram, r.Position.FEN())
 	for _, sq := range r.Doubtful {
 		percent := math.Floor(100 * r.Confidence[sq])
 		if piece := r.Position.At(sq); piece != xiangqi.NoPiece {
-			fmt.Fprintf(&b, "unsure of the %s on %v (%.0f%%)\n", piece.Name(), sq, percent)
+			fmt.Fprintln(&b, p.Sprintf("unsure of the %s on %v (%.0f%%)", msg.Key(piece.Name()), sq, percent))
 		} else if !slices.Contains(r.Covered, sq) {
-			fmt.Fprintf(&b, "unsure that %v is empty (%.0f%%)\n", sq, percent)
+			fmt.Fprintln(&b, p.Sprintf("unsure that %v is empty (%.0f%%)", sq, percent))
 		}
 	}
 	if len(r.Covered) > 0 {
-		fmt.Fprintf(&b, "cannot see %s\n", strings.Trim(fmt.Sprintf("%v", r.Covered), "[]"))
+		fmt.Fprintln(&b, p.Sprintf("cannot see %v", msg.Join(r.Covered, " ")))
 	}
 	if r.Colorless {
-		fmt.Fprintln(&b, "the photo has no colour, so the sides are told by characters, shades and places")
+		fmt.Fprintln(&b, p.Sprintf("the photo has no colour, so the sides are told by characters, shades and places"))
 	}
 	if err := r.Position.Validate(); err != nil {
-		fmt.Fprintln(&b, err)
+		fmt.Fprintln(&b, p.Sprint(err))
 	}
 	if _, err := io.WriteString(w, b.String()); err != nil {
 		return err

@@ -51,7 +51,7 @@ Unless SOURCE is "-", each line on standard input is a command:
   crescent record camera:0 -o game.pgn --tag Red=Lin --tag Black=Chen
   crescent record camera:0 --all -o round1.pgn
   crescent record http://192.168.1.20:8080/video -o game.pgn --resume`,
-		Args: cobra.ExactArgs(1),
+		Args: withUsage(cobra.ExactArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error {
 			opts, err := r.options()
 			if err != nil {

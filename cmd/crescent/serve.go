@@ -39,7 +39,7 @@ read-only address for spectators.`,
   crescent serve --lan --lang zh
   crescent serve camera:0 -o evening.pgn --resume
   crescent serve --side red --level 3`,
-		Args: cobra.MaximumNArgs(1),
+		Args: withUsage(cobra.MaximumNArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				s.source = args[0]
@@ -144,7 +144,7 @@ func datedFile(now time.Time) string {
 // greet prints the page's address as the first line of the output, and the rest for people.
 func (s *pageServer) greet(opts *live.Options) {
 	cmd := s.recorder.cmd
-	say := func(format string, args ...any) { fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...) }
+	say := func(format string, args ...any) { cmd.PrintErrln(language(cmd).Sprintf(format, args...)) }
 	fmt.Fprintln(cmd.OutOrStdout(), s.network.address)
 	s.network.explain(opts, say)
 	path, err := filepath.Abs(opts.Table.Output)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"image"
 	"os"
 	"time"
@@ -21,9 +20,9 @@ func loadStill(cmd *cobra.Command, source string) (image.Image, error) {
 	if isStored(source) {
 		return frame.Load(source)
 	}
-	warn := func(err error) { fmt.Fprintln(cmd.ErrOrStderr(), "crescent: warning:", err) }
+	opts := frame.OpenOptions{Stdin: cmd.InOrStdin(), Warn: func(err error) { warn(cmd, err) }}
 	var still image.Image
-	for f, err := range frame.Open(cmd.Context(), source, &frame.OpenOptions{Stdin: cmd.InOrStdin(), Warn: warn}) {
+	for f, err := range frame.Open(cmd.Context(), source, &opts) {
 		if err != nil {
 			return nil, err
 		}
