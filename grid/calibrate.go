@@ -52,12 +52,12 @@ func Calibrate(plane []r2.Vec, views [][]r2.Vec, bounds image.Rectangle, opts *C
 	}
 	slices.Sort(focals)
 	c.Fx, c.Fy = focals[len(focals)/2], focals[len(focals)/2]
-	b.usual = usualCamera(bounds, len(views))
 	if opts != nil && opts.Intrinsics != nil {
 		if c.Intrinsics, b.held = *opts.Intrinsics, intrinsicTerms; c.Validate() != nil {
 			return Camera{}, 0, c.Validate()
 		}
 	}
+	b.usual = usualCamera(bounds, c.Fx, len(views))
 
 	start := estimate{terms: termsOf(c)}
 	for _, h := range homographies {
@@ -97,10 +97,12 @@ type cameraPrior struct{ mean, spread cameraTerms }
 
 // usualCamera has the spreads of webcams, phones and action cameras, roughly. Three views
 // fix a camera by themselves unless they are alike, so theirs is all but flat.
-func usualCamera(bounds image.Rectangle, views int) cameraPrior {
+func usualCamera(bounds image.Rectangle, focal float64, views int) cameraPrior {
 	const enoughViews, flatter = 3, 30
 	k := usualIntrinsics(bounds)
-	p := cameraPrior{termsOf(Camera{Intrinsics: k}), cameraTerms{0.5, 0.001, 0.03 * k.Fx, 0.03 * k.Fx, 0.5, 0.3, 0.001, 0.001, 0.1}}
+	// A long lens sees only small angles, so that it takes larger terms to bend its corners as far.
+	s := max(1, focal*focal/r2.Norm2(r2.Scale(0.5, vec(bounds.Size()))))
+	p := cameraPrior{termsOf(Camera{Intrinsics: k}), cameraTerms{0.5, 0.001, 0.03 * k.Fx, 0.03 * k.Fx, 0.5 * s, 0.3 * s * s, 0.001, 0.001, 0.1 * s * s * s}}
 	if views >= enoughViews {
 		for i := range p.spread {
 			p.spread[i] *= flatter

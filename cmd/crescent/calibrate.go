@@ -7,15 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/msg"
-	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -26,7 +24,10 @@ type calibrator struct {
 	fen     fenFlag
 	sizes   sizeFlags
 	camera  intrinsicsFlag
+	lens    numbersFlag
+	limit   numbersFlag
 	touches touchesFlag
+	tray    trayFlag
 	output  string
 	force   bool
 	asJSON  bool
@@ -42,11 +43,14 @@ what its pieces look like. Every command that looks at a board loads that with
 --rig. START_IMAGE may also be a camera, a URL, or "-" for standard input.
 
 With --pitch the rig knows millimetres; stand the pieces squarely on their points,
-or give --intrinsics. For a robot arm, move its tip to three or more points that
-lie far apart, and give its coordinates there with --touch. A fourth touch shows
-how well they agree.
+or give --intrinsics. A wide lens is fitted to the board's lines. What is left of
+their misses is printed, and a fit that is too poor for a gripper is refused.
 
-With --rig, the sizes and the arm come from an earlier rig, as suits a new set of
+For a robot arm, move its tip to three or more points that lie far apart, and give
+its coordinates there with --touch. A fourth touch shows how well they agree. Each
+--tray is a row of places for captured pieces, in the same coordinates.
+
+With --rig, the sizes, the arm and the tray come from an earlier rig, as suits a new set of
 pieces or a camera that was moved.`,
 		Example: `  crescent calibrate testdata/before.jpg -o table.rig
   crescent calibrate testdata/before.jpg -o arm.rig --pitch 40 --piece-height 14 \
@@ -82,6 +86,11 @@ pieces or a camera that was moved.`,
 	flags := cmd.Flags()
 	flags.Var(&c.fen, "fen", "the position in the photo (default: the start position)")
 	flags.Var(&c.touches, "touch", "the arm's coordinates at a point of the board; give three or more")
+	flags.Var(&c.tray, "tray", "a row of places for captured pieces: the arm's coordinates at its first and last, and their number")
+	c.lens = numbersFlag{form: "k1,k2,p1,p2[,k3]", least: 4, most: 5}
+	flags.Var(&c.lens, "distortion", "the lens, in OpenCV's terms; it needs --intrinsics (default: fitted to the board)")
+	c.limit = numbersFlag{form: "MM", least: 1, most: 1, positive: 1}
+	flags.Var(&c.limit, "max-residual", "refuse a fit whose lines miss by more (default: 0.03 of the file pitch)")
 	flags.StringVarP(&c.output, "output", "o", "", "save the rig in this `file`")
 	flags.BoolVar(&c.force, "force", false, "overwrite the output file")
 	flags.BoolVar(&c.asJSON, "json", false, "print the rig as one JSON object")
@@ -103,13 +112,18 @@ func (c *calibrator) run(path string) (*vision.Rig, error) {
 		return nil, usagef("-o needs a file; --json prints the rig")
 	case c.touches != nil && size.IsZero():
 		return nil, usagef("--touch needs --pitch")
+	case size.IsZero() && (c.tray != nil || c.lens.values != nil || c.limit.values != nil):
+		return nil, usagef("--tray, --distortion and --max-residual need --pitch")
+	case c.lens.values != nil && c.camera.values == nil:
+		return nil, usagef("--distortion needs the --intrinsics that it was measured with")
 	case c.touches != nil && len(c.touches) < 3:
 		return nil, usagef("an arm needs three or more --touch points, not %d", len(c.touches))
 	case keepArm && c.sizes.pitch.values != nil:
 		return nil, usagef("a new --pitch needs new --touch points, since the rig's arm was fitted to the old one")
 	}
+	arm := old.Arm
 	if c.touches != nil {
-		if _, err := vision.FitArm(size, c.touches); err != nil {
+		if arm, err = vision.FitArm(size, c.touches); err != nil {
 			return nil, usagef("--touch: %w", err)
 		}
 	}
@@ -132,6 +146,12 @@ func (c *calibrator) run(path string) (*vision.Rig, error) {
 		}
 		rig.Arm = old.Arm
 	}
+	if rig.Tray = old.Tray; c.tray != nil {
+		rig.Tray = vision.NewTray(c.tray.places(arm.Surface)...)
+	}
+	if err := rig.CheckTray(); err != nil {
+		return nil, usagef("--tray: %w", err)
+	}
 	return rig, rig.Save(c.output)
 }
 
@@ -140,9 +160,15 @@ func (c *calibrator) calibrate(img image.Image, size vision.Size) (*vision.Rig, 
 	if err != nil {
 		return nil, err
 	}
-	return vision.Calibrate(img, &vision.CalibrateOptions{
-		Board: board, Position: c.fen.position(), Size: size, Touches: c.touches, Intrinsics: c.camera.value(),
-	})
+	opts := vision.CalibrateOptions{Board: board, Position: c.fen.position(), Size: size, Touches: c.touches, Intrinsics: c.camera.value()}
+	if c.lens.values != nil {
+		v := append(c.lens.values, 0)
+		opts.Distortion = &grid.Distortion{K1: v[0], K2: v[1], P1: v[2], P2: v[3], K3: v[4]}
+	}
+	if c.limit.values != nil {
+		opts.MaxResidual = c.limit.values[0]
+	}
+	return vision.Calibrate(img, &opts)
 }
 
 // checkOutput refuses to overwrite anything unasked but the rig that is being renewed.
@@ -168,36 +194,20 @@ func printRig(w io.Writer, rig *vision.Rig, path string) error {
 			fmt.Fprintf(&b, "height   %.1f mm\n", s.PieceHeight)
 		}
 	}
+	if d := rig.Distortion; d != (grid.Distortion{}) {
+		k := rig.Intrinsics
+		fmt.Fprintf(&b, "lens     --intrinsics %.1f,%.1f,%.1f,%.1f --distortion %.4f,%.4f,%.4f,%.4f,%.4f\n", k.Fx, k.Fy, k.Cx, k.Cy, d.K1, d.K2, d.P1, d.P2, d.K3)
+	}
+	if rig.Residual > 0 {
+		fmt.Fprintf(&b, "residual %.2f mm\n", rig.Residual)
+	}
+	if rig.Tray.Len() > 0 {
+		fmt.Fprintf(&b, "tray     %d places\n", rig.Tray.Len())
+	}
 	if !rig.Arm.IsZero() {
 		fmt.Fprintf(&b, "arm      touches fit within %.4f of its units\n", rig.Arm.Residual)
 	}
 	fmt.Fprintf(&b, "saved    %s\n", path)
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-// A touchesFlag collects the values of --touch.
-type touchesFlag []vision.Touch
-
-func (f *touchesFlag) Type() string   { return "POINT=X,Y" }
-func (f *touchesFlag) String() string { return "" }
-
-func (f *touchesFlag) Set(text string) error {
-	name, numbers, ok := strings.Cut(text, "=")
-	if !ok {
-		return msg.New("want a point and the arm's coordinates, such as e0=120.5,-3")
-	}
-	sq, err := xiangqi.ParseSquare(strings.TrimSpace(name))
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(*f, func(t vision.Touch) bool { return t.Square == sq }) {
-		return msg.Errorf("%v is touched twice", sq)
-	}
-	v, err := parseNumbers(numbers, 2, 2)
-	if err != nil {
-		return err
-	}
-	*f = append(*f, vision.Touch{Square: sq, At: r2.Vec{X: v[0], Y: v[1]}})
-	return nil
 }

@@ -32,6 +32,8 @@ type Measured struct {
 type MeasureOptions struct {
 	// Intrinsics are those of the camera. If they are nil, [grid.GuessIntrinsics] stands in.
 	Intrinsics *grid.Intrinsics
+	// Distortion is that of the camera's lens, and needs Intrinsics. If it is zero, the board's own lens term stands in.
+	Distortion grid.Distortion
 	// Depth is a 16-bit grey image, registered to the picture, of distances along the
 	// camera's axis in millimetres. 0 is no reading.
 	Depth image.Image
@@ -47,7 +49,7 @@ func Measure(board Board, img image.Image, reading Reading, size Size, opts *Mea
 	if opts == nil {
 		opts = new(MeasureOptions)
 	}
-	r, err := newRuler(board, img.Bounds(), size, opts.Intrinsics)
+	r, err := newRuler(board, img, size, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -77,42 +79,6 @@ func Measure(board Board, img image.Image, reading Reading, size Size, opts *Mea
 	return measured, nil
 }
 
-// A ruler relates millimetres on a board to pixels.
-type ruler struct {
-	lattice grid.Lattice // its plane is in millimetres
-	size    Size
-	pose    grid.Pose
-}
-
-func newRuler(board Board, bounds image.Rectangle, size Size, k *grid.Intrinsics) (*ruler, error) {
-	if board.IsZero() {
-		return nil, ErrNoBoard
-	}
-	if err := size.Validate(); err != nil {
-		return nil, err
-	}
-	// Matching the corners is right whether or not the board's river has been measured.
-	r := &ruler{size: size.Complete(board)}
-	length, rows := r.size.Point(xiangqi.SquareAt(0, boardRows-1)).Y, board.Plane(xiangqi.SquareAt(0, 0)).Y
-	r.lattice = board.lattice.MovePlane(grid.Homography{1 / size.File, 0, 0, 0, -rows / length, rows, 0, 0, 1})
-
-	var points, pixels []r2.Vec
-	for sq := range xiangqi.Square(xiangqi.NumSquares) {
-		p := r.size.Point(sq)
-		points, pixels = append(points, p), append(pixels, r.lattice.Pixel(p))
-	}
-	view, err := grid.FitHomography(points, pixels)
-	if err != nil {
-		return nil, msg.Errorf("%w: %w", ErrBadSize, err)
-	}
-	if k == nil {
-		guess := grid.GuessIntrinsics(view, bounds)
-		k = &guess
-	}
-	r.pose, err = grid.FitPose(view, *k)
-	return r, err
-}
-
 // top returns the circle of the board that a piece's top hides.
 func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
 	// Chosen by trial, on rendered pieces seen aslant.
@@ -123,9 +89,9 @@ func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
 		// Shares of the circle: all of it, as near as is seen; and from an arc that says nothing to one that is trusted.
 		whole, arc, most = 0.9, 0.5, 0.75
 	)
-	centre := r.lattice.Plane(seen.Pixel)
+	centre := r.plane(seen.Pixel)
 	at := func(dx, dy float64) r2.Vec {
-		return r2.Sub(r.lattice.Pixel(r2.Add(centre, r2.Vec{X: dx, Y: dy})), seen.Pixel)
+		return r2.Sub(r.pixel(r2.Add(centre, r2.Vec{X: dx, Y: dy})), seen.Pixel)
 	}
 	perMM := math.Sqrt(math.Abs(r2.Cross(at(1, 0), at(0, 1))))
 	rough := circle.Circle{Center: centre, Radius: cmp.Or(seen.Radius/perMM, sight.UsualRadius*r.size.File)}
@@ -137,7 +103,7 @@ func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
 	half, step := math.Ceil(margin*radius), rough.Radius/radius
 	toBoard := func(p r2.Vec) r2.Vec { return r2.Add(centre, r2.Scale(step, r2.Sub(p, r2.Vec{X: half, Y: half}))) }
 	side := 2*int(half) + 1
-	patch := grid.NewMap(image.Pt(side, side), func(p r2.Vec) r2.Vec { return r.lattice.Pixel(toBoard(p)) }, nil).RGBA(nil, img)
+	patch := grid.NewMap(image.Pt(side, side), func(p r2.Vec) r2.Vec { return r.pixel(toBoard(p)) }, nil).RGBA(nil, img)
 	start := circle.Circle{Center: r2.Vec{X: half, Y: half}, Radius: radius}
 	fitted := circle.Refine(patch, start, &circle.RefineOptions{Reach: radius / 3, Contrast: contrast})
 	if fitted.Score > 0 && fitted.Score < whole { // seen from well off its centre, a circle may show only in part

@@ -52,7 +52,7 @@ func (r *ruler) measureHeights(pieces []Measured, tops []circle.Circle, depth im
 			if !want(at) {
 				continue
 			}
-			p := r.lattice.Pixel(at)
+			p := r.pixel(at)
 			pixel := image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))).Add(depth.Bounds().Min.Sub(bounds.Min))
 			if d, _, _, _ := depth.At(pixel.X, pixel.Y).RGBA(); pixel.In(depth.Bounds()) && d != 0 && d != math.MaxUint16 {
 				found = append(found, depthSample{at, float64(d)})

@@ -3,6 +3,7 @@ package vision
 import (
 	"math"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
@@ -65,6 +66,9 @@ func (s Size) Point(sq xiangqi.Square) r2.Vec {
 type Touch struct {
 	Square xiangqi.Square
 	At     r2.Vec
+	// Z is its height there, if HasZ is set. Either all touches of an arm have one, or none.
+	Z    float64
+	HasZ bool
 }
 
 // An Arm takes board coordinates to those of a robot arm, which may be turned,
@@ -75,6 +79,37 @@ type Arm struct {
 	// Residual is the furthest that a touch lay from where the map puts its point, in the
 	// arm's units. Three touches always fit, so it takes a fourth to show a slip.
 	Residual float64 `json:"residual"`
+	// Surface is the plane of the board in the arm's coordinates, if the touches had heights.
+	Surface Surface `json:"surface,omitzero"`
+}
+
+// A Surface is a plane in an arm's coordinates. The zero Surface is unknown.
+type Surface struct {
+	Known  bool    `json:"known"`
+	Z      float64 `json:"z"` // at the arm's origin
+	SlopeX float64 `json:"slope_x"`
+	SlopeY float64 `json:"slope_y"`
+}
+
+// At returns the height of the plane at a place.
+func (s Surface) At(p r2.Vec) float64 { return s.Z + s.SlopeX*p.X + s.SlopeY*p.Y }
+
+// fitSurface returns the least-squares plane through touches that do not lie in a line.
+func fitSurface(touches []Touch) (Surface, error) {
+	var places, heights []float64
+	for _, t := range touches {
+		if t.HasZ {
+			places, heights = append(places, 1, t.At.X, t.At.Y), append(heights, t.Z)
+		}
+	}
+	if heights == nil {
+		return Surface{}, nil
+	}
+	var fit mat.VecDense
+	if len(heights) < len(touches) || fit.SolveVec(mat.NewDense(len(heights), 3, places), mat.NewVecDense(len(heights), heights)) != nil || math.IsNaN(0*mat.Sum(&fit)) {
+		return Surface{}, msg.Errorf("%w: all touches need a finite height, or none", grid.ErrDegenerate)
+	}
+	return Surface{true, fit.AtVec(0), fit.AtVec(1), fit.AtVec(2)}, nil
 }
 
 // FitArm returns the least-squares map through three or more touches. It is
@@ -92,8 +127,15 @@ func FitArm(size Size, touches []Touch) (Arm, error) {
 		return Arm{}, msg.Errorf("touched points: %w", err)
 	}
 	arm := Arm{Matrix: [6]float64(h[:6])}
-	for i := range from {
-		arm.Residual = max(arm.Residual, r2.Norm(r2.Sub(arm.Apply(from[i]), to[i])))
+	if arm.Surface, err = fitSurface(touches); err != nil {
+		return Arm{}, err
+	}
+	for i, t := range touches {
+		miss := r2.Norm(r2.Sub(arm.Apply(from[i]), t.At))
+		if t.HasZ {
+			miss = math.Hypot(miss, arm.Surface.At(t.At)-t.Z)
+		}
+		arm.Residual = max(arm.Residual, miss)
 	}
 	return arm, nil
 }
@@ -105,6 +147,15 @@ func (a Arm) IsZero() bool { return a == Arm{} }
 func (a Arm) Apply(mm r2.Vec) r2.Vec {
 	m := a.Matrix
 	return r2.Vec{X: m[0]*mm.X + m[1]*mm.Y + m[2], Y: m[3]*mm.X + m[4]*mm.Y + m[5]}
+}
+
+// Board is the inverse of [Arm.Apply]. For the zero Arm it returns at.
+func (a Arm) Board(at r2.Vec) (mm r2.Vec) {
+	if a.IsZero() {
+		return at
+	}
+	m := a.Matrix
+	return grid.Homography{m[0], m[1], m[2], m[3], m[4], m[5], 0, 0, 1}.Inverse().Apply(at)
 }
 
 // Distortion returns by what fraction the map stretches one direction more than

@@ -1,6 +1,7 @@
 package vision
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"math"
@@ -26,7 +27,21 @@ type Rig struct {
 	Arm  Arm       // zero if there is none; it needs a Size
 
 	Intrinsics *grid.Intrinsics // in the photo's pixels; nil leaves them to [grid.GuessIntrinsics]
+	Distortion grid.Distortion  // of a lens that bends the board's lines; it needs Intrinsics
+
+	// Residual is how far the crossings of the board's lines were measured from their points in the
+	// photo: the root mean square, in millimetres. It is 0 without a Size, or if too few were seen.
+	Residual float64
+
+	Tray Tray // it needs a Size
 }
+
+// ErrPoorFit reports that a rig's millimetres would be too far off for an arm to grip by.
+var ErrPoorFit = msg.New("the fit is too poor for a gripper")
+
+// usualMaxResidual is in cells. The corners, which are extrapolated, miss by up to five times
+// the residual, and at 0.15 cells a gripper touches the next piece.
+const usualMaxResidual = 0.03
 
 // CalibrateOptions are the options of [Calibrate]. Nil means the defaults.
 type CalibrateOptions struct {
@@ -41,10 +56,17 @@ type CalibrateOptions struct {
 	// Intrinsics are those of the camera. Without them, the focal length of one that looks
 	// straight down is fitted to the pieces, which should then stand squarely on their points.
 	Intrinsics *grid.Intrinsics
+	// Distortion is that of the lens, as OpenCV or [grid.Calibrate] gives it, and needs Intrinsics.
+	// Without it, a rig with a Size gets a lens that is fitted to the board's lines, if they are bent.
+	Distortion *grid.Distortion
+	// MaxResidual is the most that [Rig.Residual] may be. The default is 0.03 of the file pitch.
+	MaxResidual float64
+	// Tray gives the rig places for captured pieces. It needs a Size.
+	Tray Tray
 }
 
-// Calibrate makes a rig from a photo of the start position. Its errors are
-// those of [Locate], [Learn], [FitArm] and [grid.Intrinsics.Validate].
+// Calibrate makes a rig from a photo of the start position. Its errors are [ErrPoorFit],
+// [ErrBadTray], and those of [Locate], [Learn], [FitArm] and [grid.Camera.Validate].
 func Calibrate(img image.Image, opts *CalibrateOptions) (*Rig, error) {
 	var o CalibrateOptions
 	if opts != nil {
@@ -59,29 +81,39 @@ func Calibrate(img image.Image, opts *CalibrateOptions) (*Rig, error) {
 			return nil, err
 		}
 	}
-	r := &Rig{Board: o.Board, Picture: img.Bounds().Size()}
+	r := &Rig{Board: o.Board, Picture: img.Bounds().Size(), Tray: o.Tray}
 	if o.Intrinsics != nil {
-		if err := o.Intrinsics.Validate(); err != nil {
-			return nil, err
-		}
 		r.Intrinsics = new(*o.Intrinsics)
+	}
+	if o.Distortion != nil {
+		r.Distortion = *o.Distortion
+	}
+	if err := checkCamera(r.Intrinsics, r.Distortion); err != nil {
+		return nil, err
+	}
+	if r.Set, err = Learn(o.Board, img, &LearnOptions{Position: o.Position}); err != nil {
+		return nil, err
 	}
 	if !o.Size.IsZero() {
 		if err := o.Size.Validate(); err != nil {
 			return nil, err
 		}
 		r.Size = o.Size.Complete(o.Board)
+		if err := r.fitCamera(img, &o); err != nil {
+			return nil, err
+		}
+		if limit := cmp.Or(o.MaxResidual, usualMaxResidual*r.Size.File); !(r.Residual <= limit) {
+			return nil, msg.Errorf("%w: the board's lines lie %.1f mm from where they should, and %.1f mm is the limit; "+
+				"check the pitch, the river and the lens, and that the board lies flat", ErrPoorFit, r.Residual, limit)
+		}
 	}
 	if len(o.Touches) > 0 {
 		if r.Arm, err = FitArm(r.Size, o.Touches); err != nil {
 			return nil, err
 		}
 	}
-	if r.Set, err = Learn(o.Board, img, &LearnOptions{Position: o.Position}); err != nil {
+	if err := r.CheckTray(); err != nil {
 		return nil, err
-	}
-	if r.Intrinsics == nil && !r.Size.IsZero() {
-		r.Intrinsics = fitIntrinsics(r.Board, img, r.Size, r.Set)
 	}
 	return r, nil
 }
@@ -172,10 +204,10 @@ func (r *Rig) validate() error {
 		return msg.New("it has no board")
 	case r.Picture.X <= 0 || r.Picture.Y <= 0:
 		return msg.Errorf("its picture measures %d×%d pixels", r.Picture.X, r.Picture.Y)
-	case r.Intrinsics != nil && r.Intrinsics.Validate() != nil:
-		return r.Intrinsics.Validate()
+	case checkCamera(r.Intrinsics, r.Distortion) != nil:
+		return checkCamera(r.Intrinsics, r.Distortion)
 	case r.Size.IsZero() && r.Arm.IsZero():
-		return nil
+		return r.CheckTray()
 	case r.Size.IsZero():
 		return msg.New("it has an arm but no size")
 	}
@@ -183,5 +215,5 @@ func (r *Rig) validate() error {
 	if area := math.Abs(m[0]*m[4] - m[1]*m[3]); !r.Arm.IsZero() && (area == 0 || math.IsNaN(area) || math.IsInf(area, 0)) {
 		return msg.New("its arm's matrix has no inverse")
 	}
-	return r.Size.Validate()
+	return cmp.Or(r.Size.Validate(), r.CheckTray())
 }

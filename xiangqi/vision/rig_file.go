@@ -23,7 +23,7 @@ var (
 
 const (
 	rigFormat  = "crescent-rig"
-	rigVersion = 1
+	rigVersion = 2
 	maxRigMiB  = 16
 )
 
@@ -40,6 +40,9 @@ type rigJSON struct {
 	Size       Size             `json:"size,omitzero"`
 	Arm        Arm              `json:"arm,omitzero"`
 	Intrinsics *grid.Intrinsics `json:"intrinsics,omitempty"`
+	Distortion grid.Distortion  `json:"distortion,omitzero"`
+	Residual   float64          `json:"residual,omitempty"`
+	Tray       Tray             `json:"tray,omitzero"`
 	Set        *PieceSet        `json:"set,omitempty"`
 }
 
@@ -85,7 +88,7 @@ func (r Rig) MarshalJSON() ([]byte, error) {
 	if err := r.validate(); err != nil {
 		return nil, msg.Errorf("%w: %w", ErrBadRig, err)
 	}
-	data, err := json.Marshal(rigJSON{rigHeader{rigFormat, rigVersion}, [2]int{r.Picture.X, r.Picture.Y}, r.Board, r.Size, r.Arm, r.Intrinsics, r.Set})
+	data, err := json.Marshal(rigJSON{rigHeader{rigFormat, rigVersion}, [2]int{r.Picture.X, r.Picture.Y}, r.Board, r.Size, r.Arm, r.Intrinsics, r.Distortion, r.Residual, r.Tray, r.Set})
 	if err != nil {
 		return nil, msg.Errorf("%w: %w", ErrBadRig, err)
 	}
@@ -113,7 +116,7 @@ func (r *Rig) UnmarshalJSON(data []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&saved)
-	read := Rig{saved.Board, image.Pt(saved.Picture[0], saved.Picture[1]), saved.Set, saved.Size, saved.Arm, saved.Intrinsics}
+	read := Rig{saved.Board, image.Pt(saved.Picture[0], saved.Picture[1]), saved.Set, saved.Size, saved.Arm, saved.Intrinsics, saved.Distortion, saved.Residual, saved.Tray}
 	if err == nil {
 		err = read.validate()
 	}

@@ -125,7 +125,7 @@ func TestLoadRigRefuses(t *testing.T) {
 		{"\xff\xd8\xff", vision.ErrNotRig, ""},
 		{`{"version":7}`, vision.ErrNotRig, ""},
 		{strings.Repeat(" ", 16<<20) + bare, vision.ErrNotRig, "16 MiB"},
-		{`{"format":"crescent-rig","version":2,"board":"anything"}`, vision.ErrNewerRig, "version 2"},
+		{`{"format":"crescent-rig","version":3,"board":"anything"}`, vision.ErrNewerRig, "version 3"},
 		{`{"format":"crescent-rig"}`, vision.ErrBadRig, "version"},
 		{`{"format":"crescent-rig","version":1}`, vision.ErrBadRig, "no board"},
 		{whole[:len(whole)/2], vision.ErrBadRig, "unexpected end"},
