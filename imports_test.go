@@ -19,7 +19,7 @@ var floors = [][]string{
 	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/glyph/fontfile"},
 	{"internal/lines", "internal/paint"},
 	{"morph", "frame", "xiangqi"},
-	{"blob", "xiangqi/notation"},
+	{"blob", "filter", "xiangqi/notation"},
 	{"circle", "xiangqi/record", "xiangqi/engine", "xiangqi/diagram"},
 	{"grid", "xiangqi/ucci", "xiangqi/analysis", "xiangqi/vision/internal/points", "xiangqi/vision/internal/hungarian"},
 	{"diff", "internal/sight", "xiangqi/vision/internal/decode"},
@@ -69,7 +69,7 @@ func packages(t *testing.T) map[string]*build.Package {
 }
 
 func TestImportsKeepToTheFloors(t *testing.T) {
-	imagePackages := []string{"morph", "blob", "circle", "grid", "diff", "frame"}
+	imagePackages := []string{"morph", "filter", "blob", "circle", "grid", "diff", "frame"}
 	rulePackages := []string{"xiangqi/notation", "xiangqi/record", "xiangqi/engine", "xiangqi/ucci"}
 	for dir, p := range packages(t) {
 		for _, path := range p.Imports {
@@ -93,9 +93,9 @@ func TestImportsKeepToTheFloors(t *testing.T) {
 	}
 }
 
-func TestMorphAndBlobStayLight(t *testing.T) {
+func TestMorphBlobAndFilterStayLight(t *testing.T) {
 	all := packages(t)
-	for queue := []string{"morph", "blob"}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{"morph", "blob", "filter"}; len(queue) > 0; queue = queue[1:] {
 		for _, path := range all[queue[0]].Imports {
 			if own, ours := strings.CutPrefix(path, module+"/"); ours {
 				queue = append(queue, own)

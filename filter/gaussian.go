@@ -1,0 +1,110 @@
+package filter
+
+import (
+	"image"
+	"math"
+
+	"github.com/crescent/crescent/internal/kernel"
+)
+
+// Gaussian makes dst src blurred by a Gaussian whose standard deviation is sigma pixels. The edge
+// of src is repeated. The weights reach 3·sigma at 8 bits and 4·sigma at 16, and the cost grows with
+// that. A level is less than 1 from its exact value, and an even area keeps its own.
+func Gaussian[P Picture](dst P, src image.Image, sigma float64) P {
+	if !(sigma >= 0) {
+		panic("filter: sigma is negative or not a number")
+	}
+	return apply(dst, src, gaussian(sigma))
+}
+
+type gaussian float64
+
+// maxFixedSigma is the widest blur that is summed in 16-bit fixed point. Each weight's product is
+// rounded, and a search over all levels found no even area changed up to here.
+const maxFixedSigma = 16
+
+func (g gaussian) run8(dst, src plane[uint8]) {
+	const reach = 3
+	if g <= maxFixedSigma {
+		blur(dst, src, fixed(g.weights(reach, src.h)), fixed(g.weights(reach, src.w)), kernel.BlurDown, kernel.BlurAcross)
+		return
+	}
+	wide, blurred := newPlane[uint16](src.w, src.h), newPlane[uint16](src.w, src.h)
+	defer wide.release()
+	defer blurred.release()
+	for y := range src.h {
+		out := wide.row(y)
+		for x, v := range src.row(y) {
+			out[x] = uint16(v) << 8
+		}
+	}
+	blur(blurred, wide, floating(g.weights(reach, src.h)), floating(g.weights(reach, src.w)), kernel.BlurDown16, kernel.BlurAcross16)
+	for y := range src.h {
+		narrow(dst.row(y), blurred.row(y), 8)
+	}
+}
+
+func (g gaussian) run16(dst, src plane[uint16]) {
+	const reach = 4
+	blur(dst, src, floating(g.weights(reach, src.h)), floating(g.weights(reach, src.w)), kernel.BlurDown16, kernel.BlurAcross16)
+}
+
+// narrow sets dst to the levels of src, with so many bits rounded off.
+func narrow(dst []uint8, src []uint16, bits uint) {
+	for x, v := range src[:len(dst)] {
+		dst[x] = uint8(min((uint32(v)+1<<bits>>1)>>bits, 255))
+	}
+}
+
+// weights returns those of the blur kernels for a line of n pixels, out to so many sigmas. The
+// taps that lie beyond an end, wherever the middle is, all read that end, and become one.
+func (g gaussian) weights(sigmas float64, n int) []float64 {
+	sigma := min(float64(g), 1e4*float64(n)) // a wider one sees only the two ends too
+	reach := int64(math.Ceil(sigmas * sigma))
+	radius := min(reach, int64(n))
+	weights, total := make([]float64, radius+1), 0.5
+	weights[radius] = 0.5
+	for d := int64(1); d <= reach; d++ {
+		w := math.Exp(-0.5 * (float64(d) / sigma) * (float64(d) / sigma))
+		weights[max(radius-d, 0)] += w
+		total += w
+	}
+	for i := range weights {
+		weights[i] /= 2 * total
+	}
+	return weights
+}
+
+// fixed rounds the running total of the weights, so that they still add up exactly.
+func fixed(weights []float64) []int16 {
+	rounded, total, given := make([]int16, len(weights)), 0.0, int16(0)
+	for i, w := range weights {
+		total += w
+		rounded[i] = int16(math.Round(total*2*kernel.BlurHalf)) - given
+		given += rounded[i]
+	}
+	return rounded
+}
+
+func floating(weights []float64) []float32 {
+	rounded := make([]float32, len(weights))
+	for i, w := range weights {
+		rounded[i] = float32(w)
+	}
+	return rounded
+}
+
+func blur[T level, S int16 | float32](dst, src plane[T], vertical, horizontal []S, down func([]S, [][]T, []S), across func([]T, []S, []S)) {
+	src.bands(0.02*float64(len(vertical)+len(horizontal)), func(top, bottom int) {
+		margin := len(horizontal) - 1
+		rows, sums := make([][]T, 2*len(vertical)-1), make([]S, src.w+2*margin)
+		for y := top; y < bottom; y++ {
+			for i := range rows {
+				rows[i] = src.row(y + i - len(rows)/2)
+			}
+			down(sums[margin:][:src.w], rows, vertical)
+			repeatEnds(sums, margin)
+			across(dst.row(y), sums, horizontal)
+		}
+	})
+}

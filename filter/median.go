@@ -1,0 +1,145 @@
+package filter
+
+import (
+	"image"
+
+	"github.com/crescent/crescent/internal/kernel"
+)
+
+// Median makes dst the median of src over the square that reaches radius pixels each way. It
+// removes specks and keeps edges sharp. The edge of src is repeated. A radius of 1 is by far the quickest.
+func Median[P Picture](dst P, src image.Image, radius int) P {
+	return apply(dst, src, median(checkRadius(radius)))
+}
+
+type median int
+
+func (m median) run8(dst, src plane[uint8]) {
+	switch radius := int(m); {
+	case m.suitsKernel(src.w):
+		medianByKernel(dst, src, radius)
+	case radius <= maxColumnRadius && radius < src.w:
+		medianByColumns(dst, src, radius)
+	default:
+		medianByHistogram(dst, src, radius)
+	}
+}
+
+func (m median) run16(dst, src plane[uint16]) {
+	if m.suitsKernel(src.w) {
+		medianByKernel(dst, src, int(m))
+	} else {
+		medianByHistogram(dst, src, int(m))
+	}
+}
+
+// suitsKernel reports whether the kernel is quicker than a histogram, on rows of the given width.
+func (m median) suitsKernel(width int) bool {
+	return m == 1 || m > 1 && 2*m+1 <= kernel.MaxMedianSide && kernel.HasSIMD && width >= kernel.MedianBlock
+}
+
+func medianByKernel[T level](dst, src plane[T], radius int) {
+	src.bands(0.1*float64(radius*radius), func(top, bottom int) {
+		w := newWindow(src, radius, top, func(dst, src []T) { copy(dst, src) })
+		for y := top; y < bottom; y++ {
+			w.move()
+			kernel.Median(dst.row(y), w.rows)
+		}
+	})
+}
+
+// medianByHistogram moves one histogram along the rows, there and back, and counts only the
+// pixels that enter and leave it, after Huang, Yang and Tang (1979).
+func medianByHistogram[T level](dst, src plane[T], radius int) {
+	src.bands(4*float64(min(radius, src.h)+1), func(top, bottom int) {
+		h := newHistogram[T](2*int64(radius) + 1)
+		for y := max(top-radius, 0); y <= min(top+radius, src.h-1); y++ {
+			h.addLine(src.row(y), 1, src.w, 0, radius, repeats(y, src.h, top, radius))
+		}
+		x, step := 0, 1
+		for y := top; y < bottom; y, step = y+1, -step {
+			out := dst.row(y)
+			for out[x] = h.median(); x+step >= 0 && x+step < src.w; out[x] = h.median() {
+				h.addLine(src.pix[min(max(x-step*radius, 0), src.w-1):], src.stride, src.h, y, radius, -1)
+				x += step
+				h.addLine(src.pix[min(max(x+step*radius, 0), src.w-1):], src.stride, src.h, y, radius, 1)
+			}
+			h.addLine(src.row(y-radius), 1, src.w, x, radius, -1)
+			h.addLine(src.row(y+radius+1), 1, src.w, x, radius, 1)
+		}
+	})
+}
+
+// repeats returns how often pixel i, which is within a radius of the middle one, occurs there
+// if the ends of its line of n are repeated.
+func repeats(i, n, middle, radius int) int64 {
+	times := 1
+	if i == 0 {
+		times += radius - middle
+	}
+	if i == n-1 {
+		times += middle + radius - i
+	}
+	return int64(times)
+}
+
+// A histogram counts the levels of a square, singly and in groups.
+type histogram[T level] struct {
+	counts, groups []int64
+	half           int64
+	// The last median, and how many levels are lower.
+	at    int
+	below int64
+}
+
+const groupSize = 64
+
+func newHistogram[T level](side int64) *histogram[T] {
+	n := int(^T(0)) + 1
+	return &histogram[T]{counts: make([]int64, n), groups: make([]int64, n/groupSize), half: side * side / 2}
+}
+
+// addLine counts, so many times, the pixels within a radius of the middle one, in a line of n that are stride apart.
+func (h *histogram[T]) addLine(line []T, stride, n, middle, radius int, times int64) {
+	counts, groups, at, below := h.counts, h.groups, int64(h.at), h.below
+	add := func(v T, times int64) {
+		counts[v] += times
+		groups[v/groupSize] += times
+		below += (int64(v) - at) >> 63 & times
+	}
+	for i, last := max(middle-radius, 0)*stride, min(middle+radius, n-1)*stride; i <= last; i += stride {
+		add(line[i], times)
+	}
+	if over := radius - middle; over > 0 {
+		add(line[0], times*int64(over))
+	}
+	if over := middle + radius - (n - 1); over > 0 {
+		add(line[(n-1)*stride], times*int64(over))
+	}
+	h.below = below
+}
+
+// median walks from the last one, a group at a time where it can.
+func (h *histogram[T]) median() T {
+	at, below := h.at, h.below
+	for below > h.half {
+		if at%groupSize == 0 && below-h.groups[at/groupSize-1] > h.half {
+			at -= groupSize
+			below -= h.groups[at/groupSize]
+		} else {
+			at--
+			below -= h.counts[at]
+		}
+	}
+	for below+h.counts[at] <= h.half {
+		if at%groupSize == 0 && below+h.groups[at/groupSize] <= h.half {
+			below += h.groups[at/groupSize]
+			at += groupSize
+		} else {
+			below += h.counts[at]
+			at++
+		}
+	}
+	h.at, h.below = at, below
+	return T(at)
+}

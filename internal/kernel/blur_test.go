@@ -1,0 +1,112 @@
+package kernel
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func randomRows[T uint8 | uint16](rng *rand.Rand, n, width int) [][]T {
+	rows, shift := make([][]T, n), rng.IntN(8)
+	for i := range rows {
+		rows[i] = randomLevels[T](rng, width)
+		for x := range rows[i] {
+			rows[i][x] = rows[i][x]>>shift - T(shift&1) // narrow ranges, and both ends of the full one
+		}
+	}
+	return rows
+}
+
+func TestBlursAgreeWithTheirTwins(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 9))
+	for n := range 150 {
+		fixed, floats, rest := make([]int16, 1+rng.IntN(9)), []float32(nil), BlurHalf
+		for i := range fixed {
+			if fixed[i] = int16(rest); i < len(fixed)-1 {
+				fixed[i] = int16(rng.IntN(rest + 1))
+			}
+			floats, rest = append(floats, float32(fixed[i])/(2*BlurHalf)), rest-int(fixed[i])
+		}
+		side := 2*len(fixed) - 1
+		testBlur(t, rng, n, randomRows[uint8](rng, side, n+side-1), fixed, BlurDown, blurDownGo, BlurAcross, blurAcrossGo)
+		testBlur(t, rng, n, randomRows[uint16](rng, side, n+side-1), floats, BlurDown16, blurDown16Go, BlurAcross16, blurAcross16Go)
+	}
+}
+
+func testBlur[T uint8 | uint16, S int16 | float32](t *testing.T, rng *rand.Rand, n int, rows [][]T, weights []S, down, downTwin func([]S, [][]T, []S), across, acrossTwin func([]T, []S, []S)) {
+	sums := make([]S, len(rows[0]))
+	downTwin(sums, rows, weights)
+	agree(t, rng, "BlurDown", make([]S, len(sums)), 77, func(dst []S) { down(dst, rows, weights) }, func(dst []S) { copy(dst, sums) })
+	agree(t, rng, "BlurAcross", make([]T, n), 77, func(dst []T) { across(dst, sums, weights) }, func(dst []T) { acrossTwin(dst, sums, weights) })
+}
+
+func TestMeanAgreesWithItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 9))
+	for n := 1; n < 70; n++ {
+		testMean[uint8](t, rng, n)
+		testMean[uint16](t, rng, n)
+	}
+}
+
+func testMean[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
+	var w Window[uint32]
+	w.Reset(n, rng.IntN(n), false)
+	for _, row := range randomRows[T](rng, 4, n) {
+		Slide(&w, row, make([]T, n))
+	}
+	w.SetRows(4)
+	agree(t, rng, "Mean", make([]T, n), 77, func(dst []T) { Mean(dst, &w) }, func(dst []T) { meanGo(dst, w.sums, w.sums[w.span:], w.counts) })
+}
+
+func TestMedianAgreesWithItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 9))
+	for n := 20; n < 76; n++ {
+		testMedian[uint8](t, rng, n)
+		testMedian[uint16](t, rng, n)
+	}
+}
+
+func testMedian[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
+	side := 3 + n%7*2
+	rows := randomRows[T](rng, side, n+side-1)
+	agree(t, rng, "Median", make([]T, n), 77, func(dst []T) { Median(dst, rows) }, func(dst []T) { medianGo(dst, rows) })
+}
+
+func TestGradientsAgreeWithTheirTwins(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 9))
+	for n := range 140 {
+		testGradients[uint8](t, rng, n)
+		testGradients[uint16](t, rng, n)
+	}
+}
+
+func testGradients[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
+	var rows, dx, dy, squares [5][]float32
+	for i, row := range randomRows[T](rng, len(rows), n+2) {
+		rows[i] = make([]float32, n+2)
+		toFloatsGo(rows[i], row)
+		agree(t, rng, "ToFloats", make([]float32, n+2), 77, func(dst []float32) { ToFloats(dst, row) }, func(dst []float32) { copy(dst, rows[i]) })
+	}
+	for i := range 3 {
+		all := make([]float32, 3*n+2)
+		dx[i], dy[i], squares[i] = all[:n], all[n:2*n], all[2*n:]
+		sobelRowGo(dx[i], dy[i], squares[i][1:], rows[i], rows[i+1], rows[i+2])
+		agree(t, rng, "Sobel", make([]float32, len(all)), 77,
+			func(dst []float32) { Sobel(dst[:n], dst[n:], dst[2*n+1:], rows[i], rows[i+1], rows[i+2]) }, func(dst []float32) { copy(dst, all) })
+	}
+	agree(t, rng, "Lengths", make([]uint16, n), 77, func(dst []uint16) { Lengths(dst, squares[0]) }, func(dst []uint16) { lengthsGo(dst, squares[0]) })
+	words, low, high := n/64, squares[1][rng.IntN(n+1)], squares[1][rng.IntN(n+1)]
+	agree(t, rng, "Maxima", make([]uint64, 2*words), guardWord, func(dst []uint64) {
+		Maxima(dst[:words], dst[words:], dx[1], dy[1], squares[0], squares[1], squares[2], low, high)
+	}, func(dst []uint64) {
+		maximaGo(dst[:words], dst[words:], dx[1][:64*words], dy[1], squares[0], squares[1], squares[2], low, high)
+	})
+}
+
+func TestPackHSVAgreesWithItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 9))
+	for n := range 300 {
+		src, limit := randomRows[uint8](rng, 1, 4*n)[0], func(step float32) float32 { return step * float32(rng.IntN(13)-1) }
+		c := &HSVRange{max(limit(30), 0), max(limit(30), 0), limit(0.05), 0.5 + limit(0.05), limit(2), 255 - limit(20)}
+		agree(t, rng, "PackHSV", make([]uint64, (n+63)/64), guardWord, func(dst []uint64) { PackHSV(dst, src, c) }, func(dst []uint64) { packHSVGo(dst, src, c, 0) })
+	}
+}
