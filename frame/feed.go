@@ -45,12 +45,13 @@ type feed struct {
 	workers  sync.WaitGroup
 
 	// These belong to the source's goroutine.
-	live     bool
-	sent     int
-	start    time.Time     // when the first frame came
-	now      time.Duration // the last frame's Time
-	played   time.Duration // the same by the clock of a stream that ffmpeg decodes
-	watchdog watchdog
+	live      bool
+	mayBeFile bool // it is live only for want of a sign that it is not
+	sent      int
+	start     time.Time     // when the first frame came
+	now       time.Duration // the last frame's Time
+	played    time.Duration // the same by the clock of a stream that ffmpeg decodes
+	watchdog  watchdog
 }
 
 func newFeed(opts OpenOptions) *feed {
@@ -74,6 +75,9 @@ func (f *feed) run(ctx context.Context, source string, yield func(Frame) bool) e
 	})
 
 	empty := ErrNoFrames
+	if f.opts.From > 0 {
+		empty = msg.Errorf("%w from %v on", ErrNoFrames, f.opts.From)
+	}
 	for {
 		select {
 		case <-ctx.Done():
@@ -93,13 +97,17 @@ func (f *feed) run(ctx context.Context, source string, yield func(Frame) bool) e
 				return named(source, empty)
 			case !more:
 				return nil
+			case f.opts.To > 0 && p.Time > f.opts.To && empty != nil:
+				return named(source, msg.Errorf("%w up to %v", empty, f.opts.To))
+			case f.opts.To > 0 && p.Time > f.opts.To:
+				return nil
 			}
 			if p.finish(); p.err != nil {
 				f.opts.Warn(msg.Errorf("skipped frame %d: %w", p.Index, p.err))
 				if empty != nil {
 					empty = msg.Errorf("%w: %w", ErrNoFrames, p.err)
 				}
-			} else if empty = nil; !yield(p.Frame) {
+			} else if empty, p.Progress = nil, f.opts.progress(p.Frame); !yield(p.Frame) {
 				return nil
 			}
 			p.discard()
@@ -122,12 +130,16 @@ func (f *feed) send(ctx context.Context, p *packet) error {
 		f.warn(msg.Errorf("skipped frame %d: %w", p.Index, p.err))
 		return ctx.Err()
 	case f.live:
-		f.sendLive(p)
+		f.sendLive(ctx, p)
 		return ctx.Err()
-	case p.decode != nil:
+	}
+	if f.now = max(f.now, p.Time); f.now < f.opts.From {
+		p.discard()
+		return ctx.Err()
+	}
+	if p.decode != nil {
 		f.workers.Go(p.finish)
 	}
-	f.now = max(f.now, p.Time)
 	select {
 	case f.packets <- p:
 		return ctx.Err()
@@ -138,20 +150,28 @@ func (f *feed) send(ctx context.Context, p *packet) error {
 
 // sendLive queues a packet in place of a stale one. A timed packet, which may be one of a
 // burst, first gives the loop half of its own duration: a loop that is fast enough then
-// misses no frame, and a slow one still gains on the stream.
-func (f *feed) sendLive(p *packet) {
+// misses no frame, and a slow one still gains on the stream. If the stream may be a file,
+// no frame is stale while the stream is ahead of the clock.
+func (f *feed) sendLive(ctx context.Context, p *packet) {
 	const longestWait = 100 * time.Millisecond // half a frame at the five a second that a game needs
 	var wait time.Duration
 	if p.timed {
 		wait = min((p.Time-f.now)/2, longestWait)
-		f.now = p.Time
+		if f.now = max(f.now, p.Time); f.mayBeFile {
+			wait = max(wait, f.now-time.Since(f.start))
+		}
 	}
 	f.now = max(f.now, time.Since(f.start))
-	if p.Time = f.now; wait > 0 {
+	if p.Time = f.now; p.Time < f.opts.From {
+		p.discard()
+		return
+	}
+	if wait > 0 {
 		select {
 		case f.packets <- p:
 			return
 		case <-time.After(wait):
+		case <-ctx.Done():
 		}
 	}
 	select {

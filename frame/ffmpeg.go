@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,29 +15,6 @@ import (
 
 // ErrNoFFmpeg reports a source that needs ffmpeg where there is none.
 var ErrNoFFmpeg = msg.New("ffmpeg was not found")
-
-// cameraInput returns ffmpeg's input arguments if source names a camera.
-func cameraInput(source string) ([]string, bool) {
-	name, ok := strings.CutPrefix(source, "camera:")
-	if !ok && !strings.HasPrefix(source, "/dev/video") && !strings.HasPrefix(source, "/dev/v4l/") {
-		return nil, false
-	}
-	return cameraArguments(runtime.GOOS, name), true
-}
-
-func cameraArguments(system, name string) []string {
-	switch system {
-	case "darwin":
-		// Most cameras refuse the default rate of 29.97.
-		return []string{"-f", "avfoundation", "-framerate", "30", "-i", name + ":none"}
-	case "windows":
-		return []string{"-f", "dshow", "-i", "video=" + name}
-	}
-	if !strings.HasPrefix(name, "/") {
-		name = "/dev/video" + name
-	}
-	return []string{"-f", "v4l2", "-i", name}
-}
 
 // An ffmpegInput is a source that ffmpeg decodes.
 type ffmpegInput struct {
@@ -50,11 +26,13 @@ type ffmpegInput struct {
 	// even if it is live. Whether it is shows only once ffmpeg has opened it.
 	buffered bool
 	playlist bool
+	seekable bool
+	skipped  time.Duration // by seeking; ffmpeg counts its times from there
 }
 
 func fileInput(path string) ffmpegInput {
 	// The prefix keeps ffmpeg from taking the name for an option or a URL.
-	return ffmpegInput{args: []string{"-i", "file:" + path}}
+	return ffmpegInput{args: []string{"-i", "file:" + path}, seekable: true}
 }
 
 func pipeInput(r io.Reader) ffmpegInput {
@@ -64,9 +42,13 @@ func pipeInput(r io.Reader) ffmpegInput {
 // ffmpeg sends the frames that ffmpeg decodes. It turns phone videos upright by itself.
 func (f *feed) ffmpeg(ctx context.Context, in ffmpegInput) error {
 	last := len(in.args) - 2
+	var seek []string
+	if in.seekable {
+		in.skipped, seek = f.opts.seek()
+	}
 	run := func(syncOption string) error {
 		return f.runFFmpeg(ctx, in, slices.Concat(
-			[]string{"-hide_banner", "-nostdin", "-nostats", "-loglevel", "level+info"}, in.args[:last], f.opts.FFmpegInput, in.args[last:],
+			[]string{"-hide_banner", "-nostdin", "-nostats", "-loglevel", "level+info"}, in.args[:last], seek, f.opts.FFmpegInput, in.args[last:],
 			[]string{"-an", "-sn", "-dn", "-vf", logTimes, "-pix_fmt", "yuv420p", "-f", "yuv4mpegpipe", syncOption, "passthrough", "pipe:1"}))
 	}
 	// Left to itself, ffmpeg drops and repeats frames to even out their rate. The
@@ -103,7 +85,7 @@ func (f *feed) runFFmpeg(ctx context.Context, in ffmpegInput, args []string) err
 	// If ffmpeg is a wrapper, its child may hold the pipes open after the kill.
 	defer context.AfterFunc(running, func() { _, _ = stdout.Close(), stderr.Close() })()
 
-	stamps, complaint, unread := make(chan stamp, 64), make(chan string, 1), make(chan error, 1)
+	stamps, complaint, unread := make(chan stamp, 64), make(chan *ffmpegError, 1), make(chan error, 1)
 	go func() { complaint <- f.readLog(stderr, stamps) }()
 	if in.stdin != nil {
 		f.workers.Go(func() { pump(toStdin, in.stdin, unread) })
@@ -125,12 +107,12 @@ func (f *feed) runFFmpeg(ctx context.Context, in ffmpegInput, args []string) err
 		return err
 	case len(unread) > 0:
 		return <-unread
-	case failure != nil && reason != "":
-		return msg.Errorf("ffmpeg cannot read it: %s", reason)
+	case failure != nil && reason != nil:
+		return msg.Errorf("ffmpeg cannot read it: %w", reason)
 	case failure != nil:
 		return msg.Errorf("ffmpeg: %w", failure)
-	case in.remote && b.missing() > 0 && reason != "":
-		return msg.Errorf("the video broke off at %v of %v: %s", b.last.time.Round(time.Second), b.last.length.Round(time.Second), reason)
+	case in.remote && b.missing() > 0 && reason != nil:
+		return msg.Errorf("the video broke off at %v of %v: %w", b.last.time.Round(time.Second), b.last.length.Round(time.Second), reason)
 	case b.last.length > 0 && b.missing() == 0 && b.last.time <= b.last.length+lengthSlack:
 		f.live = false // it was a recording, and has been played to its end
 	}

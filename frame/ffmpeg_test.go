@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"os"
 	"os/exec"
@@ -120,5 +121,48 @@ func TestFFmpegThatNeverStartsIsAnError(t *testing.T) {
 	program, _ := fakeFFmpeg(t, "exec sleep 600")
 	if err := play(t, "camera:0", OpenOptions{FFmpeg: program, Stall: 50 * time.Millisecond}).err; err == nil || !strings.Contains(err.Error(), "no frame for") {
 		t.Error(err)
+	}
+}
+
+func TestFFmpegsCauseIsKept(t *testing.T) {
+	program, video := fakeFFmpeg(t, `cat >&2 <<END
+[mov,mp4,m4a,3gp,3g2,mj2 @ 0x55d0] [error] moov atom not found
+[in#0 @ 0x55d1] [error] Error opening input: Invalid data found when processing input
+[error] Error opening input file file:game.mp4.
+[fatal] Error opening input files: Invalid data found when processing input
+END
+exit 183`)
+	if err := play(t, video, OpenOptions{FFmpeg: program}).err; err == nil || !strings.Contains(err.Error(), "cannot read it: moov atom not found") {
+		t.Error(err)
+	}
+}
+
+func TestFFmpegWarnsOnceOfEachKind(t *testing.T) {
+	program, video := fakeFFmpeg(t, `echo "[info] Stream mapping:" >&2
+for n in 1 2 3; do
+	echo "[mjpeg @ 0x55d0] [error] unable to decode APP fields: Invalid data found when processing input" >&2
+	echo "[mjpeg @ 0x55d0] [error] overread $n" >&2
+done
+cat one.y4m`)
+	play(t, video, OpenOptions{FFmpeg: program}).want(t, 2, 1)
+}
+
+func TestCameraThatRefusesTheUsualRate(t *testing.T) {
+	const camera = `case "$*" in *"%s -i"*) cat one.y4m; exit;; esac
+for line in "Selected framerate (30.000000) is not supported by the device." "Supported modes:" "  1920x1080@[1.000000 60.000000]fps" \
+	"  320x240@[25.000000 25.000000]fps" "  1280x720@[25.000000 25.000000]fps" "  640x480@[7.500002 7.500002]fps"
+do echo "[avfoundation @ 0x7fba] [error] $line" >&2; done; exit 1`
+	for accepted, input := range map[string][]string{
+		"-video_size 1280x720 -framerate 25":  nil,
+		"-framerate 60 -video_size 1920x1080": {"-video_size", "1920x1080"},
+		"nothing":                             nil,
+	} {
+		program, _ := fakeFFmpeg(t, fmt.Sprintf(camera, accepted))
+		for _, err := range Open(t.Context(), "camera:0", &OpenOptions{FFmpeg: program, FFmpegInput: input}) {
+			if (err != nil) != (accepted == "nothing") || err != nil && !strings.Contains(err.Error(), "Selected framerate") {
+				t.Errorf("%s: %v", accepted, err)
+			}
+			break
+		}
 	}
 }

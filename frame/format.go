@@ -158,6 +158,8 @@ type unsupportedError string
 
 func (e unsupportedError) Error() string { return string(e) }
 
+func (e unsupportedError) Message() (key string, args []any) { return string(e), nil }
+
 // explain turns the complaint of a format's decoder into one of this package's errors.
 func explain(format string, err error) error {
 	const advice = msg.Key("save it again as an ordinary JPEG or PNG, for example with ImageMagick")

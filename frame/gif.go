@@ -9,6 +9,7 @@ import (
 	"image/draw"
 	"image/gif"
 	"io"
+	"math"
 	"slices"
 	"time"
 
@@ -33,9 +34,17 @@ func decodeGIF(data []byte) (image.Image, error) {
 		return nil, err
 	}
 	img, err := gif.Decode(bytes.NewReader(data))
+	if err != nil {
+		s := gifSplitter{r: bytes.NewReader(data), limits: Limits{MaxPixels: math.MaxInt64, MaxBytes: math.MaxInt64}}
+		_, _ = s.header() // next fails if this has
+		if _, cause := s.next(); errors.Is(cause, errBeyondScreen) {
+			err = cause
+		}
+		return nil, err
+	}
 	screen := image.Rect(0, 0, config.Width, config.Height)
-	if err != nil || img.Bounds() == screen {
-		return img, err
+	if img.Bounds() == screen {
+		return img, nil
 	}
 	whole := image.NewRGBA(screen)
 	draw.Draw(whole, img.Bounds(), img, img.Bounds().Min, draw.Src)
@@ -63,6 +72,8 @@ func (f *feed) gif(ctx context.Context, in *input) error {
 			return nil
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return f.skip(ctx, errGIFCutOff)
+		case errors.Is(err, errBeyondScreen):
+			return explain("GIF", err)
 		case err != nil:
 			return err
 		}
@@ -102,12 +113,16 @@ func (f *feed) gif(ctx context.Context, in *input) error {
 
 var errGIFCutOff = msg.Errorf("%w: the GIF data is cut off", ErrCorrupt)
 
+// Browsers clip such a frame or enlarge the screen, so the file looks sound to its owner.
+var errBeyondScreen = unsupportedError("a frame that reaches beyond its screen")
+
 // A gifSplitter cuts an animation into files of one frame each. After a failure
 // its reads yield zeros, which end every loop.
 type gifSplitter struct {
 	r      io.Reader
 	limits Limits
 	file   []byte
+	screen image.Point
 	shared int // the length of the header and global palette
 	err    error
 }
@@ -145,7 +160,7 @@ func (s *gifSplitter) header() (image.Point, error) {
 	h := s.read(13)
 	size := image.Pt(int(binary.LittleEndian.Uint16(h[6:])), int(binary.LittleEndian.Uint16(h[8:])))
 	s.readPalette(h[10])
-	s.shared = len(s.file)
+	s.screen, s.shared = size, len(s.file)
 	if errors.Is(noEOF(s.err), io.ErrUnexpectedEOF) {
 		return size, errGIFCutOff
 	} else if s.err != nil {
@@ -170,7 +185,12 @@ func (s *gifSplitter) next() ([]byte, error) {
 			}
 			s.err = noEOF(s.err)
 		case kind == gifImage:
-			s.readPalette(s.read(9)[8])
+			d := s.read(9) // left, top, width, height and flags
+			field := func(i int) int { return int(binary.LittleEndian.Uint16(d[2*i:])) }
+			if field(0)+field(2) > s.screen.X || field(1)+field(3) > s.screen.Y {
+				return nil, errBeyondScreen
+			}
+			s.readPalette(d[8])
 			s.read(1) // the size of the first codes
 			s.readSubBlocks()
 			return append(s.file, gifTrailer), noEOF(s.err)

@@ -139,5 +139,8 @@ func named(source string, err error) error {
 		path.Path = SourceName(source)
 		return path
 	}
+	if source == "-" {
+		return msg.Errorf("standard input: %w", err)
+	}
 	return msg.Errorf("%s: %w", SourceName(source), redact(source, err))
 }

@@ -34,7 +34,8 @@ type Frame struct {
 	Still bool
 	// Name is the path of a photo, and otherwise empty.
 	Name string
-	// Progress is the share of the source read so far, up to 1. It is 0 where the
+	// Progress is the share of the source read so far, or of the span that the
+	// options choose, up to 1. It is 0 where the
 	// length is unknown.
 	Progress float64
 }
@@ -49,6 +50,14 @@ type OpenOptions struct {
 	// FrameRate is the frames a second of an MJPEG file or pipe, which does not
 	// say. The default is 5.
 	FrameRate float64
+	// From and To keep only the frames whose Time lies between them, both included.
+	// A To of zero is the end. Times stay those of the whole source. A video
+	// file is entered by seeking, and Index then counts from where decoding starts.
+	From, To time.Duration
+	// MaxDownload bounds the temporary file for an MP4 that has its index at the
+	// end, and comes through a pipe or from a server that cannot send parts of it.
+	// The default is 4 GiB.
+	MaxDownload int64
 	// Warn is told of each frame that is skipped and each connection that is
 	// lost. It is called from the goroutine that runs the loop.
 	Warn func(error)
@@ -84,6 +93,9 @@ type OpenOptions struct {
 //     camera: "/dev/video0", or "camera:" and its number (Linux, macOS) or its
 //     name (macOS, Windows).
 //
+// An https URL may end with "#sha256=" and the fingerprint of a certificate, as the
+// error for an unknown one gives it. That certificate is then trusted, and no other.
+//
 // A live source keeps only its newest frame while the loop is busy, and drops the
 // others undecoded. Any other source delivers every frame. A damaged frame is
 // skipped and reported to [OpenOptions.Warn].
@@ -101,6 +113,10 @@ func Open(ctx context.Context, source string, opts *OpenOptions) iter.Seq2[Frame
 	if !(o.FrameRate > 0) {
 		o.FrameRate = 5
 	}
+	if o.MaxDownload <= 0 {
+		o.MaxDownload = 4 << 30
+	}
+	o.From, o.MaxDownload = max(o.From, 0), min(o.MaxDownload, 1<<62)
 	if o.Stall <= 0 {
 		o.Stall = 10 * time.Second
 	}
@@ -127,7 +143,7 @@ func (f *feed) produce(ctx context.Context, source string) error {
 		return f.stream(ctx, f.opts.Stdin, "")
 	}
 	if args, ok := cameraInput(source); ok {
-		return f.reconnect(ctx, source, func(ctx context.Context) error { return f.ffmpeg(ctx, ffmpegInput{args: args}) })
+		return f.reconnect(ctx, source, func(ctx context.Context) error { return f.camera(ctx, args) })
 	}
 	if isURL(source) {
 		return f.url(ctx, escapeLogin(source))
@@ -174,6 +190,8 @@ func (f *feed) stream(ctx context.Context, r io.Reader, path string) error {
 		return notPicture
 	case size > 0 && path != "":
 		return f.ffmpeg(ctx, fileInput(path))
+	case hasIndexLast(head, f.live):
+		return f.downloadedVideo(ctx, in)
 	}
 	return f.ffmpeg(ctx, pipeInput(in))
 }

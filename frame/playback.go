@@ -33,6 +33,7 @@ func (b *playback) next(period time.Duration) stamp {
 		select {
 		case s, ok := <-b.stamps:
 			if b.silent = !ok; ok {
+				s.time += b.input.skipped
 				return s
 			}
 		case <-time.After(logDelay):
@@ -40,8 +41,8 @@ func (b *playback) next(period time.Duration) stamp {
 		}
 	}
 	s := b.last
-	if b.started {
-		s.time += period
+	if s.time += period; !b.started {
+		s.time = b.input.skipped
 	}
 	return s
 }

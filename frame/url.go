@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"image"
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
+	"time"
 
 	"github.com/icholy/digest"
 
@@ -19,13 +20,21 @@ import (
 
 // url sends the frames of a network camera, or of a file on a server.
 func (f *feed) url(ctx context.Context, address string) error {
+	address, pinned, err := cutPin(address)
+	if err != nil {
+		return err
+	}
 	through := ffmpegInput{args: []string{"-i", address}, remote: true}
 	connect := func(ctx context.Context) error { return f.ffmpeg(ctx, through) }
 	switch scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); scheme {
 	case "http", "https":
-		client := newClient(address)
-		connect = func(ctx context.Context) error { return f.get(ctx, client, address) }
+		client := newClient(address, pinned)
+		connect = func(ctx context.Context) error { return f.get(ctx, client, address, pinned != nil) }
+	case "rtsp":
+		// By default ffmpeg asks for UDP, which a firewall or a container drops, and then waits for ever.
+		through.args = append([]string{"-rtsp_flags", "prefer_tcp"}, through.args...)
 	case "file", "ftp", "sftp", "smb":
+		through.seekable = true
 		return f.watch(ctx, connect)
 	}
 	return f.reconnect(ctx, address, connect)
@@ -33,8 +42,10 @@ func (f *feed) url(ctx context.Context, address string) error {
 
 // newClient returns a client that logs in as the address says: by Basic
 // authentication, or by Digest if that host asks for it.
-func newClient(address string) *http.Client {
-	var transport http.RoundTripper = &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true}
+func newClient(address string, config *tls.Config) *http.Client {
+	var transport http.RoundTripper = &http.Transport{
+		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DisableKeepAlives: true, DisableCompression: true,
+	}
 	if u, err := url.Parse(address); err == nil && u.User != nil {
 		password, _ := u.User.Password()
 		transport = &digest.Transport{
@@ -55,17 +66,18 @@ type answer struct {
 	*http.Response
 	in      *input
 	address string
+	pinned  bool // to a certificate, which ffmpeg would not check
 }
 
 // get sends the frames of one response.
-func (f *feed) get(ctx context.Context, client *http.Client, address string) error {
+func (f *feed) get(ctx context.Context, client *http.Client, address string, pinned bool) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return withoutAddress(err)
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return withoutAddress(err)
+		return explainCertificate(withoutAddress(err))
 	}
 	defer response.Body.Close() //nolint:errcheck // only read
 	switch response.StatusCode {
@@ -82,8 +94,16 @@ func (f *feed) get(ctx context.Context, client *http.Client, address string) err
 		}
 		return n, err
 	})
-	return f.answer(ctx, answer{response, newInput(body, max(response.ContentLength, 0)), address})
+	err = f.answer(ctx, answer{response, newInput(body, max(response.ContentLength, 0)), address, pinned})
+	if elapsed := time.Since(f.start); f.mayBeFile && f.now-elapsed > min(elapsed, longestBurst) {
+		f.live = false // no camera runs ahead of the clock
+	}
+	f.mayBeFile = false
+	return err
 }
+
+// longestBurst is the most that a live server sends at once to a new client: all since its last key frame.
+const longestBurst = seekMargin
 
 func withoutAddress(err error) error {
 	if quoting := new(url.Error); errors.As(err, &quoting) {
@@ -92,16 +112,23 @@ func withoutAddress(err error) error {
 	return err
 }
 
-// answer goes by the content, since servers often state the wrong type. What has a
-// known length is a file, unless it is one picture, which is fetched again and again.
+// answer goes by the content, since servers often state the wrong type. A file
+// is played once, unless it is one picture, which is fetched again and again.
 func (f *feed) answer(ctx context.Context, a answer) error {
+	stated := strings.ToLower(a.Header.Get("Content-Type"))
+	isFile := a.in.size > 0 || a.Header.Get("ETag") != "" || strings.HasPrefix(a.Header.Get("Content-Disposition"), "attachment")
+	if !isFile && f.sent == 0 && !strings.HasPrefix(stated, "multipart/") {
+		a.in = f.readAhead(ctx, a.in)
+		isFile = a.in.size > 0
+		f.mayBeFile = !isFile
+	}
 	head, err := a.in.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	stated, sniffed := strings.ToLower(a.Header.Get("Content-Type")), http.DetectContentType(head)
+	sniffed := http.DetectContentType(head)
 	picture, notPicture := identify(head)
-	switch isFile := a.in.size > 0; {
+	switch {
 	case strings.HasPrefix(stated, "multipart/"): // a camera, whatever length it claims
 	case hasMagic(head, y4mMagic):
 		f.live = !isFile
@@ -110,7 +137,10 @@ func (f *feed) answer(ctx context.Context, a answer) error {
 		f.live = false
 		return f.gif(ctx, a.in)
 	case hasMagic(head, "#EXTM3U", "\ufeff#EXTM3U"):
-		_ = a.Body.Close() // some servers take one client at a time
+		_ = a.Body.Close()                 // some servers take one client at a time
+		if f.mayBeFile = false; a.pinned { // a playlist says whether it is live
+			return msg.New("a playlist is fetched by ffmpeg, which cannot be held to one certificate; use the camera's MJPEG or RTSP address")
+		}
 		return f.ffmpeg(ctx, ffmpegInput{args: []string{"-f", "hls", "-i", a.address}, remote: true, buffered: true, playlist: true})
 	case hasMagic(head, jpegMagic) && !isFile: // a camera, or one picture
 	case hasMagic(head, jpegMagic) && !isPhotoName(a.Request.URL.Path) && f.holdsSeveralJPEGs(&a),
@@ -169,32 +199,14 @@ func (f *feed) snapshot(ctx context.Context, in *input) error {
 
 // videoAnswer gives ffmpeg a way to seek where it may need one, and otherwise a pipe.
 func (f *feed) videoAnswer(ctx context.Context, a answer, head []byte) error {
-	switch indexLast := hasMagic(head, mp4Magic) && !bytes.Contains(head, []byte("moov")); {
-	case !f.live && a.Header.Get("Accept-Ranges") == "bytes":
+	switch {
+	case !f.live && !a.pinned && a.Header.Get("Accept-Ranges") == "bytes":
 		_ = a.Body.Close() // some servers take one client at a time
-		return f.ffmpeg(ctx, ffmpegInput{args: []string{"-i", a.address}, remote: true})
-	case indexLast && (!f.live || bytes.Contains(head, []byte("mdat"))):
-		f.live = false
+		return f.ffmpeg(ctx, ffmpegInput{args: []string{"-i", a.address}, remote: true, seekable: true})
+	case hasIndexLast(head, f.live):
 		return f.downloadedVideo(ctx, a.in)
 	}
 	pipe := pipeInput(a.in)
 	pipe.buffered = f.live
 	return f.ffmpeg(ctx, pipe)
-}
-
-// downloadedVideo plays a video by way of a temporary file.
-func (f *feed) downloadedVideo(ctx context.Context, in *input) error {
-	file, err := os.CreateTemp("", "crescent-*.mp4")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name()) //nolint:errcheck // nothing more can be done
-	_, err = io.Copy(file, readerFunc(func(p []byte) (int, error) {
-		f.watchdog.start(f.opts.Stall)
-		return in.Read(p)
-	}))
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return err
-	}
-	return f.ffmpeg(ctx, fileInput(file.Name()))
 }

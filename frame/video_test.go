@@ -3,9 +3,11 @@ package frame
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"image/color"
+	"io"
 	"net"
 	"net/http"
 	"net/textproto"
@@ -53,8 +55,8 @@ func readFile(t *testing.T, path string) []byte {
 }
 
 func TestVideoKeepsItsOwnTimes(t *testing.T) {
-	// Frame n is at n² hundredths of a second, and the file claims 1000 frames a second, as a browser's does.
-	path := encode(t, "-vf settb=1/1000,setpts=10*N*N -r 1000 -c:v mpeg4 -q:v 1 uneven.mkv") + "/uneven.mkv"
+	// Frame n is at n² hundredths of a second.
+	path := encode(t, "-vf settb=1/1000,setpts=10*N*N -enc_time_base 1/1000 -fps_mode passthrough -c:v mpeg4 -q:v 1 uneven.mkv") + "/uneven.mkv"
 	for _, source := range []string{path, "-"} {
 		var got, want []time.Duration
 		for f, err := range Open(t.Context(), source, &OpenOptions{Stdin: bytes.NewReader(readFile(t, path))}) {
@@ -160,7 +162,8 @@ func TestLivePlaylistRepeatsNoFrameAfterADrop(t *testing.T) {
 }
 
 // rtspCamera starts a server on loopback. Its nth client gets two seconds of frames of shade n,
-// uncompressed as in RFC 4175, and is then left to after(n).
+// uncompressed as in RFC 4175, and is then left to after(n). It agrees to UDP too, but as
+// behind a firewall, nothing then arrives.
 func rtspCamera(t *testing.T, after func(n int, c net.Conn)) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -169,6 +172,7 @@ func rtspCamera(t *testing.T, after func(n int, c net.Conn)) string {
 	const description = "v=0\r\nm=video 0 RTP/AVP 96\r\na=rtpmap:96 raw/90000\r\na=fmtp:96 sampling=YCbCr-4:2:2; width=8; height=2; depth=8\r\n"
 	serve := func(n int, c net.Conn) {
 		defer c.Close() //nolint:errcheck // a mock
+		transport := ""
 		for r, request := textproto.NewReader(bufio.NewReader(c)), ""; !strings.HasPrefix(request, "PLAY"); {
 			request, _ = r.ReadLine()
 			header, err := r.ReadMIMEHeader()
@@ -179,8 +183,12 @@ func rtspCamera(t *testing.T, after func(n int, c net.Conn)) string {
 			if strings.HasPrefix(request, "DESCRIBE") {
 				body = description
 			}
-			fmt.Fprintf(c, "RTSP/1.0 200 OK\r\nCSeq: %s\r\nSession: 1\r\nTransport: RTP/AVP/TCP;interleaved=0-1\r\nContent-Length: %d\r\n\r\n%s",
-				header.Get("CSeq"), len(body), body)
+			transport = cmp.Or(header.Get("Transport"), transport)
+			fmt.Fprintf(c, "RTSP/1.0 200 OK\r\nCSeq: %s\r\nSession: 1\r\nTransport: %s\r\nContent-Length: %d\r\n\r\n%s",
+				header.Get("CSeq"), transport, len(body), body)
+		}
+		if !strings.Contains(transport, "TCP") {
+			_, _ = io.Copy(io.Discard, c)
 		}
 		for i := range uint16(60) {
 			p := binary.BigEndian.AppendUint16([]byte{'$', 0, 0, 12 + 14 + 32, 0x80, 0x80 | 96}, i)
@@ -216,8 +224,8 @@ func TestRTSPSurvivesADropAndAStall(t *testing.T) {
 	var warnings []string
 	var last time.Duration
 	opts := OpenOptions{
-		Stall: 2 * time.Second, FFmpegInput: []string{"-rtsp_transport", "tcp"},
-		Warn: func(err error) { warnings = append(warnings, err.Error()) },
+		Stall: 2 * time.Second,
+		Warn:  func(err error) { warnings = append(warnings, err.Error()) },
 	}
 	for f, err := range Open(t.Context(), address, &opts) {
 		if err != nil || f.Time < last {

@@ -154,6 +154,7 @@ func (f *feed) y4m(ctx context.Context, in *input, b *playback) error {
 			Frame:   Frame{Time: f.nextTime(h.rate), Progress: in.progress()},
 			decode:  func() (image.Image, error) { return h.image(pix, s.matrix), nil },
 			release: func() { pool.put(pix) },
+			timed:   b == nil && f.mayBeFile,
 		}
 		if b != nil {
 			period := time.Duration(float64(time.Second) / h.rate)

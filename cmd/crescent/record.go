@@ -102,6 +102,7 @@ func (r *recorder) register(cmd *cobra.Command) {
 	flags.TextVar(&r.turn, "turn", xiangqi.Red, "the side to move in the first frame, `red|black` (default: the one that moves first)")
 	flags.Lookup("turn").DefValue = ""
 	flags.BoolVar(&r.casual, "casual", false, "accept moves out of turn and ignored checks")
+	registerSpan(flags, &r.source)
 	flags.BoolVar(&r.source.Live, "live", false, "treat a pipe as a camera: drop stale frames instead of falling behind")
 	flags.Float64Var(&r.source.FrameRate, "fps", 5, "frames a second of an MJPEG file or pipe")
 	flags.DurationVar(&r.hold, "hold", 600*time.Millisecond, "how long a piece must rest before its move is committed")

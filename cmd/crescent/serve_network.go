@@ -15,7 +15,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/skip2/go-qrcode"
 	"github.com/spf13/cobra"
 
 	"github.com/crescent/crescent/internal/msg"
@@ -166,9 +165,7 @@ func (n *network) explain(opts *live.Options, say func(format string, args ...an
 	if n.secure == nil {
 		return
 	}
-	if code, err := qrcode.New(n.address, qrcode.Low); err == nil { // it fails only for thousands of characters
-		say("%s", code.ToSmallString(false))
-	}
+	say("%s", drawQR(n.address, prepareWideConsole()))
 	say("Scan this with your phone. Its browser will warn of the certificate, which this computer made: choose to go on.")
 	for _, host := range n.otherHosts {
 		say("If the phone cannot connect, this computer is also at %s", host)
