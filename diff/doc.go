@@ -5,7 +5,8 @@
 // they work on real photos: on rectified [View]s, with the change of light
 // taken out, a threshold from the data and sizes in fractions of a cell. It
 // reports the change at each point or cell of the board, and what an arm covers.
+// A [Watcher] does the like for every frame of a video, on thumbnails.
 //
-// Views and comparisons are immutable and safe for concurrent use. A Steps
+// Views and comparisons are immutable and safe for concurrent use. A Steps or a Watcher
 // serves one goroutine at a time. No function modifies or keeps an input image.
 package diff
