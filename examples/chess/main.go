@@ -1,5 +1,5 @@
-// Chess writes down a game of Western chess, as PGN, from a folder of photos taken
-// from above, one after each move. From the repository's root:
+// Chess writes down a game of Western chess, as PGN, from a video taken from above,
+// or a folder with a photo after each move. From the repository's root:
 //
 //	go -C examples/chess run . -corners 32,288,288,288,288,32,32,32 testdata
 //
@@ -12,6 +12,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -40,7 +41,7 @@ func run(args []string, out, notes io.Writer) error {
 	fen := flags.String("fen", "", "the position in the first photo (default: the start position)")
 	promotions := flags.String("promote", "", "what pawns became, in order, as `letters` of qrbn (default: queens)")
 	if err := flags.Parse(args); err != nil || flags.NArg() != 1 || *corners == "" {
-		return errors.New("usage: chess -corners x,y,x,y,x,y,x,y FOLDER; -h lists the other flags")
+		return errors.New("usage: chess -corners x,y,x,y,x,y,x,y VIDEO|FOLDER; -h lists the other flags")
 	}
 	if strings.Trim(*promotions, "qrbn") != "" {
 		return fmt.Errorf("-promote: %q is not made of q, r, b and n", *promotions)
@@ -60,8 +61,13 @@ func run(args []string, out, notes io.Writer) error {
 		if failure = err; err != nil {
 			break // the moves so far are still worth writing
 		}
-		if err := w.see(photo.Image); err != nil {
-			fmt.Fprintf(notes, "chess: %s: %v\n", photo.Name, err)
+		if photo.Still {
+			err = w.see(photo.Image)
+		} else {
+			err = w.film(photo.Image, photo.Time)
+		}
+		if err != nil {
+			fmt.Fprintf(notes, "chess: %s: %v\n", cmp.Or(photo.Name, photo.Time.String()), err)
 		}
 	}
 	if w.photo != nil {

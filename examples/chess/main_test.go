@@ -151,3 +151,27 @@ func TestRealGames(t *testing.T) {
 		}
 	}
 }
+
+func TestRealVideos(t *testing.T) {
+	sets, _ := filepath.Glob("../../../shared/boards/real-hands/chess-*/labels.json")
+	if len(sets) == 0 || os.Getenv("CRESCENT_LONG") == "" {
+		t.Skip("needs ../shared/boards/real-hands, ffmpeg and CRESCENT_LONG=1")
+	}
+	for _, set := range sets {
+		var labels struct {
+			Corners json.RawMessage
+			Video   struct{ Moves []string }
+		}
+		data, err := os.ReadFile(set)
+		if err != nil || json.Unmarshal(data, &labels) != nil {
+			t.Fatalf("cannot read %s", set)
+		}
+		corners := strings.NewReplacer("[", "", "]", "", " ", "", "\n", "").Replace(string(labels.Corners))
+		_, moves, notes := record(t, "-corners", corners, filepath.Join(filepath.Dir(set), "game.mp4"))
+		// The dark video need not be read whole, but nothing may be invented.
+		if want := strings.Join(labels.Video.Moves, " "); moves != want && (!strings.Contains(set, "dark") || !strings.HasPrefix(want, moves)) {
+			t.Errorf("%s: got %s\nwant %s\n%s", set, moves, want, notes)
+		}
+		t.Logf("%s: %s", set, moves)
+	}
+}

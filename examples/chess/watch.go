@@ -19,7 +19,8 @@ type watcher struct {
 	game       *chess.Game
 	promotions string // those still to come
 	photo      *image.RGBA
-	board      grid.Lattice // in photo
+	board      grid.Lattice  // in photo
+	hands      *diff.Watcher // of a video
 }
 
 // see plays the moves that a photo shows, or says why it cannot.
