@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/frame/paint"
 	"github.com/crescent/crescent/grid"
-	"github.com/crescent/crescent/internal/paint"
 )
 
 func ground(size image.Point, level uint8) *image.RGBA {

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/frame/paint"
 	"github.com/crescent/crescent/internal/lines"
-	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/internal/pixels"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/frame/paint"
 	"github.com/crescent/crescent/internal/glyph"
 	"github.com/crescent/crescent/internal/msg"
-	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/xiangqi"
 )
 

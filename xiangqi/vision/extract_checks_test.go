@@ -11,8 +11,8 @@ import (
 	"github.com/disintegration/imaging"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/frame/paint"
 	"github.com/crescent/crescent/internal/lab/scene"
-	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/crescent/crescent/blob"
 	"github.com/crescent/crescent/circle"
 	"github.com/crescent/crescent/diff"
-	"github.com/crescent/crescent/internal/paint"
+	"github.com/crescent/crescent/frame/paint"
 	"github.com/crescent/crescent/morph"
 	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
 )

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/frame/paint"
 	"github.com/crescent/crescent/internal/glyph"
-	"github.com/crescent/crescent/internal/paint"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
