@@ -79,6 +79,15 @@ type reviewJSON struct {
 	Game     int           `json:"game"`
 	Scores   []*int        `json:"scores"`
 	Mistakes []mistakeJSON `json:"mistakes"`
+	Declines []declineJSON `json:"declines"`
+}
+
+type declineJSON struct {
+	Side      xiangqi.Side `json:"side"`
+	First     int          `json:"first"`
+	Last      int          `json:"last"`
+	Loss      float64      `json:"loss"`
+	Costliest *mistakeJSON `json:"costliest"`
 }
 
 type mistakeJSON struct {
@@ -91,23 +100,34 @@ type mistakeJSON struct {
 }
 
 func (a *analyst) newReviewJSON(number int, review *analysis.Review) reviewJSON {
-	out := reviewJSON{Game: number, Scores: make([]*int, len(review.Evaluations)), Mistakes: []mistakeJSON{}}
+	out := reviewJSON{Game: number, Scores: make([]*int, len(review.Evaluations)), Mistakes: []mistakeJSON{}, Declines: []declineJSON{}}
 	for i, v := range review.Evaluations {
 		if v != nil {
 			out.Scores[i] = new(v.Score(xiangqi.Red))
 		}
 	}
 	for _, m := range review.Mistakes {
-		out.Mistakes = append(out.Mistakes, mistakeJSON{
-			Ply: m.Ply, Move: m.Move, Written: notation.Format(m.Before.Position, m.Move, a.style),
-			Loss: math.Round(m.Loss*100) / 100, Blunder: m.Blunder, Better: a.newEvaluationJSON(m.Before),
-		})
+		out.Mistakes = append(out.Mistakes, a.newMistakeJSON(m))
+	}
+	for _, d := range review.Declines {
+		decline := declineJSON{Side: d.Side, First: d.First, Last: d.Last, Loss: math.Round(d.Loss*100) / 100}
+		if d.Costliest != nil {
+			decline.Costliest = new(a.newMistakeJSON(*d.Costliest))
+		}
+		out.Declines = append(out.Declines, decline)
 	}
 	return out
 }
 
+func (a *analyst) newMistakeJSON(m analysis.Mistake) mistakeJSON {
+	return mistakeJSON{
+		Ply: m.Ply, Move: m.Move, Written: notation.Format(m.Before.Position, m.Move, a.style),
+		Loss: math.Round(m.Loss*100) / 100, Blunder: m.Blunder, Better: a.newEvaluationJSON(m.Before),
+	}
+}
+
 func (a *analyst) printReview(number int, g *record.Game, review *analysis.Review) error {
-	const worst = 5 // mistakes in the text; JSON and PGN have them all
+	const worst = 5 // of each kind in the text; JSON has them all
 	if a.asJSON {
 		return printJSON(a.cmd.OutOrStdout(), a.newReviewJSON(number, review))
 	}
@@ -116,18 +136,30 @@ func (a *analyst) printReview(number int, g *record.Game, review *analysis.Revie
 		p.Sprintf("game %d: %s against %s, result %v", number, cmp.Or(g.Tags.Get("Red"), "?"), cmp.Or(g.Tags.Get("Black"), "?"), g.Result),
 		p.Sprintf("Red's chances: %s", sparkline(review)),
 	}
-	if len(review.Mistakes) == 0 {
+	if len(review.Mistakes)+len(review.Declines) == 0 {
 		lines = append(lines, p.Sprintf("no mistake was found"))
 	}
 	for _, m := range review.Mistakes[:min(worst, len(review.Mistakes))] {
-		pos, mark := m.Before.Position, "?"
+		mark := "?"
 		if m.Blunder {
 			mark = "??"
 		}
-		lines = append(lines, p.Sprintf("move %d, %v: %s loses %.0f%% of the chances; better is %s",
-			pos.MoveNumber(), pos.Turn(), notation.Format(pos, m.Move, a.style)+mark, 100*m.Loss, strings.Join(a.written(m.Before), " ")))
+		lines = append(lines, p.Sprint(a.describe(m, mark)))
+	}
+	for _, d := range review.Declines[:min(worst, len(review.Declines))] {
+		first, last := review.Evaluations[d.First-1].Position, review.Evaluations[d.Last-1].Position
+		lines = append(lines, p.Sprintf("moves %d to %d, %v: %.0f%% of the chances go, by no one mistake", first.MoveNumber(), last.MoveNumber(), d.Side, 100*d.Loss))
+		if d.Costliest != nil {
+			lines = append(lines, "  "+p.Sprint(a.describe(*d.Costliest, "?!")))
+		}
 	}
 	return a.print(lines)
+}
+
+func (a *analyst) describe(m analysis.Mistake, mark string) msg.Text {
+	pos := m.Before.Position
+	return msg.Textf("move %d, %v: %s loses %.0f%% of the chances; better is %s",
+		pos.MoveNumber(), pos.Turn(), notation.Format(pos, m.Move, a.style)+mark, 100*m.Loss, strings.Join(a.written(m.Before), " "))
 }
 
 // sparkline draws Red's expectation with a bar for each position.

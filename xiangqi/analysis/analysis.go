@@ -20,7 +20,7 @@ type Evaluation struct {
 	Best engine.Result
 }
 
-// Evaluate searches one position. One that no game can reach is refused with an
+// Evaluate searches one position, with no opening book. One that no game can reach is refused with an
 // [xiangqi.ErrUnreachable], since outside engines crash on those. If ctx ends
 // before the search does, the error is that of ctx.
 func Evaluate(ctx context.Context, e engine.Engine, pos xiangqi.Position, opts *engine.SearchOptions) (Evaluation, error) {
@@ -34,7 +34,9 @@ func evaluate(ctx context.Context, e engine.Engine, game *xiangqi.Game, opts *en
 	}
 	var err error
 	if len(v.Position.LegalMoves()) > 0 {
-		v.Best, err = e.Search(ctx, game, opts)
+		search := opts.WithDefaults()
+		search.NoBook = true
+		v.Best, err = e.Search(ctx, game, &search)
 	}
 	if err == nil {
 		err = ctx.Err()

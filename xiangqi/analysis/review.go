@@ -33,6 +33,8 @@ type Review struct {
 	Evaluations []*Evaluation
 	// Mistakes are in order of their loss, the worst first.
 	Mistakes []Mistake
+	// Declines are the other large swings, the largest first. They hold no mistake.
+	Declines []Decline
 
 	game *record.Game
 }
@@ -79,6 +81,7 @@ func ReviewGame(ctx context.Context, e engine.Engine, g *record.Game, opts *Revi
 		}
 	}
 	slices.SortStableFunc(r.Mistakes, func(a, b Mistake) int { return cmp.Compare(b.Loss, a.Loss) })
+	r.Declines = r.declines()
 	return &r.Review, nil
 }
 
@@ -87,6 +90,7 @@ type reviewer struct {
 	engine  engine.Engine
 	search  *engine.SearchOptions
 	history *xiangqi.Game // the legal moves that lead to the position, for repetitions
+	steps   []*Mistake    // each ply, however little it lost; nil if it is not judged
 }
 
 // evaluate appends the evaluation of the position that the review has reached.
@@ -110,14 +114,27 @@ func (r *reviewer) add(ctx context.Context, ply record.Ply) error {
 	if err := r.evaluate(ctx); err != nil {
 		return err
 	}
-	after := r.Evaluations[n]
-	if !legal || after == nil || ply.Move == before.Best.Move {
+	if !legal || r.Evaluations[n] == nil {
+		r.steps = append(r.steps, nil)
 		return nil
+	}
+	loss, err := r.loss(ctx, ply.Move, before, r.Evaluations[n])
+	step := Mistake{Ply: n, Move: ply.Move, Before: *before, Loss: loss, Blunder: loss >= blunderLoss}
+	if r.steps = append(r.steps, &step); loss >= mistakeLoss {
+		r.Mistakes = append(r.Mistakes, step)
+	}
+	return err
+}
+
+// loss returns what the last move of the history gave away.
+func (r *reviewer) loss(ctx context.Context, m xiangqi.Move, before, after *Evaluation) (float64, error) {
+	if m == before.Best.Move {
+		return 0, nil
 	}
 	mover := before.Position.Turn()
 	loss := before.Expectation(mover) - after.Expectation(mover)
 	if loss < mistakeLoss {
-		return nil
+		return loss, nil
 	}
 
 	// The second search saw a ply further than the first, and what it found may
@@ -126,13 +143,7 @@ func (r *reviewer) add(ctx context.Context, ply record.Ply) error {
 	other.Undo()
 	other.Force(before.Best.Move)
 	better, err := evaluate(ctx, r.engine, other, r.search)
-	if err != nil {
-		return err
-	}
-	if loss = min(loss, better.Expectation(mover)-after.Expectation(mover)); loss >= mistakeLoss {
-		r.Mistakes = append(r.Mistakes, Mistake{Ply: n, Move: ply.Move, Before: *before, Loss: loss, Blunder: loss >= blunderLoss})
-	}
-	return nil
+	return min(loss, better.Expectation(mover)-after.Expectation(mover)), err
 }
 
 // Annotated returns a copy of the game in which each ply has Red's score, as

@@ -79,7 +79,7 @@ func (e *Builtin) Search(ctx context.Context, game *xiangqi.Game, options *Searc
 		return Result{}, ErrNoMove
 	}
 	// A book knows nothing of repetition, so it must not lead round in a circle.
-	if e.book != nil && !o.Infinite && !hasRepeated(game) {
+	if e.book != nil && !o.Infinite && !o.NoBook && !hasRepeated(game) {
 		if m, ok := e.book.choose(game.Position(), moves, e.random); ok {
 			return Result{Move: m, Line: []xiangqi.Move{m}, FromBook: true}, nil
 		}

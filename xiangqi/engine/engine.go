@@ -39,6 +39,9 @@ type SearchOptions struct {
 	// its context ends or it has nothing more to find.
 	Infinite bool
 
+	// NoBook asks for a search, and so for a score, where an opening book has a move.
+	NoBook bool
+
 	// Banned moves are not played.
 	Banned []xiangqi.Move
 
@@ -87,8 +90,8 @@ type Result struct {
 
 // A Score is the worth of a position to the side to move.
 type Score struct {
-	// Points is the advantage in the engine's own unit. To the built-in engine a
-	// soldier that has crossed the river is worth about 100, a chariot 900.
+	// Points is the advantage. A soldier that has crossed the river is worth about
+	// 100, a horse 400 and a chariot 900; an outside engine only comes near that.
 	Points int
 
 	// Mate, if not zero, replaces Points: the side to move wins in so many of its

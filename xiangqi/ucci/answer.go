@@ -68,24 +68,37 @@ func (d dialect) readInfo(r *engine.Result, p xiangqi.Position, args []string) b
 			r.Nodes, next.Nodes = n, n
 		case n != int64(int32(n)):
 		case word == "depth":
-			next.Depth = int(n)
+			next.Depth, next.FromBook = int(n), n == 0 && !d.uciVerbs
 		case word == "score":
-			next.Score, scored = countedMate(int(n), ucciMate), true
+			next.Score, scored = d.bareScore(int(n)), true
 		case word == "cp":
 			next.Score, scored = countedMate(int(n), d.cpMate), true
 		case word == "mate":
 			next.Score, scored = engine.Score{Mate: int(n)}, true
 		}
 	}
+	if next.FromBook { // what ElephantEye calls a score there is the move's weight
+		next.Score = engine.Score{}
+	}
 	if len(next.Line) == 0 {
 		if scored {
-			r.Score, r.Depth = next.Score, next.Depth // some engines send the line apart
+			r.Score, r.Depth, r.FromBook = next.Score, next.Depth, next.FromBook // some engines send the line apart
 		}
 		return false
 	}
 	next.Move = next.Line[0]
 	*r = next
 	return true
+}
+
+// bareScore reads a score that names no unit. Fairy-Stockfish keeps its own under UCCI.
+func (d dialect) bareScore(n int) engine.Score {
+	const most = 20000 // under any mate; ElephantEye scores a loss by the rules of repetition near one
+	score := countedMate(n, ucciMate)
+	if !d.uciVerbs {
+		score.Points = ucciUnit * min(max(score.Points, -most/ucciUnit), most/ucciUnit)
+	}
+	return score
 }
 
 // countedMate reads a score in which mates count down by the ply from top.

@@ -83,7 +83,8 @@ func TestCommandsSuitTheEngine(t *testing.T) {
 	} {
 		client, log := startMock(t, c.habit)
 		r, err := client.Search(t.Context(), newGame(t, "startpos"), &c.options)
-		if got := fmt.Sprint(r.Line, r.Score, r.Depth, r.Nodes); err != nil || got != "[h2e2 h9g7] +4 1 1404" {
+		want := map[Protocol]string{UCCI: "[h2e2 h9g7] +16 1 1404", UCI: "[h2e2 h9g7] +4 1 1404"}[client.dialect.protocol]
+		if got := fmt.Sprint(r.Line, r.Score, r.Depth, r.Nodes); err != nil || got != want {
 			t.Errorf("%s: %s, %v", c.habit, got, err)
 		}
 		if !strings.Contains(log.String(), c.want) || client.Name() != "Mock Eye" {
@@ -266,9 +267,27 @@ func TestCloseDuringSearch(t *testing.T) {
 	}
 }
 
+func TestBookMoveHasNoScore(t *testing.T) {
+	client, _ := startMock(t, "weighs its book")
+	for _, noBook := range []bool{false, true, false} {
+		r, err := client.Search(t.Context(), newGame(t, "startpos"), &engine.SearchOptions{Depth: 1, NoBook: noBook})
+		if err != nil || r.FromBook == noBook || (r.Score.Points == 16) != noBook || r.FromBook && r.Score.Points != 0 {
+			t.Errorf("without the book %v: %+v, %v", noBook, r, err)
+		}
+	}
+}
+
+func TestUCIEngineKeepsItsUnitUnderUCCI(t *testing.T) {
+	if got := (dialect{protocol: UCCI, uciVerbs: true}).bareScore(342); got.Points != 342 {
+		t.Error(got)
+	}
+}
+
 func TestReadInfo(t *testing.T) {
 	for line, want := range map[string]string{
-		"depth 6 score 4 pv c3c4 b9c7":                              "6 +4 [c3c4 b9c7]",
+		"depth 6 score 4 pv c3c4 b9c7":                              "6 +16 [c3c4 b9c7]",
+		"depth 6 score -9850 pv c3c4":                               "6 -20000 [c3c4]",
+		"depth 0 score 1520 pv c3c4":                                "0 +0 [c3c4]",
 		"depth 2 score 9997 pv c3c4":                                "2 mate in 2 [c3c4]",
 		"depth 2 score -9998 pv c3c4":                               "2 mated in 1 [c3c4]",
 		"depth 7 seldepth 9 multipv 1 score mate -3 time 1 pv c3c4": "7 mated in 3 [c3c4]",

@@ -59,6 +59,8 @@ func mock(habit string) {
 			fmt.Println("nobestmove")
 		case verb == "go" && habit == "bookish" && !book:
 			fmt.Println("bestmove i3i4")
+		case verb == "go" && habit == "weighs its book" && book:
+			fmt.Println("info depth 0 score 1520 pv h2e2\ninfo depth 0 score 310 pv c3c4\nbestmove h2e2")
 		case verb == "go":
 			thinking = mockSearch(habit, in.Text())
 		case verb == "stop" && habit == "deaf":

@@ -28,6 +28,9 @@ var ErrLineTooLong = msg.New("a line is longer than the limit of 1 MiB")
 // ucciMate less the plies to a mate is how UCCI engines score it.
 const ucciMate = 10000
 
+// ucciUnit is our points in one of UCCI's, in which a horse or a cannon is about 100.
+const ucciUnit = 4
+
 // A lineReader delivers lines on a channel, so that a wait for one can be given up.
 type lineReader struct {
 	lines chan string

@@ -34,7 +34,7 @@ func (c *Client) Search(ctx context.Context, game *xiangqi.Game, options *engine
 	}
 
 	s := &search{Client: c, game: game, options: o, began: began}
-	err := s.find(ctx)
+	err := s.findWith(ctx, o.NoBook)
 	if isRefusal(err) {
 		s, err = s.again(ctx, errors.Is(err, errBanned))
 	}
@@ -61,22 +61,27 @@ func isRefusal(err error) bool { return errors.Is(err, errNoMove) || errors.Is(e
 func (s *search) again(ctx context.Context, closeBook bool) (*search, error) {
 	p := s.game.Position()
 	next := &search{Client: s.Client, game: xiangqi.NewGame(xiangqi.NewPosition(p.Placement(), p.Turn()), nil), options: s.options, began: s.began}
-	steady := context.WithoutCancel(ctx)
 	if s.stopped { // it had no time to find a move, and none is left
-		ctx, next.options = steady, engine.SearchOptions{Depth: 1, Banned: s.options.Banned}
+		ctx, next.options = context.WithoutCancel(ctx), engine.SearchOptions{Depth: 1, Banned: s.options.Banned}
 	}
+	return next, next.findWith(ctx, closeBook || s.options.NoBook)
+}
+
+// findWith is find, with the engine's book closed meanwhile if that is asked for.
+func (s *search) findWith(ctx context.Context, closeBook bool) error {
 	if !closeBook || s.openBook == "" {
-		return next, next.find(ctx)
+		return s.find(ctx)
 	}
+	steady := context.WithoutCancel(ctx)
 	if _, err := s.sync(steady, s.dialect.setOption(s.openBook, "false")); err != nil {
-		return nil, err
+		return err
 	}
-	found := next.find(ctx)
+	found := s.find(ctx)
 	if found != nil && !isRefusal(found) {
-		return nil, found
+		return found
 	}
 	_, err := s.sync(steady, s.dialect.setOption(s.openBook, "true"))
-	return next, cmp.Or(err, found)
+	return cmp.Or(err, found)
 }
 
 // standIn lets the built-in engine search for what is left of the time, and a second at most.

@@ -129,7 +129,7 @@ func ucciScore(s engine.Score) int {
 	case s.Mate < 0:
 		return -ucciMate - 2*s.Mate
 	}
-	return s.Points / 4
+	return s.Points / ucciUnit
 }
 
 // answer ends a search with the first moves of its line.
