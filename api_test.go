@@ -13,6 +13,9 @@ import (
 	"testing"
 )
 
+// changedOnPurpose is what the changelog gives an upgrade step for.
+var changedOnPurpose = []string{"morph: const Background Border = 0"}
+
 // TestAPI checks that all that the last release exported is still there, unchanged.
 func TestAPI(t *testing.T) {
 	var have []string
@@ -22,7 +25,7 @@ func TestAPI(t *testing.T) {
 		}
 	}
 	for _, line := range lines(t, "testdata/ded782d/api.txt") {
-		if !slices.Contains(have, line) {
+		if !slices.Contains(have, line) && !slices.Contains(changedOnPurpose, line) {
 			t.Errorf("released, but gone or changed: %s", line)
 		}
 	}

@@ -3,9 +3,11 @@ package morph
 import (
 	"image"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/parallel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -34,16 +36,16 @@ func (d *DistanceMap) row(i int) []float32 { return d.Pix[i*d.Stride:][:d.Rect.D
 // treats dst as [Mask.Gray] does.
 func (d *DistanceMap) Gray(dst *image.Gray) *image.Gray {
 	dst = pixels.SizeGray(dst, d.Rect)
-	out, greatest := planeOf(dst), float32(1)
-	for i := range out.height() {
+	greatest := float32(1)
+	for i := range rowsIn(d.Rect) {
 		for _, v := range d.row(i) {
 			if v > greatest && isFinite(v) {
 				greatest = v
 			}
 		}
 	}
-	for i := range out.height() {
-		row := out.row(i)
+	for i := range rowsIn(d.Rect) {
+		row := dst.Pix[i*dst.Stride:]
 		for x, v := range d.row(i) {
 			row[x] = uint8(min(v/greatest, 1)*255 + 0.5)
 		}
@@ -56,6 +58,8 @@ type DistanceOptions struct {
 	// Border is the rule for the outside. By default it counts as background.
 	// Under Ignore it does not, and a mask without background is +Inf throughout.
 	Border Border
+	// Workers is the most goroutines that share a large job, as in [Options].
+	Workers int
 }
 
 // Distance makes dst the exact Euclidean distance from each pixel of src to the
@@ -66,32 +70,68 @@ func Distance(dst *DistanceMap, src *Mask, opts *DistanceOptions) *DistanceMap {
 		dst = new(DistanceMap)
 	}
 	w, h := src.rect.Dx(), src.rect.Dy()
-	*dst = DistanceMap{Pix: kernel.Resize(dst.Pix, w*h), Stride: w, Rect: src.rect}
-	if src.rect.Empty() {
-		return dst
+	*dst = DistanceMap{Pix: kernel.ResizeUncleared(dst.Pix, w*h), Stride: w, Rect: src.rect}
+	var o DistanceOptions
+	if opts != nil {
+		o = *opts
 	}
-	var outside float32
-	if opts != nil && opts.Border == Ignore {
-		outside = float32(math.Inf(1))
+	job := distanceJob{dst: dst, src: src}
+	if o.Border == Ignore {
+		job.outside = float32(math.Inf(1))
 	}
-	above := dst.row(0)
-	for x := range above {
-		above[x] = outside
-	}
-	for y := range h {
-		kernel.Recede(dst.row(y), above, src.row(y))
-		above = dst.row(y)
-	}
-	if !slices.ContainsFunc(above, isFinite) {
-		return dst // no column has any background
-	}
+	parallel.Share(parallel.Workers(o.Workers, distanceCost*area(src.rect)), rowsIn(src.rect), job, distanceJob.run)
+	return dst
+}
+
+type distanceJob struct {
+	dst     *DistanceMap
+	src     *Mask
+	outside float32
+}
+
+// run goes down the rows for the distances straight up, and then up them for the rest.
+func (j distanceJob) run(top, bottom int) {
 	s := borrow()
 	defer s.release()
-	s.distances.Reset(w, h, outside)
-	for y := h - 1; y >= 0; y-- {
-		s.distances.Finish(dst.row(y))
+	below := s.distances.Reset(j.src.rect.Dx(), j.src.rect.Dy(), j.outside)
+	above := j.dst.row(top)
+	j.plumb(s, above, top-1, -1)
+	j.plumb(s, below, bottom, 1)
+	for y := top; y < bottom; y++ {
+		kernel.Recede(j.dst.row(y), above, j.src.row(y))
+		above = j.dst.row(y)
 	}
-	return dst
+	if !slices.ContainsFunc(above, isFinite) && !slices.ContainsFunc(below, isFinite) {
+		return // no column has any background
+	}
+	for y := bottom - 1; y >= top; y-- {
+		s.distances.Finish(j.dst.row(y))
+	}
+}
+
+// plumb sets dst to how far the pixels of row y are from background, straight up if
+// step is -1 and straight down if it is 1. The row may be the first outside the mask.
+func (j distanceJob) plumb(s *scratch, dst []float32, y, step int) {
+	open, left, distance := kernel.Resize(s.wall, wordsFor(len(dst))), len(dst), float32(0)
+	s.wall = open
+	for i := range open {
+		open[i] = math.MaxUint64
+	}
+	open[len(open)-1] = j.src.lastWord()
+	settle := func(i int, columns uint64, distance float32) {
+		for open[i] &^= columns; columns != 0; columns &= columns - 1 {
+			dst[64*i+bits.TrailingZeros64(columns)] = distance
+			left--
+		}
+	}
+	for ; left > 0 && y >= 0 && y < j.src.rect.Dy(); y, distance = y+step, distance+1 {
+		for i, word := range j.src.row(y) {
+			settle(i, open[i]&^word, distance)
+		}
+	}
+	for i, columns := range open {
+		settle(i, columns, distance+j.outside)
+	}
 }
 
 func isFinite(distance float32) bool { return distance <= math.MaxFloat32 }

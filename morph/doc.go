@@ -13,17 +13,17 @@
 // # Conventions
 //
 // Results keep the coordinates of the source, whose origin may be anywhere.
-// Everything outside a mask is background, unless [Options] say otherwise.
+// Everything outside a mask is background, and what is outside a picture does not count, unless
+// [Options] say otherwise.
 // Sources that are combined pixel by pixel must have equal bounds. That, like a
 // negative size, is the caller's to get right: the operation panics otherwise.
 //
 // # Depth and transparency
 //
-// Of a colour the luma is taken. Functions whose names end in 16 read it as
-// [color.Gray16Model] does: the levels of a 16-bit source are its own, such as 0 to 1023
-// from a 10-bit camera, and those of an 8-bit source are multiplied by 257. Their namesakes
-// read 8 bits, which of a 16-bit source are the top byte. [ThresholdSauvola] reads either
-// at its own depth.
+// Of a colour the luma is taken. Functions whose names end in 16 read it at 16 bits: the
+// levels of a 16-bit source are its own, such as 0 to 1023 from a 10-bit camera, and those of
+// an 8-bit source are multiplied by 257. Their namesakes read 8 bits, which of a 16-bit source
+// are the top byte. [ThresholdOtsu] and [ThresholdSauvola] read either at its own depth.
 //
 // No result has alpha. A source that is partly transparent is read as it looks on white
 // paper, unless nothing in it is dark: light shapes on a blank canvas are read on black. The
@@ -33,5 +33,8 @@
 //
 // Any number of goroutines may read a mask at once, and share an [Element] or
 // options. A mask that is being written must not be used by another goroutine.
-// No goroutine is started unless Options.Workers asks for it.
+//
+// A large job is shared among up to GOMAXPROCS goroutines, which read its sources at the same
+// time and allocate a few hundred bytes. The result is the same, and a panic reaches the
+// caller. Where a call has options, their Workers set a lower limit.
 package morph

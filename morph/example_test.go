@@ -3,6 +3,7 @@ package morph_test
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"strings"
 
 	"github.com/crescent/crescent/morph"
@@ -74,6 +75,19 @@ func ExampleThresholdMean() {
 	fmt.Println(morph.ThresholdMean(nil, page, 2, -255, -20))
 	// Output:
 	// ..#.....#..
+}
+
+func ExampleThresholdOtsu() {
+	img := image.NewGray16(image.Rect(0, 0, 6, 1)) // from a 10-bit camera
+	for x, level := range []uint16{700, 690, 600, 610, 705, 595} {
+		img.SetGray16(x, 0, color.Gray16{Y: level})
+	}
+	light := morph.ThresholdOtsu(nil, img)
+	fmt.Println(light)
+	fmt.Println(morph.Not(nil, light))
+	// Output:
+	// ##..#.
+	// ..##.#
 }
 
 func ExampleOtsu() {

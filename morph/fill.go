@@ -2,6 +2,7 @@ package morph
 
 import (
 	"image"
+	"math"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
@@ -57,10 +58,26 @@ func FillHoles(dst, src *Mask, opts *FillOptions) *Mask {
 func ClearBorder(dst, src *Mask, opts *FillOptions) *Mask {
 	s := borrow()
 	defer s.release()
-	edge := s.masks[0].Reset(src.rect)
-	edge.SetRect(src.rect, true)
-	edge.SetRect(src.rect.Inset(1), false)
-	return AndNot(dst, src, reconstruct(edge, src, edge, opts.diagonal(true)))
+	if src.rect.Empty() {
+		return reshape(dst, src.rect)
+	}
+	// What the water from the edge leaves dry is the background and the result.
+	s.wall = kernel.Resize(s.wall, len(src.words))
+	invert(s.wall, src.words)
+	dry, last := kernel.Resize(s.masks[0].spare, len(src.words)), len(src.words)-src.stride
+	s.masks[0].spare, dry[0] = dry, math.MaxUint64
+	repeat(dry, 1)
+	copy(dry, s.wall[:src.stride])
+	copy(dry[last:], s.wall[last:])
+	right, rightmost := wordsFor(src.rect.Dx()), uint64(1)<<((src.rect.Dx()-1)&63)
+	for i := 0; i < len(dry); i += src.stride {
+		dry[i+1] &= s.wall[i+1] | ^uint64(1)
+		dry[i+right] &= s.wall[i+right] | ^rightmost
+	}
+	s.flood.trickle(dry, s.wall, src.stride, opts.diagonal(true))
+	dst = reshape(dst, src.rect)
+	kernel.Merge(kernel.And, dst.words, src.words, dry, dry)
+	return dst
 }
 
 // Flood makes dst the region that a flood fill of src from seed covers: the
@@ -93,7 +110,7 @@ func reconstruct(dst, src, marker *Mask, diagonal bool) *Mask {
 	invert(s.wall, src.words)
 	dst = And(dst, src, marker)
 	invert(dst.words, dst.words)
-	s.flood.run(dst.words, s.wall, dst.stride, diagonal)
+	s.flood.trickle(dst.words, s.wall, dst.stride, diagonal)
 	invert(dst.words, dst.words)
 	return dst
 }

@@ -2,17 +2,14 @@ package morph
 
 import (
 	"image"
-	"sync"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/parallel"
 )
 
 // bandWords is the size of the bands of rows that a filter works on, chosen so
 // that all passes over one stay close to the processor, yet repay their calls.
 const bandWords = 2048
-
-// workerWords is the least work, in words times boxes, that repays a goroutine.
-const workerWords = 1 << 17
 
 // apply makes dst the result of one or two probes of src with e, on an
 // unbounded plane of background.
@@ -28,8 +25,9 @@ func apply(dst, src *Mask, e Element, workers int, probes ...probe) *Mask {
 	s := borrow()
 	defer s.release()
 	s.filter.prepare(src, e, probes)
-	work := int64(len(out)) * int64(len(s.filter.stages[0].boxes)*len(probes))
-	if workers = int(min(int64(workers), work/workerWords)); workers > 1 {
+	first := &s.filter.stages[0]
+	cost := wordCost * float64(len(out)) * float64((len(first.boxes)+2)*len(probes))
+	if workers = workersFor(workers, cost, src.rect.Dy(), first.height); workers > 1 {
 		share(out, src, e, workers, append([]probe(nil), probes...))
 	} else {
 		s.filter.run(out, src, 0, src.rect.Dy())
@@ -42,18 +40,12 @@ func apply(dst, src *Mask, e Element, workers int, probes ...probe) *Mask {
 
 // share gives each worker an equal part of the rows.
 func share(out []uint64, src *Mask, e Element, workers int, probes []probe) {
-	var group sync.WaitGroup
-	defer group.Wait()
-	height := src.rect.Dy()
-	rows := (height + workers - 1) / workers
-	for top := 0; top < height; top += rows {
-		group.Go(func() {
-			s := borrow()
-			defer s.release()
-			s.filter.prepare(src, e, probes)
-			s.filter.run(out, src, top, min(top+rows, height))
-		})
-	}
+	parallel.Bands(workers, src.rect.Dy(), func(top, bottom int) {
+		s := borrow()
+		defer s.release()
+		s.filter.prepare(src, e, probes)
+		s.filter.run(out, src, top, bottom)
+	})
 }
 
 // A filter streams a mask through one or two stages, a band of rows at a time.

@@ -15,6 +15,7 @@ import (
 type flood struct {
 	kernel.Flood
 	fronts []front
+	steps  int // how many more fronts may be followed
 }
 
 // A front is newly wet bits of a word, whose neighbours have yet to be tried.
@@ -30,10 +31,19 @@ const (
 	sweepGain = 10
 )
 
+// trickle is run for water that may reach little. It follows that, until sweeping would have been as quick.
+func (f *flood) trickle(dry, wall []uint64, stride int, diagonal bool) {
+	f.Dry, f.Wall, f.Stride, f.steps = dry, wall, stride, len(dry)/kernel.Lanes/sweepGain*2
+	f.resume(0, len(dry), diagonal)
+	if f.Dry, f.Wall = nil, nil; f.steps < 0 {
+		f.run(dry, wall, stride, diagonal)
+	}
+}
+
 // run clears each bit of dry that is connected to a clear one and not in wall. The
 // blank words of the rows must be either wall or wet.
 func (f *flood) run(dry, wall []uint64, stride int, diagonal bool) {
-	f.Dry, f.Wall, f.Stride = dry, wall, stride
+	f.Dry, f.Wall, f.Stride, f.steps = dry, wall, stride, math.MaxInt
 	f.Changed = kernel.Resize(f.Changed, len(dry)/kernel.Lanes)
 	f.Settled = kernel.Resize(f.Settled, len(dry)/stride)
 	clear(f.Settled)
@@ -67,9 +77,13 @@ func (f *flood) nextChanged(v int) int {
 
 // resume follows the water on from a range of words.
 func (f *flood) resume(from, to int, diagonal bool) {
-	for i, dry := range f.Dry[from:to] {
-		if dry != math.MaxUint64 {
-			f.follow(front{from + i, ^dry}, diagonal)
+	for ; from < to && f.steps >= 0; from += kernel.Lanes {
+		if v := (*[kernel.Lanes]uint64)(f.Dry[from:]); v[0]&v[1]&v[2]&v[3] != math.MaxUint64 {
+			for i := range v {
+				if v[i] != math.MaxUint64 {
+					f.follow(front{from + i, ^v[i]}, diagonal)
+				}
+			}
 		}
 	}
 }
@@ -101,7 +115,7 @@ func (f *flood) follow(at front, diagonal bool) {
 		}
 		try(i-f.Stride, reach)
 		try(i+f.Stride, reach)
-		if len(fronts) == 0 {
+		if f.steps--; len(fronts) == 0 || f.steps < 0 {
 			f.fronts = fronts
 			return
 		}

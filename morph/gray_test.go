@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -64,6 +65,24 @@ func defineGray(img image.Image, e offsets) map[string][]int {
 	}
 }
 
+// defineGrayOnBlack is defineGray on a black plane that reaches as far as two probes can.
+func defineGrayOnBlack(img image.Image, e offsets) map[string][]int {
+	r, reach := img.Bounds(), image.Rect(0, 0, 1, 1)
+	for _, d := range e {
+		reach = reach.Union(image.Rect(d.X, d.Y, d.X+1, d.Y+1))
+	}
+	plane := image.NewGray16(image.Rectangle{Min: r.Min.Sub(reach.Size()), Max: r.Max.Add(reach.Size())})
+	draw.Draw(plane, r, img, r.Min, draw.Src)
+	results := defineGray(plane, e)
+	for name, levels := range results {
+		results[name] = nil
+		for y := range r.Dy() {
+			results[name] = append(results[name], levels[(y+reach.Dy())*plane.Rect.Dx()+reach.Dx():][:r.Dx()]...)
+		}
+	}
+	return results
+}
+
 // drawGray16 draws noise of 16 or of 10 bits with the bounds r.
 func drawGray16(t *rapid.T, r image.Rectangle) *image.Gray16 {
 	g, rng := image.NewGray16(r), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
@@ -79,7 +98,11 @@ func TestGrayOperationsFollowTheirDefinitions(t *testing.T) {
 		r := masktest.Bounds(t)
 		e, points := drawElement(t)
 		gray, deep, opts := drawGray(t, r), drawGray16(t, r), drawOptions(t)
-		want8, want16 := defineGray(gray, points), defineGray(deep, points)
+		define := defineGray
+		if opts != nil && opts.Border == morph.Background {
+			define = defineGrayOnBlack
+		}
+		want8, want16 := define(gray, points), define(deep, points)
 		for name, op := range grayOperations {
 			own := &image.Gray{Pix: bytes.Clone(gray.Pix), Stride: gray.Stride, Rect: r}
 			for _, got := range []*image.Gray{op.at8(nil, gray, e, opts), op.at8(own, own, e, opts), op.at8(new(image.Gray), gray, e, opts)} {
@@ -99,11 +122,14 @@ func TestGrayMorphologyCommutesWithThresholding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := image.Rect(-3, 5, rapid.IntRange(100, 400).Draw(t, "right"), rapid.IntRange(6, 200).Draw(t, "bottom"))
 		e, _ := drawElement(t)
-		switch size := rapid.IntRange(1, 90); rapid.IntRange(0, 2).Draw(t, "kind") {
+		switch size := rapid.IntRange(1, 90); rapid.IntRange(0, 3).Draw(t, "kind") {
 		case 0:
 			e = morph.Rect(size.Draw(t, "w"), size.Draw(t, "h"))
 		case 1:
 			e = morph.Disk(size.Draw(t, "radius"))
+		case 2:
+			n, rises := size.Draw(t, "length"), rapid.Bool().Draw(t, "rises")
+			e = morph.Shape(masktest.Paint(image.Rect(0, 0, n, n), func(x, y int) bool { return rises && x+y == n-1 || !rises && x == y }))
 		}
 		// Levels that rise away from a few points leave something for every element to do.
 		seeds, rng := morph.Not(nil, morph.NewMask(r)), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
@@ -111,24 +137,17 @@ func TestGrayMorphologyCommutesWithThresholding(t *testing.T) {
 			seeds.SetBit(rng.IntN(r.Max.X), rng.IntN(r.Max.Y), false)
 		}
 		gray, level := morph.Distance(nil, seeds, &morph.DistanceOptions{Border: morph.Ignore}).Gray(nil), uint8(1+rng.IntN(200))
+		opts := &morph.Options{Border: rapid.SampledFrom([]morph.Border{morph.Ignore, morph.Background}).Draw(t, "border")}
 		for _, name := range []string{"dilate", "erode", "open", "close"} {
-			want := operations[name](nil, morph.Threshold(nil, gray, level, 255), e, &morph.Options{Border: morph.Ignore})
-			if !morph.Threshold(nil, grayOperations[name].at8(nil, gray, e, nil), level, 255).Equal(want) {
+			want := operations[name](nil, morph.Threshold(nil, gray, level, 255), e, opts)
+			if !morph.Threshold(nil, grayOperations[name].at8(nil, gray, e, opts), level, 255).Equal(want) {
 				t.Fatalf("%s differs at level %d", name, level)
+			}
+			if deep := grayOperations[name].at16(nil, gray, e, opts); !morph.Threshold(nil, deep, level, 255).Equal(want) {
+				t.Fatalf("%s differs on 16 bits at level %d", name, level)
 			}
 		}
 	})
-}
-
-func TestGrayWorkersChangeNothing(t *testing.T) {
-	gray := image.NewGray(image.Rect(0, 0, 2048, 1601))
-	_, _ = rand.NewChaCha8([32]byte{}).Read(gray.Pix) // which never fails
-	for _, e := range []morph.Element{morph.Rect(3, 11), morph.Disk(2)} {
-		want := morph.CloseGray(nil, gray, e, nil)
-		if got := morph.CloseGray(nil, gray, e, &morph.Options{Workers: 3}); !bytes.Equal(got.Pix, want.Pix) {
-			t.Errorf("the closings differ, by\n%v", e)
-		}
-	}
 }
 
 func TestGrayElementsOfAnySize(t *testing.T) {

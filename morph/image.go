@@ -24,7 +24,13 @@ func (m *Mask) At(x, y int) color.Color { return shade(m.Bit(x, y)) }
 
 // ColorIndexAt returns 1 for foreground and 0 for background, which makes m an
 // [image.PalettedImage].
-func (m *Mask) ColorIndexAt(x, y int) uint8 { return uint8(bit(m.Bit(x, y))) }
+func (m *Mask) ColorIndexAt(x, y int) uint8 {
+	column, row := uint(x-m.rect.Min.X), uint(y-m.rect.Min.Y)
+	if column >= uint(m.rect.Dx()) || row >= uint(m.rect.Dy()) {
+		return 0
+	}
+	return uint8(m.words[row*uint(m.stride)+1+column/64] >> (column % 64) & 1)
+}
 
 // Opaque returns true: the background is black. [Mask.Alpha] makes it transparent.
 func (m *Mask) Opaque() bool { return true }
@@ -40,10 +46,15 @@ func (m *Mask) Set(x, y int, c color.Color) {
 // a sub-image. Any other is given those bounds, and nil is allocated.
 func (m *Mask) Gray(dst *image.Gray) *image.Gray {
 	dst = pixels.SizeGray(dst, m.rect)
-	out := planeOf(dst)
-	for i := range out.height() {
-		kernel.Unpack(out.row(i), m.row(i))
+	type job struct {
+		dst *image.Gray
+		m   *Mask
 	}
+	shareRows(m.rect, packCost, job{dst, m}, func(j job, top, bottom int) {
+		for i, width := top, j.m.rect.Dx(); i < bottom; i++ {
+			kernel.Unpack(j.dst.Pix[i*j.dst.Stride:][:width], j.m.row(i))
+		}
+	})
 	return dst
 }
 

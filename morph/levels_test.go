@@ -99,7 +99,22 @@ func TestLargeWindowsDoNotOverflow(t *testing.T) {
 	}
 }
 
-// Large pictures are counted in another way at 8 bits, but not at 16.
+func TestThresholdOtsuIsTheSameAtEveryDepth(t *testing.T) {
+	disk := masktest.Paint(image.Rect(0, 0, 60, 50), func(x, y int) bool { return math.Hypot(float64(x-30), float64(y-20)) < 15 })
+	for _, levels := range [][2]uint16{{150, 175}, {600, 700}, {2400, 2800}, {38550, 44975}} {
+		img := image.NewGray16(disk.Bounds())
+		draw.Draw(img, img.Rect, image.NewUniform(color.Gray16{Y: levels[1]}), image.Point{}, draw.Src)
+		if got := morph.ThresholdOtsu(nil, img).Count(); got != 60*50 {
+			t.Errorf("of a light picture at %d, %d pixels are light", levels[1], got)
+		}
+		draw.DrawMask(img, img.Rect, image.NewUniform(color.Gray16{Y: levels[0]}), image.Point{}, disk.Alpha(nil), image.Point{}, draw.Over)
+		if got := morph.ThresholdOtsu(nil, img); !morph.Not(got, got).Equal(disk) {
+			t.Errorf("a disk of %d on %d gives\n%v", levels[0], levels[1], got)
+		}
+	}
+}
+
+// Large pictures are counted in pairs at 8 bits, but not at 16.
 func TestOtsuAgreesAcrossDepths(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	for range 12 {

@@ -2,10 +2,9 @@ package morph
 
 import (
 	"image"
-	"math/bits"
-	"slices"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/parallel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -14,30 +13,14 @@ import (
 // square that reaches radius pixels each way. For dark ink under uneven light,
 // try lo = -255 and hi = -10. The cost does not depend on a radius of up to 1023.
 func ThresholdMean(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
-	g, s := depth8.borrow(), borrow()
-	defer depth8.release(g)
-	defer s.release()
-	gray := g.read(src, onWhite(src))
-	if windowArea(gray.rect, radius) <= kernel.MaxMeanArea {
-		return thresholdMean(dst, g, gray, &s.narrow, radius, lo, hi)
-	}
-	return thresholdMean(dst, g, gray, &s.wide, radius, lo, hi)
+	j := localJob{picture: pixels.NewReader(src), radius: radius, lo: max(lo, -0xff), hi: min(hi, 0xff)}
+	return j.share(dst, src, kernel.MaxMeanArea)
 }
 
-// ThresholdMean16 is [ThresholdMean] on 16 bits.
+// ThresholdMean16 is [ThresholdMean] on 16 bits. The cost does not depend on a radius of up to 90.
 func ThresholdMean16(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
-	g, s := depth16.borrow(), borrow()
-	defer depth16.release(g)
-	defer s.release()
-	return thresholdMean(dst, g, g.read(src, onWhite(src)), &s.wide, radius, lo, hi)
-}
-
-func thresholdMean[T level, S sum](dst *Mask, g *grayScratch[T], gray plane[T], w *kernel.Window[S], radius, lo, hi int) *Mask {
-	most := int(^T(0))
-	lo, hi = max(lo, -most), min(hi, most)
-	dst = reshape(dst, gray.rect)
-	slide(g, gray, w, radius, false, func(i int) { kernel.PackMean(dst.row(i), gray.row(i), w, lo, hi) })
-	return dst
+	j := localJob{picture: pixels.NewReader(src), deep: true, radius: radius, lo: max(lo, -0xffff), hi: min(hi, 0xffff)}
+	return j.share(dst, src, kernel.MaxMean16Area)
 }
 
 // ThresholdSauvola makes dst the dark ink of a page, by the method of Sauvola and
@@ -52,66 +35,125 @@ func thresholdMean[T level, S sum](dst *Mask, g *grayScratch[T], gray plane[T], 
 // lightest level, so a 10-bit camera needs no other k. What is transparent counts as white.
 // The cost does not depend on a radius of up to 90.
 func ThresholdSauvola(dst *Mask, src image.Image, radius int, k float64) *Mask {
-	s, white := borrow(), seeThrough(src)
-	defer s.release()
-	if pixels.Deep(src) {
-		g := depth16.borrow()
-		defer depth16.release(g)
-		gray, lightest := g.read(src, white), uint16(255)
-		for i := range gray.height() {
-			lightest = max(lightest, slices.Max(gray.row(i)))
-		}
-		return thresholdSauvola(dst, g, gray, &s.wide, radius, k, 1<<(bits.Len16(lightest)-1))
+	j := localJob{picture: pixels.NewReader(src).OnPaper(), deep: pixels.Deep(src), radius: radius, sauvola: true}
+	halfRange := 1 << (pixels.Bits(src) - 1)
+	j.base, j.gain, j.slack = float32(1-k), float32(k/float64(halfRange)), float32(halfRange)/256
+	if j.deep {
+		return j.share(dst, src, 0)
 	}
-	g := depth8.borrow()
-	defer depth8.release(g)
-	gray := g.read(src, white)
-	if windowArea(gray.rect, radius) <= kernel.MaxSauvolaArea {
-		return thresholdSauvola(dst, g, gray, &s.narrow, radius, k, 128)
-	}
-	return thresholdSauvola(dst, g, gray, &s.wide, radius, k, 128)
+	return j.share(dst, src, kernel.MaxSauvolaArea)
 }
 
-func thresholdSauvola[T level, S sum](dst *Mask, g *grayScratch[T], gray plane[T], w *kernel.Window[S], radius int, k float64, halfRange int) *Mask {
-	base, gain, slack := float32(1-k), float32(k/float64(halfRange)), float32(halfRange)/256
-	dst = reshape(dst, gray.rect)
-	slide(g, gray, w, radius, true, func(i int) { kernel.PackSauvola(dst.row(i), gray.row(i), w, base, gain, slack) })
-	return dst
+// A localJob is one call of a threshold whose limits follow the picture.
+type localJob struct {
+	dst     *Mask
+	picture pixels.Reader
+	radius  int
+	deep    bool // the levels have 16 bits
+	narrow  bool // their sums fit 32 bits, for which there is vector code
+
+	sauvola           bool
+	base, gain, slack float32 // of [kernel.PackSauvola]
+	lo, hi            int     // of [kernel.PackMean]
 }
 
-// A sum adds up the levels in a window. The narrow kind has vector code.
-type sum interface{ uint32 | uint64 }
-
-// windowArea returns the most pixels of r that are in a square of the given radius.
-func windowArea(r image.Rectangle, radius int) int64 {
-	side := 2*int64(min(radius, max(r.Dx(), r.Dy()))) + 1
-	return min(side, int64(r.Dx())) * min(side, int64(r.Dy()))
-}
-
-// slide moves w down gray, and calls visit when it is centred on the i-th row.
-func slide[T level, S sum](g *grayScratch[T], gray plane[T], w *kernel.Window[S], radius int, squares bool, visit func(i int)) {
-	if radius < 0 {
+// share runs j, with narrow sums if a window has no more pixels than narrowArea.
+func (j localJob) share(dst *Mask, src image.Image, narrowArea int64) *Mask {
+	if j.radius < 0 {
 		panic("morph: negative radius")
 	}
-	width, height := gray.rect.Dx(), gray.height()
-	if height == 0 {
-		return
+	if src == image.Image(dst) {
+		s := borrow()
+		defer s.release()
+		j.picture = pixels.NewReader(Copy(&s.masks[0], dst)) // bands read their neighbours' rows
 	}
-	w.Reset(width, min(radius, width), squares)
-	g.blank = kernel.Resize(g.blank, width)
-	clear(g.blank)
-	row := func(i int) []T {
-		if i < 0 || i >= height {
-			return g.blank
+	r := j.picture.Bounds()
+	j.dst, j.radius = reshape(dst, r), min(j.radius, max(r.Dx(), r.Dy()))
+	side := 2*int64(j.radius) + 1
+	j.narrow = min(side, int64(r.Dx()))*min(side, int64(r.Dy())) <= narrowArea
+	parallel.Share(workersFor(0, windowCost*area(r), r.Dy(), j.radius), rowsIn(r), j, localJob.run)
+	return j.dst
+}
+
+func (j localJob) run(top, bottom int) {
+	s := borrow()
+	defer s.release()
+	switch {
+	case j.deep && j.narrow:
+		slide(&j, &s.ring16, &s.narrow, top, bottom)
+	case j.deep:
+		slide(&j, &s.ring16, &s.wide, top, bottom)
+	case j.narrow:
+		slide(&j, &s.ring8, &s.narrow, top, bottom)
+	default:
+		slide(&j, &s.ring8, &s.wide, top, bottom)
+	}
+}
+
+// slide moves w down the picture, and packs the rows from top up to bottom.
+func slide[T level, S uint32 | uint64](j *localJob, rows *ring[T], w *kernel.Window[S], top, bottom int) {
+	width, height := j.dst.rect.Dx(), j.dst.rect.Dy()
+	radius := min(j.radius, height)
+	w.Reset(width, min(j.radius, width), j.sauvola)
+	rows.reset(&j.picture, min(2*radius+2, height))
+	defer clear(rows.slots)
+	first := max(top-radius, 0)
+	for i := first - radius; i < bottom; i++ {
+		entering, leaving := rows.blank, rows.blank
+		if i+radius < height {
+			entering = rows.load(&j.picture, i+radius)
 		}
-		return gray.row(i)
-	}
-	radius = min(radius, height)
-	for i := -radius; i < height; i++ {
-		kernel.Slide(w, row(i+radius), row(i-radius-1))
-		if i >= 0 {
-			w.SetRows(min(i+radius+1, height) - max(i-radius, 0))
-			visit(i)
+		if i-radius > first {
+			leaving = rows.at(i - radius - 1)
+		}
+		if kernel.Slide(w, entering, leaving); i < top {
+			continue
+		}
+		w.SetRows(min(i+radius+1, height) - max(i-radius, 0))
+		if j.sauvola {
+			kernel.PackSauvola(j.dst.row(i), rows.at(i), w, j.base, j.gain, j.slack)
+		} else {
+			kernel.PackMean(j.dst.row(i), rows.at(i), w, j.lo, j.hi)
 		}
 	}
 }
+
+// A level is a grey level at one of the two depths.
+type level interface{ uint8 | uint16 }
+
+// A ring keeps the last few rows of a picture, so that each is converted once.
+type ring[T level] struct {
+	slots   [][]T
+	blank   []T // a row of zeros
+	storage []T
+}
+
+func (r *ring[T]) reset(picture *pixels.Reader, rows int) {
+	width := picture.Bounds().Dx()
+	r.slots, r.blank = kernel.Resize(r.slots, rows), kernel.Zeros(r.blank, width)
+	if ^T(0) == 0xff && picture.Stored() {
+		return
+	}
+	r.storage = kernel.Resize(r.storage, rows*width)
+	for i := range r.slots {
+		r.slots[i] = r.storage[i*width:][:width]
+	}
+}
+
+// load reads the i-th row of the picture, and returns it.
+func (r *ring[T]) load(picture *pixels.Reader, i int) []T {
+	slot := &r.slots[i%len(r.slots)]
+	switch row := any(slot).(type) {
+	case *[]uint16:
+		picture.Levels16(*row, i)
+	case *[]uint8:
+		if got := picture.Row(*row, i); picture.Stored() {
+			*row = got
+		} else if &got[0] != &(*row)[0] {
+			copy(*row, got)
+		}
+	}
+	return *slot
+}
+
+func (r *ring[T]) at(i int) []T { return r.slots[i%len(r.slots)] }

@@ -51,8 +51,7 @@ func reshape(m *Mask, r image.Rectangle) *Mask {
 	}
 	if m.stride == 0 || m.rect.Size() != r.Size() {
 		m.stride = strideFor(w, 1)
-		m.words = kernel.Resize(m.words, m.stride*h)
-		clear(m.words)
+		m.words = kernel.Zeros(m.words, m.stride*h)
 	}
 	m.rect = r
 	return m

@@ -1,23 +1,24 @@
 package morph
 
-// A Border is a rule for what lies outside a mask.
+// A Border is a rule for what lies outside a mask or a picture. The zero value leaves it to
+// the operation: [Background] for masks, and [Ignore] for grey levels.
 type Border uint8
 
 const (
-	// Background takes the mask for part of an unbounded plane of background.
-	// Erosion eats in from the edges, and a closing never loses a pixel.
-	Background Border = iota
 	// Ignore is OpenCV's rule, by which the outside never affects the result:
 	// it is background to a dilation and foreground to an erosion.
-	Ignore
+	Ignore Border = iota + 1
+	// Background takes the source for part of an unbounded plane of background, or of black.
+	// Erosion eats in from the edges, and a closing never loses a pixel.
+	Background
 )
 
 // Options adjust the operations that take an [Element].
 type Options struct {
-	// Border is the rule for the outside. The default is Background.
+	// Border is the rule for the outside.
 	Border Border
-	// Workers is the most goroutines that share the work. By default the
-	// caller's does it all, as it does whenever there is too little to share.
+	// Workers is the most goroutines that share a large job. The default is GOMAXPROCS,
+	// and 1 keeps all work on the caller's.
 	Workers int
 }
 

@@ -31,7 +31,7 @@ func define(m *morph.Mask, e offsets, border morph.Border) map[string]plane {
 }
 
 func drawOptions(t *rapid.T) *morph.Options {
-	return rapid.SampledFrom([]*morph.Options{nil, {Workers: 2}, {Border: morph.Ignore}}).Draw(t, "options")
+	return rapid.SampledFrom([]*morph.Options{nil, {Workers: 2}, {Border: morph.Ignore}, {Border: morph.Background}}).Draw(t, "options")
 }
 
 func TestOperationsFollowTheirDefinitions(t *testing.T) {

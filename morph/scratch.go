@@ -1,6 +1,7 @@
 package morph
 
 import (
+	"image"
 	"sync"
 
 	"github.com/crescent/crescent/internal/kernel"
@@ -17,6 +18,14 @@ type scratch struct {
 	distances kernel.Distances
 	thinner   thinner
 	pruner    pruner
+
+	rows      [3][]byte
+	ring8     ring[uint8]
+	ring16    ring[uint16]
+	filters   [2]grayFilter
+	picture   image.Gray // a copy of the source, at either depth
+	result    []byte
+	histogram histogram
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
@@ -24,3 +33,9 @@ var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 func borrow() *scratch { return scratchPool.Get().(*scratch) }
 
 func (s *scratch) release() { scratchPool.Put(s) }
+
+// row returns the i-th buffer for a row, with n bytes.
+func (s *scratch) row(i, n int) []byte {
+	s.rows[i] = kernel.Resize(s.rows[i], n)
+	return s.rows[i]
+}

@@ -49,9 +49,11 @@ func Not(dst, src *Mask) *Mask {
 	return dst
 }
 
+// invert takes whole vectors.
 func invert(dst, src []uint64) {
-	for i, word := range src[:len(dst)] {
-		dst[i] = ^word
+	for i := 0; i < len(dst); i += kernel.Lanes {
+		to, from := (*[kernel.Lanes]uint64)(dst[i:]), (*[kernel.Lanes]uint64)(src[i:])
+		to[0], to[1], to[2], to[3] = ^from[0], ^from[1], ^from[2], ^from[3]
 	}
 }
 

@@ -3,7 +3,6 @@ package morph
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/crescent/crescent/internal/kernel"
@@ -22,7 +21,7 @@ import (
 // is tried at every slant, and the page itself at the best of those.
 func Skew(m *Mask) (angle, confidence float64) {
 	width, height := m.rect.Dx(), m.rect.Dy()
-	rows := max((max(width, height)+coarseRows/2)/coarseRows, 1)
+	rows := min(max((max(width, height)+coarseRows/2)/coarseRows, 1), tallestBand)
 	if width <= 8 || height < 2*rows {
 		return 0, 0 // there are not two strips and two bands to compare
 	}
@@ -72,6 +71,8 @@ const (
 	// coarseRows is about how many bands the longer side of a page is cut into, to try every
 	// slant. On a page of 100 lines, that leaves four to a line.
 	coarseRows = 400
+	// tallestBand keeps the ink of a band in one strip within 15 bits.
+	tallestBand = 90
 	// finalists is how many of the best coarse slants are tried at full size. The very best may
 	// be one that lines up two columns of text with each other: it was 0.5° off on a real page.
 	finalists = 16
@@ -84,8 +85,9 @@ const (
 
 // A stripView is a page cut into upright strips, and those into bands of rows.
 type stripView struct {
-	changes [][]int32 // by strip and band: its ink less that of the band above
-	spacing float64   // of the strips, in bands
+	changes []int16 // by strip and band: its ink less that of the band above
+	bands   int     // in changes, for each strip
+	spacing float64 // of the strips, in bands
 	profile []int32
 }
 
@@ -93,44 +95,61 @@ func newStripView(m *Mask, rows int) *stripView {
 	// Across a strip a line should not rise by more than a few bands.
 	bytes := max(rows/2, 1)
 	strips, bands := (m.rect.Dx()+8*bytes-1)/(8*bytes), m.rect.Dy()/rows
-	v := &stripView{spacing: float64(8*bytes) / float64(rows)}
-	ink := make([]int32, strips*bands)
-	for y := range bands * rows {
+	// The page's own top and bottom are no changes, or a dark page would seem straight.
+	v := &stripView{bands: bands - 1, spacing: float64(8*bytes) / float64(rows)}
+	v.changes = make([]int16, (strips+8)*v.bands) // a word's bytes may reach past the last strip
+	starts := make([]int, 8*len(m.row(0)))        // by byte of a row: those of its strip
+	for b := range starts {
+		starts[b] = b / bytes * v.bands
+	}
+	for y := range v.bands * rows {
+		below, changes := m.row(y+rows), v.changes[y/rows:]
 		for i, word := range m.row(y) {
-			for b := 8 * i; word != 0; b, word = b+1, word>>8 {
-				ink[b/bytes*bands+y/rows] += int32(bits.OnesCount8(uint8(word)))
+			if word == below[i] {
+				continue
+			}
+			gains := inkByByte(below[i]) + 0x0808080808080808 - inkByByte(word)
+			for _, start := range (*[8]int)(starts[8*i:]) {
+				changes[start] += int16(gains&0xff) - 8
+				gains >>= 8
 			}
 		}
 	}
-	// The page's own top and bottom are no changes, or a dark page would seem straight.
-	for strip := range slices.Chunk(ink, bands) {
-		for i := range bands - 1 {
-			strip[i] = strip[i+1] - strip[i]
-		}
-		v.changes = append(v.changes, strip[:bands-1])
-	}
+	v.changes = v.changes[:strips*v.bands]
 	return v
+}
+
+// inkByByte counts the bits in each byte of a word.
+func inkByByte(word uint64) uint64 {
+	word -= word >> 1 & 0x5555555555555555
+	word = word&0x3333333333333333 + word>>2&0x3333333333333333
+	return (word + word>>4) & 0x0f0f0f0f0f0f0f0f
 }
 
 // try scores a slope by the sum of the squared changes of ink between its lines.
 func (v *stripView) try(slope float64) slant {
-	rise := -slope * v.spacing * subBands
-	all := rise * float64(len(v.changes)-1)
-	v.profile = kernel.Resize(v.profile, subBands*(len(v.changes[0])+2)+int(math.Abs(all)))
-	clear(v.profile)
-	for i, strip := range v.changes {
-		profile := v.profile[int(float64(i)*rise-min(all, 0)+0.5):]
-		for j, change := range strip {
-			profile[subBands*j] += change
-		}
+	rise, strips := -slope*v.spacing*subBands, len(v.changes)/v.bands
+	all := rise * float64(strips-1)
+	// Each part of a band has a profile of its own, so that a strip adds to adjacent sums.
+	n := v.bands + 3 + int(math.Abs(all))/subBands
+	v.profile = kernel.Zeros(v.profile, subBands*n)
+	for i := range strips {
+		at := uint(float64(i)*rise - min(all, 0) + 0.5)
+		kernel.Accumulate(v.profile[at%subBands*uint(n)+at/subBands:], v.changes[i*v.bands:][:v.bands])
 	}
+	// A band that starts at any part is the sum of the last four.
 	var score float64
-	var band int32
-	for i, change := range v.profile {
-		if band += change; i >= subBands {
-			band -= v.profile[i-subBands]
-		}
-		score += float64(band) * float64(band)
+	var a, b, c, d int64
+	first, second, third, fourth := v.profile[:n], v.profile[n:][:n], v.profile[2*n:][:n], v.profile[3*n:][:n]
+	for i := range first {
+		a = int64(first[i])
+		p := a + b + c + d
+		b = int64(second[i])
+		q := a + b + c + d
+		c = int64(third[i])
+		r := a + b + c + d
+		d = int64(fourth[i])
+		score += float64(p*p + q*q + r*r + (a+b+c+d)*(a+b+c+d))
 	}
 	return slant{slope, score}
 }

@@ -4,70 +4,86 @@ import (
 	"image"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/pixels"
 )
 
 // Threshold makes dst the pixels of src whose grey level is from lo to hi, both
 // included. It reads src at 8 bits; [Threshold16] reads all 16.
 func Threshold(dst *Mask, src image.Image, lo, hi uint8) *Mask {
-	s := depth8.borrow()
-	defer depth8.release(s)
-	gray := s.read(src, onWhite(src))
-	if lo > hi {
-		return dst.Reset(gray.rect)
-	}
-	dst = reshape(dst, gray.rect)
-	for i := range gray.height() {
-		kernel.Pack(dst.row(i), gray.row(i), lo, hi)
-	}
-	return dst
+	return threshold(dst, &depth8, src, uint16(lo), uint16(hi))
 }
 
 // Threshold16 is [Threshold] on 16 bits.
 func Threshold16(dst *Mask, src image.Image, lo, hi uint16) *Mask {
-	s := depth16.borrow()
-	defer depth16.release(s)
-	gray := s.read(src, onWhite(src))
-	dst = reshape(dst, gray.rect)
-	for i := range gray.height() {
-		packWithin(dst.row(i), gray.row(i), lo, hi)
-	}
-	return dst
+	return threshold(dst, &depth16, src, lo, hi)
 }
 
 // ThresholdDiff makes dst the pixels where the grey levels of a and b, at 8 bits,
 // differ either way by lo to hi. It reads both once and stores no difference image.
 func ThresholdDiff(dst *Mask, a, b image.Image, lo, hi uint8) *Mask {
-	r := common(a.Bounds(), b.Bounds())
-	if lo > hi {
-		return dst.Reset(r)
-	}
-	sa, sb, white := depth8.borrow(), depth8.borrow(), onWhite(a) || onWhite(b)
-	defer depth8.release(sa)
-	defer depth8.release(sb)
-	grayA, grayB := sa.read(a, white), sb.read(b, white)
-	dst = reshape(dst, r)
-	for i := range grayA.height() {
-		kernel.PackDiff(dst.row(i), grayA.row(i), grayB.row(i), lo, hi)
-	}
-	return dst
+	return thresholdDiff(dst, &depth8, a, b, uint16(lo), uint16(hi))
 }
 
 // ThresholdDiff16 is [ThresholdDiff] on 16 bits.
 func ThresholdDiff16(dst *Mask, a, b image.Image, lo, hi uint16) *Mask {
-	r := common(a.Bounds(), b.Bounds())
-	sa, sb, white := depth16.borrow(), depth16.borrow(), onWhite(a) || onWhite(b)
-	defer depth16.release(sa)
-	defer depth16.release(sb)
-	grayA, grayB := sa.read(a, white), sb.read(b, white)
-	dst = reshape(dst, r)
-	for i := range grayA.height() {
-		row := grayA.row(i) // a copy, at this depth
-		for x, v := range grayB.row(i) {
-			row[x] = max(row[x], v) - min(row[x], v)
-		}
-		packWithin(dst.row(i), row, lo, hi)
+	return thresholdDiff(dst, &depth16, a, b, lo, hi)
+}
+
+// A thresholdJob is one call of a threshold with fixed limits.
+type thresholdJob struct {
+	*depth
+	dst    *Mask
+	lo, hi uint16
+	a, b   pixels.Reader
+}
+
+func threshold(dst *Mask, d *depth, src image.Image, lo, hi uint16) *Mask {
+	return thresholdJob{depth: d, dst: dst, lo: lo, hi: hi, a: pixels.NewReader(src)}.share(thresholdJob.levels)
+}
+
+func thresholdDiff(dst *Mask, d *depth, a, b image.Image, lo, hi uint16) *Mask {
+	common(a.Bounds(), b.Bounds())
+	return thresholdJob{d, dst, lo, hi, pixels.NewReader(a).Beside(b), pixels.NewReader(b).Beside(a)}.share(thresholdJob.differences)
+}
+
+func (j thresholdJob) share(rows func(j thresholdJob, top, bottom int)) *Mask {
+	if j.lo > j.hi {
+		return j.dst.Reset(j.a.Bounds())
 	}
-	return dst
+	j.dst = reshape(j.dst, j.a.Bounds())
+	shareRows(j.dst.rect, packCost+readCost(&j.a), j, rows)
+	return j.dst
+}
+
+func (j thresholdJob) levels(top, bottom int) {
+	s := borrow()
+	defer s.release()
+	buf := s.row(0, j.dst.rect.Dx()*j.size)
+	for i := top; i < bottom; i++ {
+		if j.size == 1 {
+			kernel.Pack(j.dst.row(i), j.a.Row(buf, i), uint8(j.lo), uint8(j.hi))
+		} else {
+			kernel.Pack16(j.dst.row(i), j.a.Row16(buf, i), j.lo, j.hi)
+		}
+	}
+}
+
+func (j thresholdJob) differences(top, bottom int) {
+	s := borrow()
+	defer s.release()
+	width := j.dst.rect.Dx() * j.size
+	first, second, greater := s.row(0, width), s.row(1, width), s.row(2, width)
+	for i := top; i < bottom; i++ {
+		a, b := j.read(&j.a, first, i), j.read(&j.b, second, i)
+		if j.size == 1 {
+			kernel.PackDiff(j.dst.row(i), a, b, uint8(j.lo), uint8(j.hi))
+			continue
+		}
+		kernel.Extreme16(kernel.Or, greater, a, b, []int{0})
+		kernel.Extreme16(kernel.And, first, a, b, []int{0})
+		kernel.Excess16(greater, greater, first)
+		kernel.Pack16(j.dst.row(i), greater, j.lo, j.hi)
+	}
 }
 
 // ThresholdDistance makes dst the pixels of src whose distance is from lo to hi, both
@@ -80,8 +96,8 @@ func ThresholdDistance(dst *Mask, src *DistanceMap, lo, hi float32) *Mask {
 	return dst
 }
 
-// packWithin is [kernel.Pack] for values wider than a byte.
-func packWithin[T uint16 | float32](dst []uint64, src []T, lo, hi T) {
+// packWithin is [kernel.Pack] for distances.
+func packWithin(dst []uint64, src []float32, lo, hi float32) {
 	for i := range dst {
 		var word uint64
 		for x, v := range src[64*i : min(64*i+64, len(src))] {

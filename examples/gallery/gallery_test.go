@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -67,6 +68,9 @@ func TestGallery(t *testing.T) {
 			if !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), "```text\n"+out+"```") {
 				t.Errorf("the page lacks the output\n%s", out)
 			}
+			if gray, ok := picture.(*image.Gray); ok && c.name != "checkerboard" {
+				c.job.checkDepths(t, gray, out)
+			}
 		})
 	}
 }
@@ -77,15 +81,17 @@ func keepRightMatches(out io.Writer, _ image.Image) (image.Image, error) {
 	return drawMatches(inliers), err
 }
 
-func TestUnevenCoinsCountAlikeAtEveryDepth(t *testing.T) {
-	photo := unevenCoins().(*image.Gray)
+// checkDepths holds what a job prints of a grey picture against what it prints at 10, 12 and 16 bits.
+func (j job) checkDepths(t *testing.T, photo *image.Gray, want string) {
+	t.Helper()
+	levels := regexp.MustCompile(`mean grey .*`) // which are at the picture's own depth
 	for _, bits := range []int{10, 12, 16} {
 		deep := image.NewGray16(photo.Rect)
 		for i, v := range photo.Pix {
 			binary.BigEndian.PutUint16(deep.Pix[2*i:], uint16(v)<<(bits-8))
 		}
-		if got, _ := job(countInUnevenLight).run(t, deep); got != "24 coins\n" {
-			t.Errorf("%d bits give %s", bits, got)
+		if got, _ := j.run(t, deep); levels.ReplaceAllString(got, "") != levels.ReplaceAllString(want, "") {
+			t.Errorf("%d bits give\n%s", bits, got)
 		}
 	}
 }

@@ -17,8 +17,8 @@ import (
 )
 
 func countCoins(out io.Writer, photo image.Image) (image.Image, error) {
-	m := morph.Threshold(nil, photo, 0, morph.Otsu(photo)-1) // the dark class
-	morph.Open(m, m, morph.Disk(1), nil)                     // without specks
+	m := morph.Not(nil, morph.ThresholdOtsu(nil, photo)) // the dark class
+	morph.Open(m, m, morph.Disk(1), nil)                 // without specks
 	coins := blob.Split(m, nil)
 	fmt.Fprintln(out, len(coins), "coins")
 	for _, c := range coins[:min(3, len(coins))] {
@@ -29,7 +29,7 @@ func countCoins(out io.Writer, photo image.Image) (image.Image, error) {
 
 func countInUnevenLight(out io.Writer, photo image.Image) (image.Image, error) {
 	flat := morph.TopHatGray16(nil, photo, morph.Disk(45), nil) // wider than any coin
-	m := morph.Threshold16(nil, flat, morph.Otsu16(flat), math.MaxUint16)
+	m := morph.ThresholdOtsu(nil, flat)
 	morph.Close(m, m, morph.Disk(2), nil) // mend the rims
 	morph.FillHoles(m, m, nil)
 	coins := blob.Find(m, &blob.Options{MinArea: 200})
@@ -56,8 +56,9 @@ func straightenPage(out io.Writer, scan image.Image) (image.Image, error) {
 }
 
 func measureBranches(out io.Writer, photo image.Image) (image.Image, error) {
-	depth := morph.BlackHatGray(nil, photo, morph.Disk(12), nil) // wider than any branch
-	faint, sure := morph.Threshold(nil, depth, 9, 255), morph.Threshold(nil, depth, 20, 255)
+	depth := morph.BlackHatGray16(nil, photo, morph.Disk(12), nil) // wider than any branch
+	level := morph.Otsu16(depth)
+	faint, sure := morph.Threshold16(nil, depth, level/2, math.MaxUint16), morph.Threshold16(nil, depth, level, math.MaxUint16)
 	m := morph.Reconstruct(nil, faint, sure, nil) // what is faint counts if it leads to what is sure
 	morph.Close(m, m, morph.Disk(2), nil)
 	skeleton := morph.Thin(nil, m, &morph.ThinOptions{Prune: 8})
@@ -144,7 +145,7 @@ func readGoBoard(out io.Writer, photo image.Image) (image.Image, error) {
 
 func placeWells(out io.Writer, photo image.Image) (image.Image, error) {
 	var centres []r2.Vec
-	for _, b := range blob.Find(morph.Threshold(nil, photo, morph.Otsu(photo), 255), nil) {
+	for _, b := range blob.Find(morph.ThresholdOtsu(nil, photo), nil) {
 		centres = append(centres, b.Centroid)
 	}
 	plate, inliers, err := grid.FitLattice(centres, grid.Layout{Cols: 12, Rows: 8}, nil)

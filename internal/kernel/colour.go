@@ -5,37 +5,32 @@ import "encoding/binary"
 // WeightOne is what the weights of [Weigh] add up to.
 const WeightOne = 1 << 14
 
-// Weigh sets each byte of dst to the rounded, weighted mean of a 4-byte pixel of src.
-// No weight may be negative. As in all the colour kernels, dst must not overlap an input.
-func Weigh(dst, src []byte, weights *[4]int16) {
+// Weigh sets each byte of dst to the rounded, weighted mean of a 4-byte pixel of src, and
+// reports whether the last byte of every pixel is 255. No weight may be negative.
+// As in all the colour kernels, dst must not overlap an input.
+func Weigh(dst, src []byte, weights *[4]int16) (opaque bool) {
 	if HasSIMD && len(dst) >= 16 {
-		weighSIMD(dst, src[:4*len(dst)], weights)
-	} else {
-		weighGo(dst, src[:4*len(dst)], weights)
+		return weighSIMD(dst, src[:4*len(dst)], weights)
 	}
+	return weighGo(dst, src[:4*len(dst)], weights)
 }
 
 //go:noescape
-func weighSIMD(dst, src []byte, weights *[4]int16)
+func weighSIMD(dst, src []byte, weights *[4]int16) (opaque bool)
 
-func weighGo(dst, src []byte, weights *[4]int16) {
+func weighGo(dst, src []byte, weights *[4]int16) (opaque bool) {
 	src = src[:4*len(dst)]
-	for c, w := range weights {
-		if w == WeightOne {
-			for i := range dst {
-				dst[i] = src[4*i+c]
-			}
-			return
-		}
-	}
 	// Multiplying by the weights in the opposite order leaves a dot product in the high half.
 	even, odd := uint64(weights[0])<<32|uint64(weights[2]), uint64(weights[1])<<32|uint64(weights[3])
 	const lanes = 0xff<<32 | 0xff
+	all := ^uint64(0)
 	for i := range dst {
 		v := uint64(binary.LittleEndian.Uint32(src[4*i : 4*i+4]))
+		all &= v
 		v |= v >> 16 << 32
 		dst[i] = byte((v&lanes*even + v>>8&lanes*odd + WeightOne<<31) >> 46)
 	}
+	return byte(all>>24) == 0xff
 }
 
 // The JFIF coefficients, scaled by WeightOne.

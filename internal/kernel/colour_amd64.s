@@ -14,8 +14,8 @@
 	VPADDD   Y11, y, y; \
 	VPSRLD   $14, y, y
 
-// func weighSIMD(dst, src []byte, weights *[4]int16)
-TEXT ·weighSIMD(SB), NOSPLIT, $0-56
+// func weighSIMD(dst, src []byte, weights *[4]int16) (opaque bool)
+TEXT ·weighSIMD(SB), NOSPLIT, $0-57
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         src_base+24(FP), SI
@@ -27,15 +27,21 @@ TEXT ·weighSIMD(SB), NOSPLIT, $0-56
 	VPBROADCASTD X10, Y10
 	SPLAT($0x00ff00ff, X8, Y8)
 	SPLAT($(const_WeightOne/2), X11, Y11)
+	SPLAT($0xff000000, X12, Y12)
+	VMOVDQA      Y12, Y13
 	BLOCKS(16)
 
 loop:
 	VMOVDQU (SI)(AX*4), Y0
 	VMOVDQU 32(SI)(AX*4), Y1
+	VPAND   Y0, Y1, Y2
+	VPAND   Y2, Y13, Y13
 	WEIGH8(Y0)
 	WEIGH8(Y1)
 	STORE16((DI)(AX*1))
 	NEXT_BLOCK(16, loop)
+	VPTEST  Y12, Y13
+	SETCS   opaque+56(FP)
 	VZEROUPPER
 	RET
 

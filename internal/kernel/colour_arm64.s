@@ -26,13 +26,14 @@
 	rshrn(h4, means, v20, 14) \
 	rshrn(h8, means, v21, 14)
 
-// func weighSIMD(dst, src []byte, weights *[4]int16)
-TEXT ·weighSIMD(SB), NOSPLIT, $0-56
+// func weighSIMD(dst, src []byte, weights *[4]int16) (opaque bool)
+TEXT ·weighSIMD(SB), NOSPLIT, $0-57
 	MOVD  dst_base+0(FP), R0
 	MOVD  dst_len+8(FP), R15
 	MOVD  src_base+24(FP), R1
 	MOVD  weights+48(FP), R2
 	FMOVD (R2), F7
+	VMOVI $0xff, V6.B16
 	BLOCKS(16)
 
 loop:
@@ -40,10 +41,22 @@ loop:
 	WEIGH8(b8, v4)
 	WEIGH8(b16, v5)
 	uzp1(b16, v4, v4, v5)
+	and(v6, v6, v3)
 	FMOVQ.P F4, 16(R0)
-	NEXT_BLOCK(16, loop)
+	SUBS    $16, R15
+	BGE     loop
+	CMN     $16, R15
+	BEQ     done
 	BACK(R0, 0); BACK(R1, 2)
 	LAST_BLOCK(loop)
+
+done:
+	uminv(b16, v6, v6)
+	VMOV V6.B[0], R0
+	CMP  $0xff, R0
+	CSET EQ, R0
+	MOVB R0, opaque+56(FP)
+	RET
 
 // FROM_CHROMA sets x to coefficient·chroma, rounded. The multiplication drops 15 bits, not 14.
 #define FROM_CHROMA(x, chroma, coefficient) \

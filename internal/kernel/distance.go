@@ -52,12 +52,12 @@ const (
 
 // Reset readies s for a mask of the given size. Its outside is background if outside is
 // 0, and not if that is +Inf; the mask must then have some background of its own.
-func (s *Distances) Reset(width, height int, outside float32) {
+//
+// It returns, for the caller to fill, how far the pixels below the first row to finish are
+// from background straight down.
+func (s *Distances) Reset(width, height int, outside float32) (below []float32) {
 	s.outside, s.vector = outside, width+height+3*siteBlock < far
-	s.columns = zeros(s.columns, width)
-	for x := range s.columns {
-		s.columns[x] = outside
-	}
+	s.columns = Resize(s.columns, width)
 	if HasSIMD && s.vector {
 		// The vector code reads on beyond the last site that it needs.
 		s.sites = s.sites[:0]
@@ -66,9 +66,10 @@ func (s *Distances) Reset(width, height int, outside float32) {
 		}
 		s.sites[0].away, s.sites[width+1].away = int16(min(outside, far)), int16(min(outside, far))
 		blocks := (width + siteBlock - 1) / siteBlock
-		s.nearest = zeros(s.nearest, blocks+1)
+		s.nearest = Zeros(s.nearest, blocks+1)
 		s.nearest[blocks] = int32(width + 1)
 	}
+	return s.columns
 }
 
 // Finish turns the distances of the next row from background straight above it, as

@@ -28,8 +28,9 @@ func TestDistancesAgreeWithTheirTwins(t *testing.T) {
 			Recede(rows[y], before, row)
 			before = rows[y]
 		}
-		fast.Reset(width, height, outside)
-		twin.Reset(width, height, outside)
+		below := slices.Repeat([]float32{outside}, width)
+		copy(fast.Reset(width, height, outside), below)
+		copy(twin.Reset(width, height, outside), below)
 		for _, row := range slices.Backward(rows) {
 			agree(t, rng, "Finish", row, -1, fast.Finish, twin.finishGo)
 		}

@@ -1,105 +1,144 @@
 package kernel
 
-import "encoding/binary"
+// ExtremeBlock is the number of bytes that [Extreme] takes at a time.
+const ExtremeBlock = 32
 
-// ExtremeBlock is the number of levels that [Extreme] takes at a time.
-const ExtremeBlock = 128
-
-// Extreme sets each level of dst to the greatest of those of the terms if op is Or,
-// and to the least if it is And. The length of dst is a multiple of ExtremeBlock.
-// There is at least one term, and any may start at dst, or later in the same array.
-func Extreme(op Op, dst []uint8, terms [][]uint8) {
-	checkTerms(dst, terms)
-	if HasSIMD {
-		extremeSIMD(op, dst, terms)
+// Extreme sets each level of dst to the greatest of those of some terms if op is Or, and to
+// the least if it is And. The terms are first, and src from each of the offsets on: numbers,
+// which unlike slices a caller can store without work for the garbage collector.
+//
+// Any term may start at dst. If the length of dst is a multiple of ExtremeBlock, it may also
+// start later in the same array.
+func Extreme(op Op, dst, first, src []byte, offsets []int) {
+	checkTerms(len(dst), first, src, offsets)
+	if HasSIMD && len(dst) >= ExtremeBlock {
+		extremeSIMD(op, dst, &first[0], &src[0], offsets)
 	} else {
-		extremeGo(op, dst, terms)
+		extremeGo[uint8](op, dst, first, src, offsets)
 	}
 }
 
-// Extreme16 is [Extreme] on 16 bits.
-func Extreme16(op Op, dst []uint16, terms [][]uint16) {
-	checkTerms(dst, terms)
-	if HasSIMD {
-		extreme16SIMD(op, dst, terms)
+// Extreme16 is [Extreme] on big-endian levels of 16 bits.
+func Extreme16(op Op, dst, first, src []byte, offsets []int) {
+	checkTerms(len(dst), first, src, offsets)
+	if HasSIMD && len(dst) >= ExtremeBlock {
+		extreme16SIMD(op, dst, &first[0], &src[0], offsets)
 	} else {
-		extreme16Go(op, dst, terms)
+		extremeGo[uint16](op, dst, first, src, offsets)
 	}
 }
 
-func checkTerms[T uint8 | uint16](dst []T, terms [][]T) {
-	if len(dst) == 0 || len(dst)%ExtremeBlock != 0 || len(terms) == 0 {
-		panic("kernel: no terms, or no whole number of blocks")
-	}
-	for _, term := range terms {
-		_ = term[len(dst)-1]
+func checkTerms(n int, first, src []byte, offsets []int) {
+	_ = first[n:]
+	for _, offset := range offsets {
+		_ = src[n:][offset:]
 	}
 }
 
 //go:noescape
-func extremeSIMD(op Op, dst []uint8, terms [][]uint8)
+func extremeSIMD(op Op, dst []byte, first, src *byte, offsets []int)
 
-func extremeGo(op Op, dst []uint8, terms [][]uint8) {
+//go:noescape
+func extreme16SIMD(op Op, dst []byte, first, src *byte, offsets []int)
+
+func extremeGo[T level](op Op, dst, first, src []byte, offsets []int) {
 	// The least is the complement of the greatest of the complements.
-	flip := -uint64(op)
-	for i := 0; i < len(dst); i += 32 {
-		var a, b, c, d uint64
-		for _, term := range terms {
-			block := term[i : i+32]
-			a = greater(a, binary.LittleEndian.Uint64(block)^flip)
-			b = greater(b, binary.LittleEndian.Uint64(block[8:])^flip)
-			c = greater(c, binary.LittleEndian.Uint64(block[16:])^flip)
-			d = greater(d, binary.LittleEndian.Uint64(block[24:])^flip)
+	flip, high, whole := -uint64(op), signs[T](), len(dst)&^(ExtremeBlock-1)
+	switch {
+	case len(offsets) == 1 && op == Or:
+		greaterOfTwo[T](dst[:whole], first, src[offsets[0]:], high)
+	case len(offsets) == 1:
+		lesserOfTwo[T](dst[:whole], first, src[offsets[0]:], high)
+	default:
+		greatestOfMany[T](dst[:whole], first, src, offsets, flip, high)
+	}
+	for i := whole; i < len(dst); i += 8 {
+		greatest := loadRest[T](first[i:len(dst)]) ^ flip
+		for _, offset := range offsets {
+			greatest = greater[T](greatest, loadRest[T](src[offset:][i:len(dst)])^flip, high)
 		}
-		for j, word := range [...]uint64{a, b, c, d} {
-			binary.LittleEndian.PutUint64(dst[i+8*j:], word^flip)
-		}
+		storeRest[T](dst[i:], greatest^flip)
 	}
 }
 
-// greater returns the greater of each two bytes of a and b.
-func greater(a, b uint64) uint64 {
-	return b ^ (a^b)&(atLeast(a, b)&highBits>>7*0xff)
+func greaterOfTwo[T level](dst, a, b []byte, high uint64) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := 0; i <= len(dst)-32; i += 32 {
+		out, p, q := dst[i:i+32:i+32], a[i:i+32:i+32], b[i:i+32:i+32]
+		store[T](out[0:], greater[T](load[T](p[0:]), load[T](q[0:]), high))
+		store[T](out[8:], greater[T](load[T](p[8:]), load[T](q[8:]), high))
+		store[T](out[16:], greater[T](load[T](p[16:]), load[T](q[16:]), high))
+		store[T](out[24:], greater[T](load[T](p[24:]), load[T](q[24:]), high))
+	}
 }
 
-//go:noescape
-func extreme16SIMD(op Op, dst []uint16, terms [][]uint16)
+func lesserOfTwo[T level](dst, a, b []byte, high uint64) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := 0; i <= len(dst)-32; i += 32 {
+		out, p, q := dst[i:i+32:i+32], a[i:i+32:i+32], b[i:i+32:i+32]
+		store[T](out[0:], lesser[T](load[T](p[0:]), load[T](q[0:]), high))
+		store[T](out[8:], lesser[T](load[T](p[8:]), load[T](q[8:]), high))
+		store[T](out[16:], lesser[T](load[T](p[16:]), load[T](q[16:]), high))
+		store[T](out[24:], lesser[T](load[T](p[24:]), load[T](q[24:]), high))
+	}
+}
 
-func extreme16Go(op Op, dst []uint16, terms [][]uint16) {
-	flip := -uint16(op)
-	for i := 0; i < len(dst); i += ExtremeBlock {
-		var greatest [ExtremeBlock]uint16
-		for _, term := range terms {
-			for j, v := range term[i : i+ExtremeBlock] {
-				greatest[j] = max(greatest[j], v^flip)
-			}
+func greatestOfMany[T level](dst, first, src []byte, offsets []int, flip, high uint64) {
+	for i := 0; i <= len(dst)-32; i += 32 {
+		p := first[i : i+32 : i+32]
+		a, b, c, d := load[T](p[0:])^flip, load[T](p[8:])^flip, load[T](p[16:])^flip, load[T](p[24:])^flip
+		for _, offset := range offsets {
+			p = src[offset+i : offset+i+32 : offset+i+32]
+			a = greater[T](a, load[T](p[0:])^flip, high)
+			b = greater[T](b, load[T](p[8:])^flip, high)
+			c = greater[T](c, load[T](p[16:])^flip, high)
+			d = greater[T](d, load[T](p[24:])^flip, high)
 		}
-		for j, v := range &greatest {
-			dst[i+j] = v ^ flip
-		}
+		p = dst[i : i+32 : i+32]
+		store[T](p[0:], a^flip)
+		store[T](p[8:], b^flip)
+		store[T](p[16:], c^flip)
+		store[T](p[24:], d^flip)
 	}
 }
 
 // Excess sets each level of dst to that of a less that of b, or to 0 if that is
 // negative. Either may be dst.
-func Excess(dst, a, b []uint8) {
+func Excess(dst, a, b []byte) {
 	a, b = a[:len(dst)], b[:len(dst)]
 	n := 0
 	if HasSIMD && len(dst) >= 32 {
 		n = len(dst) &^ 31
 		excessSIMD(dst[:n], a, b)
 	}
-	excessGo(dst[n:], a[n:], b[n:])
+	excessGo[uint8](dst[n:], a[n:], b[n:])
 }
 
-// Excess16 is [Excess] on 16 bits.
-func Excess16(dst, a, b []uint16) { excessGo(dst, a[:len(dst)], b[:len(dst)]) }
+// Excess16 is [Excess] on big-endian levels of 16 bits.
+func Excess16(dst, a, b []byte) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	n := 0
+	if HasSIMD && len(dst) >= 32 {
+		n = len(dst) &^ 31
+		excess16SIMD(dst[:n], a, b)
+	}
+	excessGo[uint16](dst[n:], a[n:], b[n:])
+}
 
 //go:noescape
-func excessSIMD(dst, a, b []uint8)
+func excessSIMD(dst, a, b []byte)
 
-func excessGo[T uint8 | uint16](dst, a, b []T) {
-	for i := range dst {
-		dst[i] = T(max(int(a[i])-int(b[i]), 0))
+//go:noescape
+func excess16SIMD(dst, a, b []byte)
+
+func excessGo[T level](dst, a, b []byte) {
+	high, i := signs[T](), 0
+	for ; i <= len(dst)-8; i += 8 {
+		p := load[T](a[i : i+8])
+		store[T](dst[i:i+8], p-lesser[T](p, load[T](b[i:i+8]), high))
+	}
+	if i < len(dst) {
+		p := loadRest[T](a[i:])
+		storeRest[T](dst[i:], p-lesser[T](p, loadRest[T](b[i:]), high))
 	}
 }

@@ -5,11 +5,13 @@ import "math"
 // The most pixels that a window with sums of 32 bits may hold, for each test.
 const (
 	MaxMeanArea    = 1 << 22
+	MaxMean16Area  = 1 << 15
 	MaxSauvolaArea = math.MaxInt32 / (255 * 255)
 )
 
 // A Window sums a band of rows over the columns within a radius of each pixel. Its sums
-// wrap around, which their differences undo. Sums of 32 bits over levels of 8 have vector code.
+// wrap around, which their differences undo. Sums of 32 bits have vector code, but for
+// the squares of 16-bit levels, which they cannot hold.
 type Window[S uint32 | uint64] struct {
 	// The sum around pixel x is sums[x+span]-sums[x]: these are running sums along the
 	// row, which go on for a radius beyond each end. So are those of the squared levels.
@@ -22,17 +24,10 @@ type Window[S uint32 | uint64] struct {
 // Reset empties w, for rows of the given width. It sums squares only if asked to.
 func (w *Window[S]) Reset(width, radius int, squares bool) {
 	w.span, w.rows = 2*radius+1, 0
-	w.sums, w.counts = zeros(w.sums, width+w.span), zeros(w.counts, width)
+	w.sums, w.counts = Zeros(w.sums, width+w.span), Zeros(w.counts, width)
 	if w.squares, w.shares = w.squares[:0], w.shares[:0]; squares {
-		w.squares, w.shares = zeros(w.squares, width+w.span), zeros(w.shares, width)
+		w.squares, w.shares = Zeros(w.squares, width+w.span), Zeros(w.shares, width)
 	}
-}
-
-// zeros returns n zeros, in the storage of s if it has the room.
-func zeros[T any](s []T, n int) []T {
-	s = Resize(s, n)
-	clear(s)
-	return s
 }
 
 // SetRows tells w how many rows its band has.
@@ -49,14 +44,12 @@ func (w *Window[S]) SetRows(rows int) {
 	}
 }
 
-// vectorPart returns w and row as the vector code takes them, and how many pixels
-// it takes, which may be none.
-func vectorPart[T uint8 | uint16, S uint32 | uint64](w *Window[S], row []T) (*Window[uint32], []uint8, int) {
-	narrow, _ := any(w).(*Window[uint32])
-	if bytes, _ := any(row).([]uint8); narrow != nil {
-		return narrow, bytes, len(bytes) &^ 7
+// vectorPart returns w as the vector code takes it, and how many pixels it takes, which may be none.
+func vectorPart[S uint32 | uint64](w *Window[S]) (*Window[uint32], int) {
+	if narrow, ok := any(w).(*Window[uint32]); ok {
+		return narrow, len(w.counts) &^ 7
 	}
-	return nil, nil, 0
+	return nil, 0
 }
 
 // Slide adds one row to the band of w, and takes another from it.
@@ -65,11 +58,16 @@ func Slide[T uint8 | uint16, S uint32 | uint64](w *Window[S], entering, leaving 
 	entering, leaving = entering[:len(w.counts)], leaving[:len(w.counts)]
 	var done int
 	var sum, square uint32
-	if narrow, in, n := vectorPart(w, entering); HasSIMD && n > 0 {
-		_, out, _ := vectorPart(w, leaving)
-		done, sum = n, slideSIMD(narrow.sums[first:][:n], in, out)
-		if len(w.squares) > 0 {
-			square = slideSquaresSIMD(narrow.squares[first:][:n], in, out)
+	if narrow, n := vectorPart(w); HasSIMD && n > 0 {
+		switch done = n; in := any(entering).(type) {
+		case []uint8:
+			out := any(leaving).([]uint8)
+			sum = slideSIMD(narrow.sums[first:][:n], in, out)
+			if len(w.squares) > 0 {
+				square = slideSquaresSIMD(narrow.squares[first:][:n], in, out)
+			}
+		case []uint16:
+			sum = slide16SIMD(narrow.sums[first:][:n], in, any(leaving).([]uint16))
 		}
 	}
 	slideGo(w.sums[first+done:end], entering[done:], leaving[done:], S(sum))
@@ -91,6 +89,9 @@ func extend[S any](s []S) {
 //
 //go:noescape
 func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+
+//go:noescape
+func slide16SIMD(sums []uint32, entering, leaving []uint16) (total uint32)
 
 func slideGo[T uint8 | uint16, S uint32 | uint64](sums []S, entering, leaving []T, total S) {
 	entering, leaving = entering[:len(sums)], leaving[:len(sums)]
@@ -119,15 +120,22 @@ func PackMean[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *
 		return
 	}
 	done := 0
-	if narrow, bytes, n := vectorPart(w, levels); HasSIMD && n > 0 {
-		packMeanSIMD(dst, bytes[:n], narrow.sums, narrow.counts, w.span, int32(lo), int32(hi-lo))
-		done = n
+	if narrow, n := vectorPart(w); HasSIMD && n > 0 {
+		switch done = n; row := any(levels[:n]).(type) {
+		case []uint8:
+			packMeanSIMD(dst, row, narrow.sums, narrow.counts, w.span, int32(lo), int32(hi-lo))
+		case []uint16:
+			packMean16SIMD(dst, row, narrow.sums, narrow.counts, w.span, int32(lo), int32(hi-lo))
+		}
 	}
 	packMeanGo(dst, levels, w, done, S(lo), S(hi-lo))
 }
 
 //go:noescape
 func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int, lo, spread int32)
+
+//go:noescape
+func packMean16SIMD(dst []uint64, levels []uint16, sums, counts []uint32, span int, lo, spread int32)
 
 // packMeanGo sets the bits from x on. Whatever is below lo wraps around to more than spread.
 func packMeanGo[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], x int, lo, spread S) {
@@ -150,8 +158,8 @@ func PackSauvola[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, 
 	// Squares that keep their signs compare as their roots do, and save taking one.
 	gain *= max(gain, -gain)
 	done := 0
-	if narrow, bytes, n := vectorPart(w, levels); HasSIMD && n > 0 {
-		packSauvolaSIMD(dst, bytes[:n], narrow.sums, narrow.squares, w.shares, w.span, base, gain, slack)
+	if narrow, n := vectorPart(w); HasSIMD && n > 0 {
+		packSauvolaSIMD(dst, any(levels[:n]).([]uint8), narrow.sums, narrow.squares, w.shares, w.span, base, gain, slack)
 		done = n
 	}
 	packSauvolaGo(dst, levels, w, done, base, gain, slack)

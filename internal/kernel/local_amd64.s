@@ -34,25 +34,66 @@ GLOBL secondLane<>(SB), RODATA|NOPTR, $16
 	VPXOR          Y15, Y15, Y15         \
 	XORL           AX, AX
 
+// SLIDE is the body of a function, for levels of either depth.
+#define SLIDE(widen, size) \
+	MOVQ sums_base+0(FP), DI      \
+	MOVQ sums_len+8(FP), CX       \
+	MOVQ entering_base+24(FP), SI \
+	MOVQ leaving_base+48(FP), DX  \
+	START_SLIDING                 \
+loop:                                 \
+	widen     (SI)(AX*size), Y0   \
+	widen     (DX)(AX*size), Y1   \
+	VPSUBD    Y1, Y0, Y0          \
+	ACCUMULATE                    \
+	ADDQ      $8, AX              \
+	CMPQ      AX, CX              \
+	JB        loop                \
+	VMOVD     X15, AX             \
+	MOVL      AX, total+72(FP)    \
+	LEAVE
+
+// STORE_BITS stores the signs of the lanes of Y0 as the next byte at DI, and loops.
+#define STORE_BITS(loop) \
+	VMOVMSKPS Y0, BX   \
+	MOVB      BX, (DI) \
+	INCQ      DI       \
+	ADDQ      $8, AX   \
+	CMPQ      AX, CX   \
+	JB        loop
+
+// PACK_MEAN is the body of a function, for levels of either depth.
+#define PACK_MEAN(widen, size) \
+	MOVQ dst_base+0(FP), DI         \
+	MOVQ levels_base+24(FP), SI     \
+	MOVQ levels_len+32(FP), CX      \
+	MOVQ sums_base+48(FP), R8       \
+	MOVQ counts_base+72(FP), DX     \
+	MOVQ span+96(FP), R9            \
+	LEAQ (R8)(R9*4), R9             \
+	SPLAT(lo+104(FP), X14, Y14)     \
+	SPLAT(spread+108(FP), X15, Y15) \
+	XORL AX, AX                     \
+loop:                                   \
+	widen     (SI)(AX*size), Y0     \
+	VMOVDQU   (DX)(AX*4), Y1        \
+	VPSUBD    Y14, Y0, Y0           \
+	VPMULLD   Y1, Y0, Y0            \
+	VPMULLD   Y1, Y15, Y1           \
+	VPADDD    (R8)(AX*4), Y0, Y0    \
+	VPSUBD    (R9)(AX*4), Y0, Y0    \
+	VPMINUD   Y0, Y1, Y1            \
+	VPCMPEQD  Y0, Y1, Y0            \
+	STORE_BITS(loop)                \
+	LEAVE
+
 // func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
 TEXT ·slideSIMD(SB), NOSPLIT, $0-76
-	MOVQ sums_base+0(FP), DI
-	MOVQ sums_len+8(FP), CX
-	MOVQ entering_base+24(FP), SI
-	MOVQ leaving_base+48(FP), DX
-	START_SLIDING
+	SLIDE(VPMOVZXBD, 1)
 
-loop:
-	VPMOVZXBD (SI)(AX*1), Y0
-	VPMOVZXBD (DX)(AX*1), Y1
-	VPSUBD    Y1, Y0, Y0
-	ACCUMULATE
-	ADDQ      $8, AX
-	CMPQ      AX, CX
-	JB        loop
-	VMOVD     X15, AX
-	MOVL      AX, total+72(FP)
-	LEAVE
+// func slide16SIMD(sums []uint32, entering, leaving []uint16) (total uint32)
+TEXT ·slide16SIMD(SB), NOSPLIT, $0-76
+	SLIDE(VPMOVZXWD, 2)
 
 // func slideSquaresSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
 TEXT ·slideSquaresSIMD(SB), NOSPLIT, $0-76
@@ -76,40 +117,13 @@ loop:
 	MOVL      AX, total+72(FP)
 	LEAVE
 
-// STORE_BITS stores the signs of the lanes of Y0 as the next byte at DI, and loops.
-#define STORE_BITS(loop) \
-	VMOVMSKPS Y0, BX   \
-	MOVB      BX, (DI) \
-	INCQ      DI       \
-	ADDQ      $8, AX   \
-	CMPQ      AX, CX   \
-	JB        loop
-
 // func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int, lo, spread int32)
 TEXT ·packMeanSIMD(SB), NOSPLIT, $0-112
-	MOVQ dst_base+0(FP), DI
-	MOVQ levels_base+24(FP), SI
-	MOVQ levels_len+32(FP), CX
-	MOVQ sums_base+48(FP), R8
-	MOVQ counts_base+72(FP), DX
-	MOVQ span+96(FP), R9
-	LEAQ (R8)(R9*4), R9
-	SPLAT(lo+104(FP), X14, Y14)
-	SPLAT(spread+108(FP), X15, Y15)
-	XORL AX, AX
+	PACK_MEAN(VPMOVZXBD, 1)
 
-loop:
-	VPMOVZXBD (SI)(AX*1), Y0
-	VMOVDQU   (DX)(AX*4), Y1
-	VPSUBD    Y14, Y0, Y0
-	VPMULLD   Y1, Y0, Y0
-	VPMULLD   Y1, Y15, Y1
-	VPADDD    (R8)(AX*4), Y0, Y0
-	VPSUBD    (R9)(AX*4), Y0, Y0
-	VPMINUD   Y0, Y1, Y1
-	VPCMPEQD  Y0, Y1, Y0
-	STORE_BITS(loop)
-	LEAVE
+// func packMean16SIMD(dst []uint64, levels []uint16, sums, counts []uint32, span int, lo, spread int32)
+TEXT ·packMean16SIMD(SB), NOSPLIT, $0-112
+	PACK_MEAN(VPMOVZXWD, 2)
 
 // func packSauvolaSIMD(dst []uint64, levels []uint8, sums, squares []uint32, shares []float32, span int, base, squaredGain, slack float32)
 TEXT ·packSauvolaSIMD(SB), NOSPLIT, $0-140

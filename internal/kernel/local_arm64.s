@@ -26,54 +26,46 @@
 	add(s4, v3, v3, v1)       \
 	VST1.P [V2.S4, V3.S4], 32(R0)
 
-// func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
-TEXT ·slideSIMD(SB), NOSPLIT, $0-76
-	MOVD sums_base+0(FP), R0
-	MOVD sums_len+8(FP), R1
-	MOVD entering_base+24(FP), R2
-	MOVD leaving_base+48(FP), R3
-	eor(v30, v30, v30)
-	eor(v31, v31, v31)
-
-loop:
-	VLD1.P 8(R2), [V0.B8]
-	VLD1.P 8(R3), [V1.B8]
-	usubl(b8, v2, v0, v1)
-	sshll(h4, v0, v2, 0)
+// These set v0 and v1 to the next levels at R2 less those at R3.
+#define CHANGES8() \
+	VLD1.P 8(R2), [V0.B8] \
+	VLD1.P 8(R3), [V1.B8] \
+	usubl(b8, v2, v0, v1) \
+	sshll(h4, v0, v2, 0)  \
 	sshll(h8, v1, v2, 0)
-	ACCUMULATE
-	SUBS   $8, R1
-	BNE    loop
-	FMOVS  F31, total+72(FP)
-	RET
 
-// func slideSquaresSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
-TEXT ·slideSquaresSIMD(SB), NOSPLIT, $0-76
-	MOVD sums_base+0(FP), R0
-	MOVD sums_len+8(FP), R1
-	MOVD entering_base+24(FP), R2
-	MOVD leaving_base+48(FP), R3
-	eor(v30, v30, v30)
-	eor(v31, v31, v31)
+#define CHANGES16() \
+	VLD1.P 16(R2), [V2.H8] \
+	VLD1.P 16(R3), [V3.H8] \
+	usubl(h4, v0, v2, v3)  \
+	usubl(h8, v1, v2, v3)
 
-loop:
-	VLD1.P 8(R2), [V0.B8]
-	VLD1.P 8(R3), [V1.B8]
-	usubl(b8, v2, v0, v1)
-	uaddl(b8, v3, v0, v1)
-	smull(h4, v0, v2, v3)
-	smull(h8, v1, v2, v3)
-	ACCUMULATE
-	SUBS   $8, R1
-	BNE    loop
-	FMOVS  F31, total+72(FP)
+// SLIDE is the body of a function, for levels of either depth.
+#define SLIDE(changes) \
+	MOVD sums_base+0(FP), R0      \
+	MOVD sums_len+8(FP), R1       \
+	MOVD entering_base+24(FP), R2 \
+	MOVD leaving_base+48(FP), R3  \
+	eor(v30, v30, v30)            \
+	eor(v31, v31, v31)            \
+loop:                                 \
+	changes()                     \
+	ACCUMULATE                    \
+	SUBS   $8, R1                 \
+	BNE    loop                   \
+	FMOVS  F31, total+72(FP)      \
 	RET
 
 // LOAD_LEVELS sets v0 and v1 to the next levels at R2.
-#define LOAD_LEVELS \
+#define LOAD_LEVELS() \
 	VLD1.P 8(R2), [V1.B8] \
 	ushll(b8, v1, v1, 0)  \
 	ushll(h4, v0, v1, 0)  \
+	ushll(h8, v1, v1, 0)
+
+#define LOAD_LEVELS16() \
+	VLD1.P 16(R2), [V1.H8] \
+	ushll(h4, v0, v1, 0)   \
 	ushll(h8, v1, v1, 0)
 
 // LOAD_SUMS sets a and b to the differences between the next running sums at right and at left.
@@ -98,35 +90,72 @@ loop:
 	SUBS   $8, R1         \
 	BNE    loop
 
-// func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int, lo, spread int32)
-TEXT ·packMeanSIMD(SB), NOSPLIT, $0-112
-	MOVD dst_base+0(FP), R0
-	MOVD levels_base+24(FP), R2
-	MOVD levels_len+32(FP), R1
-	MOVD sums_base+48(FP), R5
-	MOVD counts_base+72(FP), R3
-	MOVD span+96(FP), R4
-	ADD  R4<<2, R5, R6
-	MOVW lo+104(FP), R4
-	VDUP R4, V30.S4
-	MOVW spread+108(FP), R4
-	VDUP R4, V31.S4
-	WEIGH_LANES
+// PACK_MEAN is the body of a function, for levels of either depth. It negates the sums.
+#define PACK_MEAN(load) \
+	MOVD dst_base+0(FP), R0       \
+	MOVD levels_base+24(FP), R2   \
+	MOVD levels_len+32(FP), R1    \
+	MOVD sums_base+48(FP), R5     \
+	MOVD counts_base+72(FP), R3   \
+	MOVD span+96(FP), R4          \
+	ADD  R4<<2, R5, R6            \
+	MOVW lo+104(FP), R4           \
+	VDUP R4, V30.S4               \
+	MOVW spread+108(FP), R4       \
+	VDUP R4, V31.S4               \
+	WEIGH_LANES                   \
+loop:                                 \
+	load()                        \
+	LOAD_SUMS(R6, R5, v2, v3)     \
+	VLD1.P 32(R3), [V4.S4, V5.S4] \
+	sub(s4, v0, v0, v30)          \
+	sub(s4, v1, v1, v30)          \
+	mla(s4, v2, v0, v4)           \
+	mla(s4, v3, v1, v5)           \
+	mul(s4, v4, v4, v31)          \
+	mul(s4, v5, v5, v31)          \
+	cmhs(s4, v0, v4, v2)          \
+	cmhs(s4, v1, v5, v3)          \
+	STORE_BITS(loop)              \
+	RET
+
+// func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+TEXT ·slideSIMD(SB), NOSPLIT, $0-76
+	SLIDE(CHANGES8)
+
+// func slide16SIMD(sums []uint32, entering, leaving []uint16) (total uint32)
+TEXT ·slide16SIMD(SB), NOSPLIT, $0-76
+	SLIDE(CHANGES16)
+
+// func slideSquaresSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
+TEXT ·slideSquaresSIMD(SB), NOSPLIT, $0-76
+	MOVD sums_base+0(FP), R0
+	MOVD sums_len+8(FP), R1
+	MOVD entering_base+24(FP), R2
+	MOVD leaving_base+48(FP), R3
+	eor(v30, v30, v30)
+	eor(v31, v31, v31)
 
 loop:
-	LOAD_LEVELS
-	LOAD_SUMS(R6, R5, v2, v3)       // negated
-	VLD1.P 32(R3), [V4.S4, V5.S4]
-	sub(s4, v0, v0, v30)
-	sub(s4, v1, v1, v30)
-	mla(s4, v2, v0, v4)
-	mla(s4, v3, v1, v5)
-	mul(s4, v4, v4, v31)
-	mul(s4, v5, v5, v31)
-	cmhs(s4, v0, v4, v2)
-	cmhs(s4, v1, v5, v3)
-	STORE_BITS(loop)
+	VLD1.P 8(R2), [V0.B8]
+	VLD1.P 8(R3), [V1.B8]
+	usubl(b8, v2, v0, v1)
+	uaddl(b8, v3, v0, v1)
+	smull(h4, v0, v2, v3)
+	smull(h8, v1, v2, v3)
+	ACCUMULATE
+	SUBS   $8, R1
+	BNE    loop
+	FMOVS  F31, total+72(FP)
 	RET
+
+// func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int, lo, spread int32)
+TEXT ·packMeanSIMD(SB), NOSPLIT, $0-112
+	PACK_MEAN(LOAD_LEVELS)
+
+// func packMean16SIMD(dst []uint64, levels []uint16, sums, counts []uint32, span int, lo, spread int32)
+TEXT ·packMean16SIMD(SB), NOSPLIT, $0-112
+	PACK_MEAN(LOAD_LEVELS16)
 
 // SAUVOLA turns four levels into whether they are ink, and uses up its other arguments.
 // n is their shares.
@@ -169,7 +198,7 @@ TEXT ·packSauvolaSIMD(SB), NOSPLIT, $0-140
 	WEIGH_LANES
 
 loop:
-	LOAD_LEVELS
+	LOAD_LEVELS()
 	LOAD_SUMS(R5, R6, v2, v3)
 	LOAD_SUMS(R7, R8, v4, v5)
 	VLD1.P 32(R3), [V6.S4, V7.S4]

@@ -45,3 +45,25 @@ func TestWindowsAgreeWithTheirTwins(t *testing.T) {
 			func(dst []uint64) { PackSauvola(dst, levels, &wide, 1-k, k/128, 0.5) })
 	}
 }
+
+func TestDeepWindowsAgreeWithTheirTwins(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 2))
+	for width := 1; width < 140; width++ {
+		var narrow Window[uint32]
+		var wide Window[uint64]
+		radius := rng.IntN(20)
+		narrow.Reset(width, radius, false)
+		wide.Reset(width, radius, false)
+		a, b, blank := randomLevels[uint16](rng, width), randomLevels[uint16](rng, width), make([]uint16, width)
+		for _, change := range [][2][]uint16{{a, blank}, {b, blank}, {b, a}} {
+			Slide(&narrow, change[0], change[1])
+			Slide(&wide, change[0], change[1])
+		}
+		narrow.SetRows(2)
+		wide.SetRows(2)
+		lo, hi := -rng.IntN(1<<16), rng.IntN(1<<15)
+		agree(t, rng, "PackMean", randomBits(rng, (width+63)/64), guardWord,
+			func(dst []uint64) { PackMean(dst, a, &narrow, lo, hi) },
+			func(dst []uint64) { PackMean(dst, a, &wide, lo, hi) })
+	}
+}

@@ -97,6 +97,7 @@
 #define neg(t, d, n)   THREE(0x2e20b800, t, d, n, 0)
 #define cnt(t, d, n)   THREE(0x0e205800, t, d, n, 0)
 #define clz(t, d, n)   THREE(0x2e204800, t, d, n, 0)
+#define rev16(d, n)    THREE(0x4e201800, 0, d, n, 0)
 #define rev64(t, d, n) THREE(0x0e200800, t, d, n, 0)
 
 // Across the lanes, into the first.

@@ -68,90 +68,71 @@ func unpack(dst []byte, src []uint64) {
 	}
 }
 
-// The twins work on the eight bytes of a word at once.
-const (
-	lowBits  = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
-
-// atLeast has the high bit of each byte set where that byte of a is b's or more.
-// The other bits mean nothing.
-func atLeast(a, b uint64) uint64 {
-	return a&^b | ((a|highBits)-b&^highBits)&^(a^b)
-}
-
-// within has bit i set where byte i of v lies between those of lo and hi.
-func within(v, lo, hi uint64) uint64 {
-	return (atLeast(v, lo) & atLeast(hi, v) & highBits) * 0x0002040810204081 >> 56
-}
-
-// distance returns the absolute differences between the bytes of a and b.
-func distance(a, b uint64) uint64 {
-	swap := (a ^ b) & (atLeast(b, a) & highBits >> 7 * 0xff)
-	return (a ^ swap) - (b ^ swap)
-}
-
-func octet(block *[64]byte, i int) uint64 { return binary.LittleEndian.Uint64(block[i&7*8:]) }
-
 //go:noescape
 func packSIMD(dst []uint64, src []byte, lo, hi byte)
 
 func packGo(dst []uint64, src []byte, lo, hi byte) {
-	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
 	for i := range dst {
-		block := (*[64]byte)(src[64*i:])
-		var word uint64
-		for j := 7; j >= 0; j-- {
-			word = word<<8 | within(octet(block, j), low, high)
+		block, word := (*[64]byte)(src[64*i:]), ^uint64(0)
+		if lo > 0 {
+			word = atLeast(block, lowBits*uint64(-lo), highBits, gatherSigns)
+		}
+		if hi < 255 {
+			word &^= atLeast(block, lowBits*uint64(^hi), highBits, gatherSigns)
 		}
 		dst[i] = word
 	}
+}
+
+// gatherSigns multiplies the highest bits of eight bytes into the highest byte.
+const gatherSigns = 0x0002040810204081
+
+// atLeast has bit i set where adding a byte of lack to block[i] carries, as the highest bit of
+// their mean shows. It takes its constants as arguments, for the reason that [signs] gives.
+func atLeast(block *[64]byte, lack, high, gather uint64) uint64 {
+	eight := func(i int) uint64 {
+		v := binary.LittleEndian.Uint64(block[8*i:])
+		return (v&lack + (v^lack)>>1&^high) & high * gather >> 56 << (8 * i)
+	}
+	return eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
 }
 
 //go:noescape
 func packDiffSIMD(dst []uint64, a, b []byte, lo, hi byte)
 
 func packDiffGo(dst []uint64, a, b []byte, lo, hi byte) {
-	low, high := lowBits*uint64(lo), lowBits*uint64(hi)
-	// Bytes that agree in the highest bit of lo, and above it, differ by less than lo.
-	coarse := lowBits * uint64(byte(0xff<<bits.Len8(lo>>1)))
-	for i := 0; i < len(dst); i++ {
-		if lo > 0 {
-			if i += clearAlike(dst[i:], a[64*i:], b[64*i:], coarse); i == len(dst) {
-				return
-			}
-		}
-		dst[i] = diffWord((*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:]), low, high)
-	}
-}
-
-// clearAlike clears the words of dst for as long as their bytes in a and b agree in
-// the bits of mask, and returns how many those are.
-func clearAlike(dst []uint64, a, b []byte, mask uint64) int {
-	order := binary.LittleEndian
+	// Most of two frames differ by far less than lo, which is quicker to see than how much.
+	reach := lowBits * uint64(1<<bits.Len8(max(lo, 1)-1)>>2)
+	var distances [64]byte
 	for i := range dst {
-		p, q := (*[64]byte)(a[64*i:64*i+64]), (*[64]byte)(b[64*i:64*i+64])
-		unlike := order.Uint64(p[0:]) ^ order.Uint64(q[0:])
-		unlike |= order.Uint64(p[8:]) ^ order.Uint64(q[8:])
-		unlike |= order.Uint64(p[16:]) ^ order.Uint64(q[16:])
-		unlike |= order.Uint64(p[24:]) ^ order.Uint64(q[24:])
-		unlike |= order.Uint64(p[32:]) ^ order.Uint64(q[32:])
-		unlike |= order.Uint64(p[40:]) ^ order.Uint64(q[40:])
-		unlike |= order.Uint64(p[48:]) ^ order.Uint64(q[48:])
-		unlike |= order.Uint64(p[56:]) ^ order.Uint64(q[56:])
-		if unlike&mask != 0 {
-			return i
+		p, q := (*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:])
+		if reach != 0 && alike(p, q, reach, highBits) {
+			dst[i] = 0
+			continue
 		}
-		dst[i] = 0
+		distance(&distances, p, q, highBits)
+		packGo(dst[i:i+1], distances[:], lo, hi)
 	}
-	return len(dst)
 }
 
-func diffWord(p, q *[64]byte, lo, hi uint64) (word uint64) {
-	for j := 7; j >= 0; j-- {
-		word = word<<8 | within(distance(octet(p, j), octet(q, j)), lo, hi)
+// alike reports whether half of each difference between a and b, rounded down, is from -r
+// up to r, where r is the power of two that each byte of reach holds.
+func alike(a, b *[64]byte, reach, high uint64) bool {
+	eight := func(i int) uint64 {
+		q := binary.LittleEndian.Uint64(b[8*i:])
+		differ := q ^ binary.LittleEndian.Uint64(a[8*i:])
+		return ((differ>>1 | high) - differ&q + reach) ^ high
 	}
-	return word
+	return (eight(0)|eight(1)|eight(2)|eight(3)|eight(4)|eight(5)|eight(6)|eight(7))&^(2*reach-lowBits) == 0
+}
+
+// distance sets dst to the absolute differences between a and b.
+func distance(dst, a, b *[64]byte, high uint64) {
+	for i := 0; i < len(dst); i += 8 {
+		p, q := binary.LittleEndian.Uint64(a[i:]), binary.LittleEndian.Uint64(b[i:])
+		s := swap[uint8](p, q, high)
+		binary.LittleEndian.PutUint64(dst[i:], (q^s)-(p^s))
+	}
 }
 
 //go:noescape

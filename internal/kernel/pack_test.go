@@ -12,9 +12,9 @@ func TestPackingAgreesWithTwinsAndDefinitions(t *testing.T) {
 		a, b := make([]byte, n+31)[rng.IntN(32):][:n], make([]byte, n+31)[rng.IntN(32):][:n]
 		for i := range a {
 			a[i] = byte(rng.Uint32())
-			b[i] = a[i] ^ byte(rng.IntN(spread))
+			b[i] = byte(min(max(int(a[i])+rng.IntN(spread+1)-spread/2, 0), 255))
 		}
-		lo := byte(rng.IntN(spread))
+		lo := byte(rng.IntN(min(2*spread, 256)))
 		hi := lo + byte(rng.IntN(256-int(lo)))
 		packed := func(value func(x int) byte) func([]uint64) {
 			return func(dst []uint64) {

@@ -168,6 +168,35 @@ func bilinearGo(dst, src []byte, stride int, offsets []uint32, weights []uint16)
 	}
 }
 
+// BilinearRGBA is [Bilinear] on pixels of four bytes, in which l and the offsets count.
+func BilinearRGBA(dst, src []byte, l *Layout, offsets []uint32, weights []uint16) {
+	src = src[:4*(int(l.Height-1)*int(l.Stride)+int(l.Width))]
+	offsets, weights = offsets[:len(dst)/4], weights[:len(dst)/4]
+	if HasSIMD && len(offsets) >= 8 {
+		bilinearRGBASIMD(dst, src, 4*int(l.Stride), offsets, weights)
+	} else {
+		bilinearRGBAGo(dst, src, 4*int(l.Stride), offsets, weights)
+	}
+}
+
+//go:noescape
+func bilinearRGBASIMD(dst, src []byte, stride int, offsets []uint32, weights []uint16)
+
+func bilinearRGBAGo(dst, src []byte, stride int, offsets []uint32, weights []uint16) {
+	const words = 0xffff<<32 | 0xffff
+	for i, at := range offsets {
+		above, below := binary.LittleEndian.Uint64(src[4*int(at):]), binary.LittleEndian.Uint64(src[4*int(at)+stride:])
+		across, down := uint64(weights[i]&0xff), uint64(weights[i]>>8)
+		// mix interpolates two channels, which it returns in the first and the third byte.
+		mix := func(above, below uint64) uint64 {
+			v := above&lowBytes*(subpixels-down) + below&lowBytes*down
+			weight := (subpixels-across)<<32 | across
+			return (v&words*weight+1<<45)>>46 | (v>>16&words*weight+1<<45)>>46<<16
+		}
+		binary.LittleEndian.PutUint32(dst[4*i:], uint32(mix(above, below)|mix(above>>8, below>>8)<<8))
+	}
+}
+
 // A Ramp is the function Start + Across·x + Down·y + Twist·x·y, with RampBits
 // fractional bits, on top of Base.
 type Ramp struct {

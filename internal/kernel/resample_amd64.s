@@ -195,6 +195,64 @@ loop:
 	VZEROUPPER
 	RET
 
+// The shuffle that brings the four taps of each channel together.
+DATA byChannel<>+0(SB)/8, $0x0d0905010c080400
+DATA byChannel<>+8(SB)/8, $0x0f0b07030e0a0602
+GLOBL byChannel<>(SB), RODATA|NOPTR, $16
+
+// MIX_RGBA interpolates the pixels i and i+4 of the block into y, whose lower half is x. Their
+// four weights are the first bytes of each half of Y6, which it moves on.
+#define MIX_RGBA(i, x, y) \
+	MOVL        (4*i)(R8)(AX*4), R10    \
+	MOVL        (4*i+16)(R8)(AX*4), R11 \
+	VMOVQ       (SI)(R10*4), x          \
+	VMOVHPS     (BX)(R10*4), x, x       \
+	VMOVQ       (SI)(R11*4), X4         \
+	VMOVHPS     (BX)(R11*4), X4, X4     \
+	VINSERTI128 $1, X4, y, y            \
+	VPSHUFB     Y9, y, y                \
+	VPXOR       Y8, y, y                \
+	VPSHUFB     Y10, Y6, Y4             \
+	VPSHUFB     Y11, Y6, Y5             \
+	VPSRLDQ     $4, Y6, Y6              \
+	VPMADDUBSW  y, Y4, y                \
+	VPMADDWD    Y5, y, y                \
+	VPADDD      Y7, y, y                \
+	VPSRLD      $14, y, y
+
+// func bilinearRGBASIMD(dst, src []byte, stride int, offsets []uint32, weights []uint16)
+TEXT ·bilinearRGBASIMD(SB), NOSPLIT, $0-104
+	MOVQ           dst_base+0(FP), DI
+	MOVQ           src_base+24(FP), SI
+	MOVQ           stride+48(FP), BX
+	ADDQ           SI, BX
+	MOVQ           offsets_base+56(FP), R8
+	MOVQ           offsets_len+64(FP), CX
+	MOVQ           weights_base+80(FP), R9
+	SPLAT($0x00202000, X7, Y7)   // 128.5 << 14: undoes the sign, and rounds
+	SPLAT($0x80808080, X8, Y8)
+	VBROADCASTI128 byChannel<>(SB), Y9
+	SPLAT($0x01000100, X10, Y10) // the weights across, as bytes
+	SPLAT($0x80038002, X11, Y11) // those down, as words
+	SPLAT($0x00ff00ff, X12, Y12)
+	SPLAT($0x00800080, X13, Y13)
+	BLOCKS(8)
+
+loop:
+	VPMOVZXBW (R9)(AX*2), Y6
+	VPMULLW   Y12, Y6, Y6
+	VPADDW    Y13, Y6, Y6     // 255·f + 128 has the bytes 128-f and f
+	MIX_RGBA(0, X0, Y0)
+	MIX_RGBA(1, X1, Y1)
+	MIX_RGBA(2, X2, Y2)
+	MIX_RGBA(3, X3, Y3)
+	VPACKUSDW Y1, Y0, Y0
+	VPACKUSDW Y3, Y2, Y2
+	VPACKUSWB Y2, Y0, Y0
+	VMOVDQU   Y0, (DI)(AX*4)
+	NEXT_BLOCK(8, loop)
+	LEAVE
+
 DATA columns<>+0(SB)/8, $0x0706050403020100
 GLOBL columns<>(SB), RODATA|NOPTR, $8
 

@@ -169,6 +169,46 @@ loop:
 	BACK(R0, 0); BACK(R3, 2); BACK(R4, 1)
 	LAST_BLOCK(loop)
 
+// MIX_RGBA interpolates pixel i of the block, whose offset is in the register at, into one half of x.
+// v0 holds the fractions, and v1 what they lack to a whole.
+#define MIX_RGBA(i, at, half, x) \
+	ADD    at<<2, R1, at               \
+	VLD1.P (at)(R2), [V2.B8]           \
+	VLD1   (at), [V3.B8]               \
+	usubl(b8, v3, v3, v2)              \
+	ushll(b8, v2, v2, const_SubpixelBits) \
+	mla_lane(h8, v2, v3, v0, (2*i+1))  \
+	umull_lane(h4, v3, v2, v1, (2*i))  \
+	umlal_lane(h8, v3, v2, v0, (2*i))  \
+	rshrn(half, x, v3, 14)
+
+// func bilinearRGBASIMD(dst, src []byte, stride int, offsets []uint32, weights []uint16)
+TEXT ·bilinearRGBASIMD(SB), NOSPLIT, $0-104
+	MOVD dst_base+0(FP), R0
+	MOVD src_base+24(FP), R1
+	MOVD stride+48(FP), R2
+	MOVD offsets_base+56(FP), R3
+	MOVD offsets_len+64(FP), R15
+	MOVD weights_base+80(FP), R4
+	SPLAT($const_subpixels, V31.H8)
+	BLOCKS(4)
+
+loop:
+	FMOVD.P 8(R4), F0
+	ushll(b8, v0, v0, 0)
+	sub(h8, v1, v31, v0)
+	LDPW.P  8(R3), (R5, R6)
+	LDPW.P  8(R3), (R7, R8)
+	MIX_RGBA(0, R5, h4, v4)
+	MIX_RGBA(1, R6, h8, v4)
+	MIX_RGBA(2, R7, h4, v5)
+	MIX_RGBA(3, R8, h8, v5)
+	uzp1(b16, v4, v4, v5)
+	FMOVQ.P F4, 16(R0)
+	NEXT_BLOCK(4, loop)
+	BACK(R0, 2); BACK(R3, 2); BACK(R4, 1)
+	LAST_BLOCK(loop)
+
 // ROW4 sets x to four values of the ramp in value, and moves that down a row.
 #define ROW4(x, value, down) \
 	sshr(s4, x, value, const_RampBits) \

@@ -78,6 +78,17 @@ func TestTapsAndBilinear(t *testing.T) {
 		writesExactly(t, "Bilinear", want,
 			func(dst []byte) { Bilinear(dst, src, &l, offsets, weights) },
 			func(dst []byte) { bilinearGo(dst, src, int(l.Stride), offsets, weights) })
+
+		// Each channel is the plane with a pattern of bits turned over, which keeps them apart.
+		var channels [4][]byte
+		colours := tabulate(4*len(src), func(i int) byte { return src[i/4] ^ byte(i%4*85) })
+		for c := range channels {
+			channels[c] = make([]byte, n)
+			Bilinear(channels[c], tabulate(len(src), func(i int) byte { return colours[4*i+c] }), &l, offsets, weights)
+		}
+		writesExactly(t, "BilinearRGBA", tabulate(4*n, func(i int) byte { return channels[i%4][i/4] }),
+			func(dst []byte) { BilinearRGBA(dst, colours, &l, offsets, weights) },
+			func(dst []byte) { bilinearRGBAGo(dst, colours, 4*int(l.Stride), offsets, weights) })
 	}
 }
 
@@ -115,6 +126,15 @@ func TestColourKernels(t *testing.T) {
 
 		rgba := make([]byte, 4*n)
 		fromYCbCrGo(rgba, p[0], p[1], p[2])
+		for seeThrough := -1; seeThrough < n; seeThrough++ {
+			row := slices.Clone(rgba)
+			if seeThrough >= 0 {
+				row[4*seeThrough+3] = 254
+			}
+			if Weigh(make([]byte, n), row, &[4]int16{WeightOne}) != (seeThrough < 0) {
+				t.Fatalf("Weigh misjudges %d pixels of which number %d is not opaque", n, seeThrough)
+			}
+		}
 		writesExactly(t, "FromYCbCr", rgba, func(dst []byte) { FromYCbCr(dst, p[0], p[1], p[2]) })
 		for i := range n {
 			r, g, b := color.YCbCrToRGB(p[0][i], p[1][i], p[2][i])

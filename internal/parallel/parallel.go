@@ -7,8 +7,7 @@
 //		// Borrow scratch here, and write only these rows.
 //	})
 //
-// The closure is allocated. A call that must allocate nothing on a small picture
-// does the work itself when [Workers] returns 1.
+// The closure is allocated. A call that must allocate nothing on one core uses [Share].
 package parallel
 
 import (
@@ -62,5 +61,16 @@ func Bands(workers, n int, do func(from, to int)) {
 		if value != nil {
 			panic(value)
 		}
+	}
+}
+
+// Share is [Bands] with what a closure would capture passed as a job, of which each band gets
+// a copy. With one worker it allocates nothing.
+func Share[J any](workers, n int, job J, do func(job J, from, to int)) {
+	if workers > 1 {
+		shared := job
+		Bands(workers, n, func(from, to int) { do(shared, from, to) })
+	} else if n > 0 {
+		do(job, 0, n)
 	}
 }

@@ -8,8 +8,7 @@ package pixels
 
 import (
 	"image"
-	"image/draw"
-	"slices"
+	"math"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
@@ -62,54 +61,40 @@ func Crop(dst *image.RGBA, src image.Image, r image.Rectangle) *image.RGBA {
 	dst = SizeRGBA(dst, r)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row := dst.Pix[dst.PixOffset(r.Min.X, y):][:4*r.Dx()]
-		if got := rgbaRow(row, src, r.Min.X, y); got != nil {
+		if got := RGBARow(row, src, r.Min.X, y); &got[0] != &row[0] {
 			copy(row, got)
-		} else {
-			line := image.Rect(r.Min.X, y, r.Max.X, y+1)
-			draw.Draw(dst, line, src, line.Min, draw.Src)
 		}
 	}
 	return dst
 }
 
-// SizeGray returns dst with bounds r. If it had other bounds its content is
-// undefined and its storage is reused where that is large enough. A nil dst allocates.
-func SizeGray(dst *image.Gray, r image.Rectangle) *image.Gray {
-	if dst == nil {
-		return image.NewGray(r)
-	}
-	if dst.Rect != r {
-		*dst = image.Gray{Pix: resize(dst.Pix, dst.Stride == dst.Rect.Dx(), r.Dx()*r.Dy()), Stride: r.Dx(), Rect: r}
-	}
-	return dst
-}
+// SizeGray returns dst with bounds r. If it is nil or had other bounds, its content is undefined,
+// and the caller must write every pixel. Its storage is reused where that is large enough.
+func SizeGray(dst *image.Gray, r image.Rectangle) *image.Gray { return size(dst, r, 1) }
 
 // SizeGray16 is like [SizeGray] for 16 bits.
 func SizeGray16(dst *image.Gray16, r image.Rectangle) *image.Gray16 {
-	if dst == nil {
-		return image.NewGray16(r)
-	}
-	if dst.Rect != r {
-		*dst = image.Gray16{Pix: resize(dst.Pix, dst.Stride == 2*dst.Rect.Dx(), 2*r.Dx()*r.Dy()), Stride: 2 * r.Dx(), Rect: r}
-	}
-	return dst
+	return (*image.Gray16)(size((*image.Gray)(dst), r, 2))
 }
 
 // SizeRGBA is like [SizeGray] for colour images.
 func SizeRGBA(dst *image.RGBA, r image.Rectangle) *image.RGBA {
-	if dst == nil {
-		return image.NewRGBA(r)
-	}
-	if dst.Rect != r {
-		*dst = image.RGBA{Pix: resize(dst.Pix, dst.Stride == 4*dst.Rect.Dx(), 4*r.Dx()*r.Dy()), Stride: 4 * r.Dx(), Rect: r}
-	}
-	return dst
+	return (*image.RGBA)(size((*image.Gray)(dst), r, 4))
 }
 
-// resize returns n bytes, from pix unless its rows have another image's pixels between them.
-func resize(pix []byte, contiguous bool, n int) []byte {
-	if !contiguous {
-		pix = nil
+// size lays dst out for pixels of so many bytes.
+func size(dst *image.Gray, r image.Rectangle, bytes int) *image.Gray {
+	switch {
+	case dst == nil:
+		dst = new(image.Gray)
+	case dst.Rect == r:
+		return dst
+	case dst.Stride != bytes*dst.Rect.Dx():
+		dst.Pix = nil // its rows have another image's pixels between them
 	}
-	return slices.Grow(pix[:0], n)[:n]
+	if r.Dx() < 0 || r.Dy() < 0 || float64(bytes)*float64(r.Dx())*float64(r.Dy()) >= math.MaxInt {
+		panic("crescent: bounds " + r.String() + " are negative or too large")
+	}
+	*dst = image.Gray{Pix: kernel.ResizeUncleared(dst.Pix, bytes*r.Dx()*r.Dy()), Stride: bytes * r.Dx(), Rect: r}
+	return dst
 }

@@ -3,7 +3,7 @@ package pixels
 import (
 	"encoding/binary"
 	"image"
-	"image/color"
+	"slices"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
@@ -11,139 +11,106 @@ import (
 // chunk is how many pixels are converted at a time, in buffers on the stack.
 const chunk = 256
 
+// fullAlpha is the alpha of a chunk of opaque pixels.
+var fullAlpha = slices.Repeat([]byte{0xff}, chunk)
+
 // GrayRow returns channel c of the len(buf) pixels that start at (x, y), all of
 // which must lie in src. The result is buf or, where src stores that channel, the
 // pixels of src themselves.
 func GrayRow(buf []byte, src image.Image, x, y int, c Channel) []byte {
-	switch src := src.(type) {
-	case *image.Gray:
-		if c != Alpha {
-			return src.Pix[src.PixOffset(x, y):][:len(buf)]
-		}
-	case *image.YCbCr:
-		if c == Luma {
-			return src.Y[src.YOffset(x, y):][:len(buf)]
-		}
-	case *image.RGBA:
-		kernel.Weigh(buf, src.Pix[src.PixOffset(x, y):], &channelWeights[c])
-		return buf
-	}
-	var packed [4 * chunk]byte
-	for i := 0; i < len(buf); i += chunk {
-		n := min(chunk, len(buf)-i)
-		row := rgbaRow(packed[:4*n], src, x+i, y)
-		if row == nil {
-			row = anyRow(packed[:4*n], src, x+i, y)
-		}
-		kernel.Weigh(buf[i:i+n], row, &channelWeights[c])
-	}
-	return buf
+	row, _ := grayRow(buf, src, x, y, c)
+	return row
 }
 
-// rgbaRow is like GrayRow for whole pixels. It returns nil for a type that it does not know.
-func rgbaRow(buf []byte, src image.Image, x, y int) []byte {
-	switch src := src.(type) {
-	case *image.RGBA:
-		return src.Pix[src.PixOffset(x, y):][:len(buf)]
-	case *image.NRGBA:
-		return premultiply(buf, src.Pix[src.PixOffset(x, y):][:len(buf)])
-	case *image.Gray:
-		for i, v := range src.Pix[src.PixOffset(x, y):][:len(buf)/4] {
-			binary.LittleEndian.PutUint32(buf[4*i:], uint32(v)*0x010101|0xff<<24)
+// grayRow also reports whether those pixels are known to be opaque.
+func grayRow(buf []byte, src image.Image, x, y int, c Channel) (row []byte, opaque bool) {
+	if c != Alpha {
+		if row := shades(buf, src, x, y); row != nil {
+			return row, true
 		}
-		return buf
+	}
+	weights := &channelWeights[c]
+	switch src := src.(type) {
 	case *image.YCbCr:
-		ycbcrRow(buf, src, x, y)
+		if c == Luma {
+			return src.Y[src.YOffset(x, y):][:len(buf)], true
+		}
+	case *image.NYCbCrA:
+		if c == Luma && isFull(src.A[src.AOffset(x, y):][:len(buf)]) {
+			return src.Y[src.YOffset(x, y):][:len(buf)], true
+		}
+	case *image.Alpha:
+		return src.Pix[src.PixOffset(x, y):][:len(buf)], false
+	case *image.RGBA:
+		return buf, kernel.Weigh(buf, src.Pix[src.PixOffset(x, y):], weights)
+	case *image.NRGBA:
+		if kernel.Weigh(buf, src.Pix[src.PixOffset(x, y):], weights) {
+			return buf, true
+		}
+	case *image.Paletted:
+		if len(buf) >= len(src.Palette) {
+			return buf, weighPalette(buf, src, x, y, weights)
+		}
+	}
+	return buf, weighChunks(buf, src, x, y, weights)
+}
+
+func weighChunks(buf []byte, src image.Image, x, y int, weights *[4]int16) (opaque bool) {
+	var colours [4 * chunk]byte
+	opaque = true
+	for i := 0; i < len(buf); i += chunk {
+		n := min(chunk, len(buf)-i)
+		opaque = kernel.Weigh(buf[i:i+n], RGBARow(colours[:4*n], src, x+i, y), weights) && opaque
+	}
+	return opaque
+}
+
+func weighPalette(buf []byte, src *image.Paletted, x, y int, weights *[4]int16) (opaque bool) {
+	var colours paletteTable
+	var levels [256]byte
+	opaque = kernel.Weigh(levels[:colours.fill(src.Palette)], colours[:], weights)
+	for i, index := range src.Pix[src.PixOffset(x, y):][:len(buf)] {
+		buf[i] = levels[index]
+	}
+	return opaque
+}
+
+// A mask is a morph.Mask, whose package stands on this one.
+type mask interface {
+	image.PalettedImage
+	Bit(x, y int) bool
+	Row(y int) []uint64
+}
+
+// shades is GrayRow for the types that are grey and opaque. For others it returns nil.
+func shades(buf []byte, src image.Image, x, y int) []byte {
+	switch src := src.(type) {
+	case *image.Gray:
+		return src.Pix[src.PixOffset(x, y):][:len(buf)]
+	case *image.Gray16:
+		kernel.HighBytes(buf, src.Pix[src.PixOffset(x, y):])
+		return buf
+	case mask:
+		x -= src.Bounds().Min.X
+		words, head := src.Row(y)[x/64:], min(-x&63, len(buf))
+		if head > 0 {
+			kernel.Unpack(buf[:head], []uint64{words[0] >> (x % 64)})
+			words = words[1:]
+		}
+		kernel.Unpack(buf[head:], words)
 		return buf
 	}
 	return nil
 }
 
-// anyRow converts a row of any image.
-func anyRow(buf []byte, src image.Image, x, y int) []byte {
-	fast, _ := src.(image.RGBA64Image)
-	for i := range len(buf) / 4 {
-		var r, g, b, a uint32
-		if fast != nil {
-			r, g, b, a = fast.RGBA64At(x+i, y).RGBA()
-		} else {
-			r, g, b, a = src.At(x+i, y).RGBA()
-		}
-		buf[4*i], buf[4*i+1], buf[4*i+2], buf[4*i+3] = byte(r>>8), byte(g>>8), byte(b>>8), byte(a>>8)
-	}
-	return buf
-}
-
-// premultiply returns row itself if it is opaque.
-func premultiply(buf, row []byte) []byte {
-	if Opaque(row) {
-		return row
-	}
-	for i := 0; i < len(row); i += 4 {
-		r, g, b, a := color.NRGBA{R: row[i], G: row[i+1], B: row[i+2], A: row[i+3]}.RGBA()
-		buf[i], buf[i+1], buf[i+2], buf[i+3] = byte(r>>8), byte(g>>8), byte(b>>8), byte(a>>8)
-	}
-	return buf
-}
-
-// Opaque reports whether every 4-byte pixel of row has full alpha.
-func Opaque(row []byte) bool {
+// isFull reports whether every byte of row is 255.
+func isFull(row []byte) bool {
 	all := ^uint64(0)
-	for le := binary.LittleEndian; len(row) >= 32; row = row[32:] {
-		all &= le.Uint64(row) & le.Uint64(row[8:]) & le.Uint64(row[16:]) & le.Uint64(row[24:])
+	for ; len(row) >= 8; row = row[8:] {
+		all &= binary.LittleEndian.Uint64(row)
 	}
-	alpha := byte(all>>24) & byte(all>>56)
-	for ; len(row) >= 4; row = row[4:] {
-		alpha &= row[3]
+	for _, v := range row {
+		all &= uint64(v) | ^uint64(0xff)
 	}
-	return alpha == 0xff
-}
-
-// ChromaShift returns how often each axis is halved in the chroma planes.
-func ChromaShift(ratio image.YCbCrSubsampleRatio) image.Point {
-	switch ratio {
-	case image.YCbCrSubsampleRatio422:
-		return image.Pt(1, 0)
-	case image.YCbCrSubsampleRatio420:
-		return image.Pt(1, 1)
-	case image.YCbCrSubsampleRatio440:
-		return image.Pt(0, 1)
-	case image.YCbCrSubsampleRatio411:
-		return image.Pt(2, 0)
-	case image.YCbCrSubsampleRatio410:
-		return image.Pt(2, 1)
-	}
-	return image.Point{}
-}
-
-func ycbcrRow(buf []byte, src *image.YCbCr, x, y int) {
-	shift := ChromaShift(src.SubsampleRatio).X
-	var cb, cr [chunk]byte
-	for len(buf) > 0 {
-		n := min(chunk, len(buf)/4)
-		luma, at := src.Y[src.YOffset(x, y):][:n], src.COffset(x, y)
-		if shift == 0 {
-			kernel.FromYCbCr(buf, luma, src.Cb[at:], src.Cr[at:])
-		} else {
-			repeat(cb[:n], src.Cb[at:], x, shift)
-			repeat(cr[:n], src.Cr[at:], x, shift)
-			kernel.FromYCbCr(buf, luma, cb[:], cr[:])
-		}
-		buf, x = buf[4*n:], x+n
-	}
-}
-
-// repeat widens a row of chroma whose first sample belongs to column x.
-func repeat(dst, src []byte, x, shift int) {
-	if shift == 1 && x >= 0 && x&1 == 0 {
-		for ; len(dst) >= 8 && len(src) >= 4; dst, src = dst[8:], src[4:] {
-			v := uint64(binary.LittleEndian.Uint32(src))
-			v = (v | v<<16) & 0x0000ffff0000ffff
-			binary.LittleEndian.PutUint64(dst, (v|v<<8)&0x00ff00ff00ff00ff*0x101)
-		}
-	}
-	// Package image rounds towards zero, so a shift would be wrong left of the origin.
-	for i, n := 0, 1<<shift; i < len(dst); i++ {
-		dst[i] = src[(x+i)/n-x/n]
-	}
+	return all == ^uint64(0)
 }
