@@ -11,9 +11,10 @@ import (
 )
 
 // ParseFEN reads a position in Forsyth-Edwards notation. It accepts H and E for
-// horse and elephant, "r" for Red, a move number of 0, and the lack of the
-// dashes or of any fields after the board. It checks the syntax only; see
-// [Position.Validate]. Its errors wrap [ErrSyntax].
+// horse and elephant, "r" for Red, a move number of 0, the empty brackets that
+// pychess and XBoard put after the board, and the lack of the dashes or of any
+// fields after the board. It checks the syntax only; see [Position.Validate].
+// Its errors wrap [ErrSyntax].
 func ParseFEN(s string) (Position, error) {
 	var fields []string
 	for field := range strings.FieldsSeq(s) {
@@ -26,7 +27,7 @@ func ParseFEN(s string) (Position, error) {
 		return Position{}, badFEN("it is empty")
 	}
 	var p Position
-	if err := p.parseBoard(fields[0]); err != nil {
+	if err := p.parseBoard(strings.TrimSuffix(strings.TrimSuffix(fields[0], "[]"), "[-]")); err != nil {
 		return Position{}, err
 	}
 	if len(fields) == 1 {

@@ -180,6 +180,10 @@ func (c *converter) convertFile(file string, put func(*record.Game) error) error
 			c.flushFault()
 			warn(c.cmd, msg.Errorf("%s: %w", name, warning))
 		}
+		for _, tag := range record.Respelled(g, "."+c.to, &c.write) {
+			c.flushFault()
+			note(c.cmd, "%s: other programs will see %q as %q", name, g.Tags.Get(tag.Name), tag.Value)
+		}
 		if err := put(g); err != nil {
 			return err
 		}

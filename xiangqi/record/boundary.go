@@ -25,40 +25,77 @@ func (p *textParser) startsAfresh(line string) bool {
 	}
 
 	// With one game to a line, only the moves themselves can tell.
-	opening := playablePlies(xiangqi.Start(), line)
+	opening, _ := playable(xiangqi.Start(), line)
 	oneLine := moves[0].line == moves[len(moves)-1].line
-	afresh := opening == openingProof
-	// Two plies to a line, with one mistyped, must not pass for two games.
-	if tag, _ := p.tag("FEN"); !afresh && oneLine && tag.Value == "" && (opening > 0 && p.gameALine || opening > 1 && max(opening, len(moves)) > 2) {
-		onward := 0
-		if got := readLine(xiangqi.Start(), moves, nil); len(got.moves) == len(moves) {
-			pos := xiangqi.Start()
-			for _, m := range got.moves {
-				pos = pos.Force(m)
-			}
-			onward = playablePlies(pos, line)
-		} else if !p.gameALine {
-			return false
-		}
-		afresh = opening > onward || opening == onward && p.gameALine
-		if !afresh && opening == onward && len(moves) >= openingProof {
-			p.warn(p.src.line, errShortLine)
-		}
+	afresh := opening.plies == openingProof
+	if tag, _ := p.tag("FEN"); !afresh && oneLine && tag.Value == "" && opening.plies > 0 {
+		afresh = p.fitsBetterApart(line, opening.plies)
 	}
-	p.gameALine = afresh && oneLine || p.gameALine && opening == 0
+	p.gameALine = afresh && oneLine || p.gameALine && opening.plies == 0
 	return afresh
 }
 
-// playablePlies counts the moves at the start of line that are legal from pos, up to openingProof.
-func playablePlies(pos xiangqi.Position, line string) int {
-	for plies := range openingProof {
+// fitsBetterApart decides for a line whose first plies are a legal opening, after one line of moves.
+func (p *textParser) fitsBetterApart(line string, opening int) bool {
+	moves, pos := p.main.moves, xiangqi.Start()
+	got := readLine(pos, moves, nil)
+	if len(got.moves) < len(moves) {
+		return p.gameALine
+	}
+	for _, m := range got.moves {
+		pos = pos.Force(m)
+	}
+	onward, _ := playable(pos, line)
+	// Two plies to a line, with one mistyped, must not pass for two games.
+	long := opening > 1 && max(opening, len(moves)) > 2
+	switch {
+	case p.gameALine:
+		return opening >= onward.plies
+	case long && opening > onward.plies, fitOnlyApart(pos, p.src.peek(lookahead), long):
+		return true
+	case long && opening == onward.plies && len(moves) >= openingProof:
+		p.warn(p.src.line, errShortLine)
+	}
+	return false
+}
+
+// fitOnlyApart reports whether each line of moves at the start of text is a legal game, while together they
+// do not go on from pos. Unless long is set, one of them must have more than two plies.
+func fitOnlyApart(pos xiangqi.Position, text string, long bool) bool {
+	onward, together := run{end: pos}, true
+	for line := range strings.Lines(text) {
+		if line = trimSpace(line); line == "" {
+			continue
+		}
+		game, whole := playable(xiangqi.Start(), line)
+		if !whole {
+			return false
+		} else if game.plies == 0 {
+			break
+		}
+		if long = long || game.plies > 2; together {
+			onward, together = playable(onward.end, line)
+		}
+	}
+	return long && !together
+}
+
+// A run is some legal plies.
+type run struct {
+	plies int
+	end   xiangqi.Position
+}
+
+// playable plays the moves at the start of line from pos, up to openingProof, and reports whether none was illegal.
+func playable(pos xiangqi.Position, line string) (r run, whole bool) {
+	for r.end = pos; r.plies < openingProof; r.plies++ {
 		line = strings.TrimLeft(line, " \t,;")
 		pattern, n := scanMove(line)
-		matches := pattern.AppendMatches(nil, pos, nil)
+		matches := pattern.AppendMatches(nil, r.end, nil)
 		if n == 0 || len(matches) == 0 {
-			return plies
+			return r, n == 0
 		}
-		pos, line = pos.Force(matches[0]), line[n:]
+		r.end, line = r.end.Force(matches[0]), line[n:]
 	}
-	return openingProof
+	return r, true
 }

@@ -42,6 +42,8 @@ type draftTag struct {
 type draftLine struct {
 	comment []byte
 	moves   []draftMove
+	// mayOpenWithBlank says that it starts like "1. -- H8+7", where if Black is to move the dash is no pass.
+	mayOpenWithBlank bool
 }
 
 // A draftMove with the zero pattern is a word that should have been a move.

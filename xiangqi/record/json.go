@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -123,14 +122,13 @@ func (o JSONOptions) line(pos xiangqi.Position, line Line) jsonLine {
 	return out
 }
 
-var jsonStart = regexp.MustCompile(`^\{\s*"start_fen"\s*:`)
-
 // A jsonParser reads what WriteJSON writes. Each game passes through PGN, so
 // that it meets the same checks as any other.
 type jsonParser struct {
 	src      *source
 	segments parser // of the game in hand, or nil
 	origin   origin
+	inArray  bool // so no game can be added at the end
 }
 
 func (p *jsonParser) next() (*draft, error) {
@@ -145,11 +143,14 @@ func (p *jsonParser) next() (*draft, error) {
 			return d, err
 		}
 	}
-	if !p.src.skipSpace() {
+	if !p.skipBetweenObjects() {
 		return p.src.finish(nil)
 	}
 	d := &draft{origin: origin{format: formatJSON, from: p.src.mark}}
-	line := p.src.takeLine()
+	if p.inArray {
+		d.format = formatOther
+	}
+	line := p.takeObject()
 	p.src.skipSpace()
 	if _, err := p.src.finish(d); err != nil {
 		return nil, err
@@ -171,7 +172,7 @@ func jsonToPGN(line string) ([]byte, error) {
 	}
 	in := jsonGame{StartFEN: xiangqi.Start(), Version: jsonVersion}
 	if err := json.Unmarshal([]byte(line), &in); err != nil {
-		return nil, corruptf("the line is not one game in JSON: %.200q", err)
+		return nil, corruptf("it is not one game in JSON: %.200q", err)
 	}
 	if in.Version != jsonVersion {
 		return nil, errVersion("JSON", in.Version.String())

@@ -75,6 +75,7 @@ func (r *resolver) readTags(g *Game) (*link, *Error) {
 	for _, tag := range r.tags {
 		// A name copied from a web page is still the same name.
 		name, value := tag.Name, r.text(strings.ReplaceAll(tag.Value, "\u00a0", " "))
+		value = r.exactValue(name, value)
 		switch {
 		case name == "result":
 			var ok bool
@@ -249,6 +250,9 @@ func (r *resolver) fillVariations(ply *Ply, variations []*draftLine, pos xiangqi
 	var unplayed []string
 	for _, src := range variations {
 		var line Line
+		if src.mayOpenWithBlank && pos.Turn() == xiangqi.Black && src.moves[0].notes == nil {
+			src.moves = src.moves[1:]
+		}
 		_, fault := r.fill(&line, src, pos, readLine(pos, src.moves, &r.opts), plies)
 		if fault != nil {
 			fault.Err = msg.Errorf("%w; the rest of the variation is kept as a comment", fault.Err)

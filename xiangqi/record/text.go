@@ -33,6 +33,7 @@ type gameState struct {
 	numbered int      // how many moves came before that number
 	paired   bool     // the number before it covered two moves
 	wantMove bool     // a move number has just passed
+	ellipsis bool     // and it was that of a move of Black
 }
 
 // maxRemark bounds, in bytes, the remarks that are not set off as comments.
@@ -99,6 +100,9 @@ func (p *textParser) comment(text string) {
 // word reads one element of movetext.
 func (p *textParser) word() {
 	s := p.src.peek(lookahead)
+	if p.pass(s) {
+		return
+	}
 	if pattern, n := scanMove(s); n > 0 {
 		p.move(pattern, n)
 		return
@@ -136,8 +140,6 @@ func (p *textParser) word() {
 		p.mark(s)
 	case isAlphanumeric(r) || r == utf8.RuneError:
 		p.strangeWord(s)
-	case strings.HasPrefix(s, "-- ") && len(p.current().moves) > 0 && startsWithMove(skipNumber(s[2:])):
-		p.move(notation.Pattern{}, 2) // a pass, which the rules do not have
 	default: // a check sign, a comma, a ruled line
 		if (r == '.' || r == '-') && p.wantMove && len(p.main.moves) == 0 {
 			p.blackFirst = true
@@ -170,7 +172,7 @@ func (p *textParser) moveNumber(number moveNumber, rest string) bool {
 		return false
 	}
 	p.src.take(number.size)
-	p.wantMove = number.dotted
+	p.wantMove, p.ellipsis = number.dotted, number.ellipsis
 	if len(p.nest) == 0 {
 		p.blackFirst = p.blackFirst || number.ellipsis && len(p.main.moves) == 0
 		p.count(number.value)

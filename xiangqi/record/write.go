@@ -198,7 +198,7 @@ func (p *printer) segment(tags Tags, s part) error {
 		p.tag(encodingTag, sample)
 	}
 	for _, tag := range tags {
-		p.tag(tag.Name, tag.Value)
+		p.legibleTag(tag)
 	}
 	p.tag("Result", s.result.String())
 	if s.start != xiangqi.Start() {

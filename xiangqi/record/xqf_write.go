@@ -105,22 +105,26 @@ func (w *xqfWriter) game(tags Tags, parts []part) {
 
 // tag puts as much of a tag as fits into the header, and reports whether that is all of it.
 func (w *xqfWriter) tag(tag Tag) bool {
-	for _, t := range xqfTexts {
-		if t.tag != tag.Name {
-			continue
-		}
-		field := w.out[t.offset+1 : t.offset+1 : t.offset+t.size]
-		for _, r := range tag.Value {
-			raw, _ := w.encoding.encode([]byte(string(r)))
-			if !w.canEncode(r) || !unicode.IsPrint(r) || len(field)+len(raw) > cap(field) {
-				return false
-			}
-			field = append(field, raw...)
-			w.out[t.offset] = byte(len(field))
-		}
-		return tag.Value != "" && tag.Value == strings.Trim(tag.Value, " \ufffd") && (!w.active || !strings.Contains(tag.Value, "&#"))
+	i := xqfTextOf(tag.Name)
+	if i < 0 {
+		return false
 	}
-	return false
+	t := xqfTexts[i]
+	text := w.xqfText(tag, t.size-1)
+	raw, _ := w.encoding.encode([]byte(text)) // it has only what can be encoded
+	w.out[t.offset] = byte(copy(w.out[t.offset+1:t.offset+t.size], raw))
+	return text == tag.Value && text != "" && text == strings.TrimSpace(strings.Trim(text, "\ufffd")) &&
+		!strings.Contains(text, "\u00a0") && (!w.active || !strings.Contains(text, "&#"))
+}
+
+// xqfTextOf returns the index of a tag in xqfTexts, or -1.
+func xqfTextOf(name string) int {
+	for i, t := range xqfTexts {
+		if t.tag == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // setUp writes the start, and reports whether the header holds all of it.
