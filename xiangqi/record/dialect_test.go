@@ -46,8 +46,8 @@ func TestPassGivesNoMoveToTheOtherSide(t *testing.T) {
 
 func TestFENWithAnEmptyHand(t *testing.T) {
 	const board = "3k5/9/9/9/9/9/9/9/4R4/5K3"
-	for _, text := range []string{`[FEN "` + board + `[] w - - 0 1"]`, `[FEN "` + board + `[-] w 0 1"]`, board + "[] w - - 0 1"} {
-		if g := mustRead(t, text+"\n1. e1e5 *")[0]; g.Start.FEN() != board+" w - - 0 1" || len(g.Plies) != 1 {
+	for _, text := range []string{`[FEN "` + board + `[] w - - 4 9"]`, `[FEN "` + board + `[-] w 4 9"]`, board + "[] w - - 4 9"} {
+		if g := mustRead(t, text+"\n1. e1e5 *")[0]; g.Start.FEN() != board+" w - - 4 9" || len(g.Plies) != 1 {
 			t.Errorf("%s gives %+v", text, g)
 		}
 	}

@@ -228,7 +228,7 @@ func startsLikeFEN(s string) bool {
 
 // cutFEN splits s after the last field of the FEN that it starts with.
 func cutFEN(s string) (fen, rest string) {
-	rest = skipSpace(s[len(firstWord(s)):])
+	rest = skipSpace(strings.TrimPrefix(strings.TrimPrefix(s[len(firstWord(s)):], "[]"), "[-]"))
 	for range 5 {
 		word := firstWord(rest)
 		if word == "" || strings.Trim(word, "0123456789") != "" && (len(word) > 1 || !strings.Contains("wrbWRB-", word)) {
