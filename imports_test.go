@@ -16,7 +16,7 @@ const module = "github.com/crescent/crescent"
 var floors = [][]string{
 	{"internal/msg"},
 	{"internal/kernel", "internal/parallel", "internal/glyph", "internal/atomicfile", "internal/chinese"},
-	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/glyph/fontfile"},
+	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/fax", "internal/glyph/fontfile"},
 	{"internal/lines", "frame/paint"},
 	{"morph", "frame", "xiangqi"},
 	{"blob", "filter", "xiangqi/notation"},

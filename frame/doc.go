@@ -1,5 +1,5 @@
-// Package frame brings pictures in: single files with [Load] and [Decode], and
-// folders, videos and cameras with [Open].
+// Package frame brings pictures in: single files with [Load] and [Decode], scans with [Pages], and
+// folders, videos and cameras with [Open]. [Save] and [SavePages] write them out.
 //
 // It reads JPEG, PNG, GIF, BMP, TIFF, WebP and Netpbm, and any other format that
 // the program has registered with [image.RegisterFormat]. It tells them apart by

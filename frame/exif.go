@@ -8,6 +8,10 @@ const exifHeader = "Exif\x00\x00"
 // as a TIFF file. A missing or damaged tag means that the picture is upright.
 func exifOrientation(block []byte) orientation {
 	d, _ := readTIFFDirectory(bytes.TrimPrefix(block, []byte(exifHeader))) // the tag may come before the damage
+	return d.orientation()
+}
+
+func (d *tiffDirectory) orientation() orientation {
 	if value := d.value(tagOrientation, 1); value < uint32(len(orientations)) {
 		return orientations[value]
 	}

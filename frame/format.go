@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/crescent/crescent/internal/msg"
 )
 
@@ -25,6 +27,8 @@ type format struct {
 	// file too short for its header's claim is refused without allocating.
 	densest func([]byte) int64
 	hasMore func([]byte) bool // pictures follow the first
+	// resolution is in dots an inch, as the picture is stored.
+	resolution func([]byte) r2.Vec
 }
 
 const (
@@ -34,8 +38,8 @@ const (
 )
 
 var formats = [...]format{
-	{name: "JPEG", starts: magic(jpegMagic), config: jpegConfig, decode: decodeJPEG, exif: jpegEXIF, densest: always(8 * 64)},
-	{name: "PNG", starts: magic(pngMagic), config: pngConfig, decode: decodePNG, exif: pngEXIF, densest: always(8 * 1032), hasMore: pngHasMore},
+	{name: "JPEG", starts: magic(jpegMagic), config: jpegConfig, decode: decodeJPEG, exif: jpegEXIF, resolution: jpegResolution, densest: always(8 * 64)},
+	{name: "PNG", starts: magic(pngMagic), config: pngConfig, decode: decodePNG, exif: pngEXIF, resolution: pngResolution, densest: always(8 * 1032), hasMore: pngHasMore},
 	{name: "GIF", starts: magic(gifMagic), config: gifConfig, decode: decodeGIF},
 	{name: "BMP", starts: isBMP, config: bmpConfig, decode: decodeBMP, densest: bmpDensest},
 	{name: "TIFF", starts: magic("II*\x00", "MM\x00*"), config: tiffConfig, decode: decodeTIFF, exif: tiffEXIF, hasMore: tiffHasMore},

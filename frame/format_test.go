@@ -80,7 +80,7 @@ func TestKindsCutOffAreRefused(t *testing.T) {
 func TestFilesThatDecodersMisread(t *testing.T) {
 	whiteSquare := [3]int{21, 21, 21}
 	for name, want := range map[string][3]int{
-		"g3.tif": whiteSquare, "g4.tif": whiteSquare, "ccitt_rle.tif": whiteSquare, "mask.pbm": whiteSquare,
+		"g3.tif": whiteSquare, "g3_2d.tif": whiteSquare, "g4.tif": whiteSquare, "ccitt_rle.tif": whiteSquare, "mask.pbm": whiteSquare,
 		"planar.tif": {200, 100, 20}, "planar_tiled.tif": {200, 100, 20}, "rle8.bmp": {127, 127, 127},
 	} {
 		pix := imaging.Clone(mustDecode(t, fixture(t, "faults/"+name))).Pix
@@ -121,19 +121,18 @@ func TestTIFFOfFourBits(t *testing.T) {
 
 func TestValidFilesAreRefusedByName(t *testing.T) {
 	for says, data := range map[string][]byte{
-		"two-dimensional Group 3": fixture(t, "faults/g3_2d.tif"),
-		"in tiles":                fixture(t, "faults/g3_fill_tiled.tif"),
-		"Zstandard":               retagged(t, tagCompression, 50000),
-		"floating-point":          retagged(t, tagSampleFormat, 3),
-		"12 bits":                 retagged(t, tagBitsPerSample, 12),
-		"predictor 3":             retagged(t, tagPredictor, 3),
-		"colours other than":      retagged(t, tagPhotometric, 8),
-		"raw data":                retagged(t, tagDNGVersion, 1),
-		"CgBI":                    []byte(pngMagic + "\x00\x00\x00\x04CgBI"),
-		"BigTIFF":                 []byte("II+\x00\x08\x00\x00\x00"),
-		"JPEG 2000":               []byte("\x00\x00\x00\x0cjP  \r\n\x87\n"),
-		"PDF":                     []byte("%PDF-1.7\n"),
-		"a video":                 []byte("\x00\x00\x00\x18ftypisom"),
+		"old-style LZW":      fixture(t, "faults/old-lzw.tif"),
+		"Zstandard":          retagged(t, tagCompression, 50000),
+		"floating-point":     retagged(t, tagSampleFormat, 3),
+		"12 bits":            retagged(t, tagBitsPerSample, 12),
+		"predictor 3":        retagged(t, tagPredictor, 3),
+		"colours other than": retagged(t, tagPhotometric, 8),
+		"raw data":           retagged(t, tagDNGVersion, 1),
+		"CgBI":               []byte(pngMagic + "\x00\x00\x00\x04CgBI"),
+		"BigTIFF":            []byte("II+\x00\x08\x00\x00\x00"),
+		"JPEG 2000":          []byte("\x00\x00\x00\x0cjP  \r\n\x87\n"),
+		"PDF":                []byte("%PDF-1.7\n"),
+		"a video":            []byte("\x00\x00\x00\x18ftypisom"),
 	} {
 		_, err := Decode(bytes.NewReader(data), nil)
 		if !errors.Is(err, ErrFormat) || !strings.Contains(err.Error(), says) || !strings.Contains(err.Error(), "for example") {

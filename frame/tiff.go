@@ -18,6 +18,7 @@ import (
 // The TIFF decoder passes over some fields and misreads others, without an error.
 // So it never sees a file's own directory. We read that, refuse by name what the
 // decoder cannot do, and hand it a plain directory of a kind that it gets right.
+// The fax codings do not go through it.
 
 // The values of the field Compression.
 const (
@@ -50,13 +51,7 @@ const (
 	tiffAlpha         = 2
 )
 
-// The bits of the field T4Options.
-const (
-	t4TwoDimensional = 1 << 0
-	t4FillBits       = 1 << 2
-)
-
-// A tiffPage is the first picture of a file.
+// A tiffPage is one picture of a file.
 type tiffPage struct {
 	*tiffDirectory
 	size                     image.Point
@@ -70,6 +65,10 @@ func readTIFFPage(data []byte) (*tiffPage, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newTIFFPage(d)
+}
+
+func newTIFFPage(d tiffDirectory) (*tiffPage, error) {
 	number := func(tag tiffTag, otherwise uint32) int { return int(min(d.value(tag, otherwise), math.MaxInt32)) }
 	p := &tiffPage{
 		tiffDirectory: &d,
@@ -135,10 +134,8 @@ func (p *tiffPage) unsupported() string {
 		return "a camera's raw data"
 	case p.value(tagSampleFormat, 1) != 1:
 		return "signed or floating-point samples"
-	case p.compression == tiffGroup3 && p.value(tagT4Options, 0)&t4TwoDimensional != 0:
-		return "two-dimensional Group 3 fax compression"
-	case p.compression == tiffGroup3 && p.value(tagT4Options, 0)&t4FillBits != 0 && p.has(tagTileWidth):
-		return "padded Group 3 fax compression in tiles"
+	case p.compression == tiffLZW && p.hasOldLZW():
+		return "old-style LZW compression"
 	case p.colours() == 0:
 		return fmt.Sprintf("colours other than grey, RGB or CMYK (kind %d)", p.photometric)
 	case p.photometric == tiffYCbCr && (!p.isJPEG() || p.isPlanar()):
@@ -154,6 +151,21 @@ func (p *tiffPage) unsupported() string {
 	}
 	return ""
 }
+
+// hasOldLZW reports whether the codes are packed from the low bit up, as they were before
+// TIFF 5.0. The first code, which is always 256, then leaves the first byte zero.
+func (p *tiffPage) hasOldLZW() bool {
+	at := int64(p.value(p.offsets, 0))
+	if at+2 > int64(len(p.file)) || p.file[at] != 0 {
+		return false
+	}
+	if p.lowBitFirst() {
+		return p.file[at+1]&0x80 != 0
+	}
+	return p.file[at+1]&1 != 0
+}
+
+func (p *tiffPage) lowBitFirst() bool { return p.value(tagFillOrder, 1) == 2 && !p.isJPEG() }
 
 func (p *tiffPage) hasReadableDepth() bool {
 	switch p.bits {
@@ -181,16 +193,32 @@ func tiffConfig(data []byte) (image.Config, error) {
 
 func tiffHasMore(data []byte) bool {
 	d, _ := readTIFFDirectory(data) // the file has been decoded
-	return d.more
+	return d.next != 0
 }
 
 func decodeTIFF(data []byte) (image.Image, error) {
-	const room = 4 << 10 // for the new directory, so that the file is seldom copied twice
-	p, err := readTIFFPage(append(make([]byte, 0, len(data)+room), data...))
+	p, err := readTIFFPage(data)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.normalize(data); err != nil {
+	return p.picture(new([]byte))
+}
+
+// picture decodes the page, and leaves its file unchanged. If it needs a copy of that to work
+// on, it keeps one in scratch, which serves the file's other pages too.
+func (p *tiffPage) picture(scratch *[]byte) (image.Image, error) {
+	blocks, err := p.blocks()
+	if err != nil {
+		return nil, err
+	}
+	if p.isFax() {
+		return p.decodeFax(blocks)
+	}
+	if *scratch == nil {
+		room := 16<<10 + len(p.file)/64 // for the new directory, so that the file is seldom copied again
+		*scratch = append(make([]byte, 0, len(p.file)+room), p.file...)
+	}
+	if err := p.normalize(*scratch, blocks); err != nil {
 		return nil, err
 	}
 	switch {
@@ -211,42 +239,47 @@ func decodeTIFF(data []byte) (image.Image, error) {
 // alpha is the meaning of a sample beyond the colours.
 func (p *tiffPage) alpha() uint32 { return p.value(tagExtraSamples, tiffPremultiplied) }
 
-// normalize spells out the defaults, and takes out of the page what the decoder
-// would ignore or misapply. It needs the file as it was.
-func (p *tiffPage) normalize(original []byte) error {
-	offsets, counts := p.values(p.offsets), p.values(p.counts)
-	if len(offsets) == 1 && len(counts) == 0 && int64(offsets[0]) < int64(len(original)) {
-		counts = []uint32{uint32(len(original)) - offsets[0]}
-		p.set(p.counts, counts...)
+// blocks returns the data of each strip or tile, with the high bit first.
+func (p *tiffPage) blocks() ([][]byte, error) {
+	offsets, counts, size := p.values(p.offsets), p.values(p.counts), int64(len(p.file))
+	if len(offsets) == 1 && len(counts) == 0 && int64(offsets[0]) < size {
+		counts = []uint32{uint32(size) - offsets[0]}
 	}
 	if len(offsets) == 0 || len(counts) < len(offsets) {
-		return msg.New("the TIFF does not say where its pixels are")
+		return nil, errNoPixels
 	}
 	// Blocks may share their data, but a file that does so throughout would cost
 	// time out of all proportion to its size.
-	budget := 2*int64(len(original)) + 8*int64(p.size.X)*int64(p.size.Y)
+	budget := 2*size + 8*int64(p.size.X)*int64(p.size.Y)
 	blocks := make([][]byte, len(offsets))
 	for i, at := range offsets {
 		end := int64(at) + int64(counts[i])
-		if end > int64(len(original)) && (p.compression != tiffRaw || int64(at) > int64(len(original))) {
-			return io.ErrUnexpectedEOF
+		if end > size && (p.compression != tiffRaw || int64(at) > size) {
+			return nil, io.ErrUnexpectedEOF
 		}
-		end = min(end, int64(len(original))) // some writers overstate a last raw strip
-		counts[i] = uint32(end) - at
-		if budget -= int64(counts[i]); budget < 0 {
-			return msg.New("the TIFF's strips overlap")
+		blocks[i] = p.file[at:min(end, size)] // some writers overstate a last raw strip
+		if budget -= int64(len(blocks[i])); budget < 0 {
+			return nil, msg.New("the TIFF's strips overlap")
 		}
-		blocks[i] = p.file[at:end]
-		if p.value(tagFillOrder, 1) == 2 && !p.isJPEG() {
-			for j, b := range original[at:end] {
+		if p.lowBitFirst() {
+			blocks[i] = slices.Clone(blocks[i])
+			for j, b := range blocks[i] {
 				blocks[i][j] = bits.Reverse8(b)
 			}
 		}
 	}
-	if p.compression == tiffGroup3 && p.value(tagT4Options, 0)&t4FillBits != 0 {
-		offsets, counts = faxRows(blocks, offsets, int(min(p.value(tagRowsPerStrip, math.MaxUint32), uint32(p.size.Y))))
-		p.set(tagRowsPerStrip, 1)
-		p.compression = tiffHuffman
+	return blocks, nil
+}
+
+var errNoPixels = msg.New("the TIFF does not say where its pixels are")
+
+// normalize spells out the defaults, and takes out of the page what the decoder
+// would ignore or misapply. It moves the page to a copy of its file, and writes the blocks there.
+func (p *tiffPage) normalize(scratch []byte, blocks [][]byte) error {
+	offsets, counts := p.values(p.offsets), make([]uint32, len(blocks))
+	p.file = scratch
+	for i, at := range offsets {
+		counts[i] = uint32(copy(p.file[at:], blocks[i]))
 	}
 	p.set(p.offsets, offsets...)
 	p.set(p.counts, counts...)
@@ -261,21 +294,6 @@ func (p *tiffPage) normalize(original []byte) error {
 		return unsupportedError(fmt.Sprintf("predictor %d for %d-bit samples", predictor, p.bits))
 	}
 	return nil
-}
-
-// faxRows lists the rows in strips of Group 3 data whose end-of-line codes, eleven
-// zeros and a one, are padded to end with a byte. Fax programs write that, and the
-// decoder does not expect it. But each row alone is a strip of plain run lengths.
-func faxRows(strips [][]byte, starts []uint32, rowsPerStrip int) (offsets, counts []uint32) {
-	for i, strip := range strips {
-		for at, rows := 1, 0; at < len(strip) && rows < rowsPerStrip; at++ {
-			if strip[at] == 1 && strip[at-1]&0x0f == 0 {
-				offsets, counts = append(offsets, starts[i]+uint32(at+1)), append(counts, uint32(len(strip)-at-1))
-				rows++
-			}
-		}
-	}
-	return offsets, counts
 }
 
 // decode runs the decoder on the directory as it stands.

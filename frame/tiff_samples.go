@@ -17,11 +17,6 @@ import (
 func (p tiffPage) decodeGrey(bits, pixels, per int) ([]uint8, error) {
 	p.tiffDirectory = p.clone()
 	p.set(tagPhotometric, tiffBlackIsZero)
-	if p.isFax() {
-		// The decoder takes a fax's "white" runs for white under either tag. They
-		// stand for zeros, so this gives the samples inverted.
-		p.set(tagPhotometric, tiffWhiteIsZero)
-	}
 	p.set(tagBitsPerSample, uint32(bits))
 	p.set(tagSamplesPerPixel, 1)
 	p.set(tagExtraSamples)
@@ -34,9 +29,6 @@ func (p tiffPage) decodeGrey(bits, pixels, per int) ([]uint8, error) {
 	img, err := p.decode()
 	switch img := img.(type) {
 	case *image.Gray:
-		if p.isFax() {
-			invert(img.Pix)
-		}
 		return img.Pix, err
 	case *image.Gray16:
 		return img.Pix, err
@@ -63,20 +55,25 @@ func (p *tiffPage) decodeSingle() (image.Image, error) {
 	if perByte > 1 {
 		pix = unpack(pix, p.size, p.bits)
 	}
+	if p.photometric == tiffWhiteIsZero {
+		invert(pix)
+	}
+	return p.single(pix), nil
+}
+
+// single makes a picture of levels, or of indices that are scaled as levels are.
+func (p *tiffPage) single(pix []uint8) image.Image {
 	bounds := image.Rectangle{Max: p.size}
-	switch p.photometric {
-	case tiffPalette:
+	switch {
+	case p.photometric == tiffPalette:
 		for i, v := range pix {
 			pix[i] = v >> (8 - p.bits)
 		}
-		return &image.Paletted{Pix: pix, Stride: p.size.X, Rect: bounds, Palette: p.palette()}, nil
-	case tiffWhiteIsZero:
-		invert(pix)
+		return &image.Paletted{Pix: pix, Stride: p.size.X, Rect: bounds, Palette: p.palette()}
+	case p.bits == 16:
+		return &image.Gray16{Pix: pix, Stride: 2 * p.size.X, Rect: bounds}
 	}
-	if p.bits == 16 {
-		return &image.Gray16{Pix: pix, Stride: 2 * p.size.X, Rect: bounds}, nil
-	}
-	return &image.Gray{Pix: pix, Stride: p.size.X, Rect: bounds}, nil
+	return &image.Gray{Pix: pix, Stride: p.size.X, Rect: bounds}
 }
 
 // unpack widens samples of fewer than 8 bits, whose rows start on a byte, to

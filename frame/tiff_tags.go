@@ -25,11 +25,15 @@ const (
 	tagSamplesPerPixel tiffTag = 277
 	tagRowsPerStrip    tiffTag = 278
 	tagStripByteCounts tiffTag = 279
+	tagXResolution     tiffTag = 282
+	tagYResolution     tiffTag = 283
 	tagPlanar          tiffTag = 284
 	tagT4Options       tiffTag = 292
+	tagResolutionUnit  tiffTag = 296
 	tagPredictor       tiffTag = 317
 	tagColorMap        tiffTag = 320
 	tagTileWidth       tiffTag = 322
+	tagTileHeight      tiffTag = 323
 	tagTileOffsets     tiffTag = 324
 	tagTileByteCounts  tiffTag = 325
 	tagSubIFDs         tiffTag = 330
@@ -38,11 +42,12 @@ const (
 	tagDNGVersion      tiffTag = 50706
 )
 
-// The types of a field that hold whole numbers.
+// The types of a field that hold whole numbers, and the one of fractions.
 const (
-	typeByte  = 1
-	typeShort = 3
-	typeLong  = 4
+	typeByte     = 1
+	typeShort    = 3
+	typeLong     = 4
+	typeRational = 5
 )
 
 // A tiffField is an entry of a directory after its tag: two bytes of type, four
@@ -54,15 +59,16 @@ type byteOrder interface {
 	binary.AppendByteOrder
 }
 
-// A tiffDirectory is the first directory of a TIFF file or an EXIF block.
+// A tiffDirectory is a directory of a TIFF file or an EXIF block.
 type tiffDirectory struct {
 	file   []byte
+	base   uint32 // where that starts, in a file that is written in parts
 	order  byteOrder
 	fields map[tiffTag]tiffField
-	more   bool // another directory follows
+	next   uint32 // where the next directory starts, or 0
 }
 
-// readTIFFDirectory returns the fields that are whole, also with an error.
+// readTIFFDirectory returns the first directory. The fields that are whole come also with an error.
 func readTIFFDirectory(file []byte) (tiffDirectory, error) {
 	d := tiffDirectory{file: file, order: binary.LittleEndian}
 	switch {
@@ -73,7 +79,14 @@ func readTIFFDirectory(file []byte) (tiffDirectory, error) {
 	case !hasMagic(file, "II*\x00"):
 		return d, msg.New("no TIFF header")
 	}
-	start := int64(d.order.Uint32(file[4:]))
+	d.next = d.order.Uint32(file[4:])
+	return d.following()
+}
+
+// following returns the directory at d.next, as [readTIFFDirectory] does the first.
+func (d tiffDirectory) following() (tiffDirectory, error) {
+	file, start := d.file, int64(d.next)
+	d.fields, d.next = nil, 0
 	if start+2 > int64(len(file)) {
 		return d, io.ErrUnexpectedEOF
 	}
@@ -89,7 +102,9 @@ func readTIFFDirectory(file []byte) (tiffDirectory, error) {
 		}
 		entries = entries[entrySize:]
 	}
-	d.more = len(entries) >= 4 && d.order.Uint32(entries) != 0
+	if len(entries) >= 4 {
+		d.next = d.order.Uint32(entries)
+	}
 	return d, nil
 }
 
@@ -177,24 +192,44 @@ func (d *tiffDirectory) set(tag tiffTag, values ...uint32) {
 			stored = d.order.AppendUint32(stored, v)
 		}
 	}
+	d.store(tag, kind, len(values), stored)
+}
+
+func (d *tiffDirectory) store(tag tiffTag, kind uint16, count int, stored []byte) {
 	var field tiffField
 	d.order.PutUint16(field[:], kind)
-	d.order.PutUint32(field[2:], uint32(len(values)))
+	d.order.PutUint32(field[2:], uint32(count))
 	if copy(field[6:], stored) < len(stored) {
-		d.order.PutUint32(field[6:], uint32(len(d.file)))
+		d.order.PutUint32(field[6:], d.base+uint32(len(d.file)))
 		d.file = append(d.file, stored...)
 	}
 	d.fields[tag] = field
 }
 
+// fraction returns a field's first number, which need not be whole, or else 0.
+func (d *tiffDirectory) fraction(tag tiffTag) float64 {
+	field := d.fields[tag]
+	at := int64(d.order.Uint32(field[6:]))
+	if d.order.Uint16(field[:]) != typeRational || at+8 > int64(len(d.file)) || d.order.Uint32(d.file[at+4:]) == 0 {
+		return float64(d.value(tag, 0))
+	}
+	return float64(d.order.Uint32(d.file[at:])) / float64(d.order.Uint32(d.file[at+4:]))
+}
+
 // rewrite returns the file with the directory as it now is for its only one. It
 // changes the file's header in place.
 func (d *tiffDirectory) rewrite() []byte {
-	file := d.order.AppendUint16(d.file, uint16(len(d.fields)))
+	file := d.appendFields(d.file)
+	d.order.PutUint32(file[4:], uint32(len(d.file)))
+	return d.order.AppendUint32(file, 0)
+}
+
+// appendFields appends all of the directory but where the next one starts.
+func (d *tiffDirectory) appendFields(file []byte) []byte {
+	file = d.order.AppendUint16(file, uint16(len(d.fields)))
 	for _, tag := range slices.Sorted(maps.Keys(d.fields)) {
 		field := d.fields[tag]
 		file = append(d.order.AppendUint16(file, uint16(tag)), field[:]...)
 	}
-	d.order.PutUint32(file[4:], uint32(len(d.file)))
-	return d.order.AppendUint32(file, 0)
+	return file
 }

@@ -173,7 +173,7 @@ func TestURLGoesByContent(t *testing.T) {
 		}
 	}
 	for says, data := range map[string][]byte{
-		"web page": []byte("<!DOCTYPE html>"), "HEIC": []byte("\x00\x00\x00\x18ftypheic"), "Group 3": fixture(t, "faults/g3_2d.tif"),
+		"web page": []byte("<!DOCTYPE html>"), "HEIC": []byte("\x00\x00\x00\x18ftypheic"), "LZW": fixture(t, "faults/old-lzw.tif"),
 	} {
 		if err := play(t, serveFile(t, data, 0), OpenOptions{}).err; !errors.Is(err, ErrFormat) || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: %v", says, err)
