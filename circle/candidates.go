@@ -1,123 +1,115 @@
 package circle
 
 import (
-	"cmp"
 	"image"
-	"iter"
 	"math"
 	"math/bits"
-	"slices"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
-// Lines and texture make many peaks of votes, and fitting a circle to one is costly. So a peak
-// must first have edges facing it at one distance, from most sides. The three limits of that test
-// were chosen on 28 searches of real photos, in which it passes under a third of the peaks and
-// costs 1% of the circles that score clearly above the minimum.
-const (
-	// leastOutline is the share of the minimum score that the test asks for.
-	leastOutline = 0.9
-	// facingSpread is how far an edge's gradient may be from the radius, in radians.
-	facingSpread = 0.3
-	// pixelSpan is how much of a circle a pixel stands for, in pixels each way.
-	pixelSpan = 0.3
-)
+// Fitting a circle is costly, so a centre must first have edges facing it at one distance, from
+// most sides. That is counted at every pixel, for a vector of them at once.
 
-// candidates yields the peaks that may be centres of circles with at least a score, the most
-// promising first. It passes over those that have been dismissed meanwhile.
-func (a *accumulator) candidates(minScore float64) iter.Seq[image.Point] {
-	type candidate struct {
-		at      image.Point
-		outline float64
+// leastOutline is the share of the minimum score that this test asks for. On 16 searches of real
+// photos, a lower share found no more coins, pieces or stones, and a higher one lost some.
+const leastOutline = 0.9
+
+// A candidate is a pixel that may be the centre of a circle.
+type candidate struct {
+	bit    int // in a mask of a facingMap
+	radius int16
+	count  int16 // of the sectors that have an edge
+}
+
+// A ring has a pixel in each sector, at one distance from a centre. The first half are spread evenly too.
+type ring struct {
+	facing  kernel.Stencil // in the masks of the edges that face the centre
+	radiant [sectors]int   // in those of the edges that point at it
+}
+
+// reset lays r out for the masks of m. Its offsets are from a margin's height above the centre.
+func (r *ring) reset(m *facingMap, radius int) {
+	var facing [sectors]int
+	for i := range facing {
+		sector := i%slants*2 + i/slants
+		way := directions[sector*mostRays/sectors]
+		at := (margin+int(math.Round(float64(radius)*way.Y)))*64*m.stride + int(math.Round(float64(radius)*way.X))
+		facing[i], r.radiant[i] = at+sector%slants*64*m.plane, at+(sector+slants/2)%slants*64*m.plane
 	}
-	var found []candidate
-	// A circle has about 2πr edge pixels, and a line through a 3×3 square votes in it three
-	// times. Asking for half of the share wanted allows for stray votes.
-	for _, p := range a.peaks(int(math.Ceil(3 * minScore * math.Pi * a.inner))) {
-		if outline := a.outline(p); outline >= leastOutline*minScore {
-			found = append(found, candidate{p, outline})
-		}
+	r.facing = kernel.NewStencil(facing[:])
+}
+
+// candidates returns the pixels that may be centres of circles from inner to outer with at least a score,
+// the most promising first. They may lie outside the picture, by up to beyond.
+func (m *facingMap) candidates(inner, outer, minScore float64, beyond int) []candidate {
+	const (
+		pass      = len(kernel.Counts{}) - 1 // the digit that a count reaches from a start so much below it
+		shortfall = 1                        // by which half of the sectors may lack their share
+	)
+	first, last := int(inner+0.5), int(outer+0.5)
+	for radius := first; radius <= last; radius++ {
+		m.rings[radius].reset(m, radius)
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.outline, a.outline) })
-	return func(yield func(image.Point) bool) {
-		for _, c := range found {
-			if !a.dismissed.Bit(c.at.X, c.at.Y) && !yield(c.at) {
-				return
+	least, found := int(math.Ceil(leastOutline*minScore*sectors)), m.found[:0]
+	var counts kernel.Counts
+	var index [64 * kernel.Lanes]int
+	passed := &counts[pass]
+	for word := (margin - beyond - 1) * m.stride; word < (margin+m.size.Y+beyond)*m.stride; word += kernel.Lanes {
+		var seen [kernel.Lanes]uint64
+		words := m.words[word:]
+		for radius := first; radius <= last; radius++ {
+			r := &m.rings[radius].facing
+			if r.Count(&counts, words, sectors/2, 1<<pass-least/2+shortfall); passed[0]|passed[1]|passed[2]|passed[3] == 0 {
+				continue
+			}
+			r.Count(&counts, words, sectors, 1<<pass-least)
+			for lane, set := range passed {
+				for ; set != 0; set &= set - 1 {
+					x := 64*lane + bits.TrailingZeros64(set)
+					c := candidate{64*word + x, int16(radius), int16(counts.Of(x) - 1<<pass + least)}
+					if seen[lane]&set&-set == 0 {
+						seen[lane], index[x], found = seen[lane]|set&-set, len(found), append(found, c)
+					} else if c.count > found[index[x]].count {
+						found[index[x]] = c
+					}
+				}
 			}
 		}
 	}
+	m.found = found
+	return byCount(found)
 }
 
-// dismiss rules out the candidates in an area.
-func (a *accumulator) dismiss(area Circle) { area.Draw(a.dismissed) }
-
-// sectors is a set of directions: bit k stands for k/32 of a turn.
-type sectors uint32
-
-const sectorCount = 32
-
-// sectorsAround returns the sectors within spread of the direction of (x, y), in radians.
-func sectorsAround(x, y int, spread float64) sectors {
-	const perRadian = sectorCount / (2 * math.Pi)
-	angle := math.Atan2(float64(y), float64(x))
-	first, last := int(math.Round((angle-spread)*perRadian)), int(math.Round((angle+spread)*perRadian))
-	return sectors(bits.RotateLeft32(1<<(last-first+1)-1, first))
-}
-
-// slopeSteps is the resolution of a gradient's direction, in steps to a right angle.
-const slopeSteps = 32
-
-var facingBySlope = func() (table [2*slopeSteps + 1]sectors) {
-	for i := range table {
-		dy := i - slopeSteps
-		dx := slopeSteps - max(dy, -dy)
-		table[i] = sectorsAround(dx, dy, facingSpread) | sectorsAround(-dx, -dy, facingSpread)
+// byCount is a counting sort, with the greatest first.
+func byCount(found []candidate) []candidate {
+	var next [sectors + 2]int
+	for _, c := range found {
+		next[sectors-c.count+1]++
 	}
-	return table
-}()
-
-// facing returns the sectors along a gradient that is not zero, both ways.
-func facing(dx, dy int32) sectors {
-	if dx < 0 {
-		dx, dy = -dx, -dy
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
 	}
-	return facingBySlope[slopeSteps+slopeSteps*dy/(dx+max(dy, -dy))]
+	sorted := make([]candidate, len(found))
+	for _, c := range found {
+		sorted[next[sectors-c.count]] = c
+		next[sectors-c.count]++
+	}
+	return sorted
 }
 
-// A ring lists the pixels at one whole distance from a centre.
-type ring []ringPixel
-
-type ringPixel struct {
-	offset int
-	spans  sectors // as seen from the centre
+// pixel returns where c lies in the picture.
+func (m *facingMap) pixel(c candidate) image.Point {
+	bit, width := c.bit+margin/2, 64*m.stride
+	return image.Pt(bit%width-margin/2, bit/width-margin)
 }
 
-// ringsBetween returns those from inner to outer, and one more each way.
-func ringsBetween(inner, outer float64, stride int) []ring {
-	first, last := int(inner+0.5)-1, int(outer+0.5)+1
-	rings := make([]ring, last-first+1)
-	for y := -last; y <= last; y++ {
-		for x := -last; x <= last; x++ {
-			distance := math.Hypot(float64(x), float64(y))
-			if r := int(distance + 0.5); first <= r && r <= last {
-				rings[r-first] = append(rings[r-first], ringPixel{y*stride + x, sectorsAround(x, y, pixelSpan/distance)})
-			}
-		}
+// standsOut reports whether c has enough edges beyond those that texture would give it. Texture has
+// as many edges that point at a centre as that face it, while the rings about that centre have none.
+func (m *facingMap) standsOut(c candidate, minScore float64) bool {
+	chance := 0
+	for _, offset := range &m.rings[c.radius].radiant {
+		chance += int(m.words[(c.bit+offset)>>6] >> ((c.bit + offset) & 63) & 1)
 	}
-	return rings
-}
-
-// outline returns the greatest share of a circle about p that has edges facing p. It takes
-// three neighbouring rings as one, since p may be a pixel off.
-func (a *accumulator) outline(p image.Point) float64 {
-	var last, beforeLast sectors
-	most, edges, centre := 0, a.facing, a.index(p.X, p.Y)
-	for _, r := range a.rings {
-		var seen sectors
-		for _, pixel := range r {
-			seen |= edges[centre+pixel.offset] & pixel.spans
-		}
-		most = max(most, bits.OnesCount32(uint32(seen|last|beforeLast)))
-		last, beforeLast = seen, last
-	}
-	return float64(most) / sectorCount
+	return float64(int(c.count)-chance) >= leastOutline*minScore*float64(sectors-chance)
 }

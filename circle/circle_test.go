@@ -280,9 +280,11 @@ func BenchmarkHough(b *testing.B) {
 	}
 	img := board(image.Rect(0, 0, 640, 480), disks...)
 	small, _ := dots(100)
+	grain := noise(1000)
 	for name, hough := range map[string]func(){
 		"pieces": func() { Hough(img, 15, 30, nil) },
 		"dots":   func() { Hough(small, 3, 7, nil) },
+		"noise":  func() { Hough(grain, 3, 8, nil) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -19,99 +19,134 @@ type edge struct {
 	weight float64 // from 0 to 1, growing with the contrast
 }
 
+// A fan is evenly spaced points along rays from an origin.
+type fan struct {
+	sampler             // has one point of each ray, and then the next of each
+	start, step float64 // the distance of a ray's first point, and between its points
+	rays, steps int
+}
+
+var directions = func() (all [mostRays]r2.Vec) {
+	for i := range all {
+		all[i].Y, all[i].X = math.Sincos(2 * math.Pi * float64(i) / mostRays)
+	}
+	return all
+}()
+
+// lay makes f cover the distances from near to far. The rays must be mostRays, or half that.
+func (f *fan) lay(rays int, near, far, step float64) {
+	f.start, f.step, f.rays, f.steps = near, step, rays, int((far-near)/step)+1
+	f.resize(f.rays * f.steps)
+	for i := range f.steps {
+		for ray := range rays {
+			f.set(i*rays+ray, r2.Scale(f.distance(float64(i)), f.direction(ray)))
+		}
+	}
+}
+
+func (f *fan) direction(ray int) r2.Vec   { return directions[ray<<(1-f.rays/mostRays)%mostRays] }
+func (f *fan) distance(i float64) float64 { return f.start + i*f.step }
+
 // An edgeFinder looks for edges along rays, from one origin after another.
 type edgeFinder struct {
-	start, step float64 // the distance of a ray's first sample, and between its samples
-	rays, steps int
-	contrast    float64
-	directions  []r2.Vec
+	fan
+	contrast float64
 
-	along, beside sampler  // the first has one sample of each ray, and then the next of each
-	rising, spare []uint64 // a bit for each ray, a word for each step
-	slopes        []float64
-	edges         []edge
+	beside               sampler
+	rises, slopes, spare []uint8 // from the third point of each ray on
+	marks                [3][]uint64
+	edges                []edge
 }
 
 // newEdgeFinder covers the distances from near to far, with two samples to a grain.
-// The rays must divide mostRays.
 func newEdgeFinder(rays int, near, far, grain, contrast float64) *edgeFinder {
-	f := &edgeFinder{start: max(near-2*grain, 0), step: grain / 2, contrast: contrast, rays: rays, directions: make([]r2.Vec, rays)}
-	f.steps = int((far+2*grain-f.start)/f.step) + 1
-	for ray := range f.directions {
-		f.directions[ray].Y, f.directions[ray].X = math.Sincos(2 * math.Pi * float64(ray) / float64(rays))
+	f := &edgeFinder{contrast: contrast}
+	f.lay(rays, max(near-2*grain, 0), far+2*grain, grain/2)
+	n := (f.steps*rays + 63) / 64 * 64
+	f.rises, f.slopes, f.spare = make([]uint8, n), make([]uint8, n), make([]uint8, 2*n)
+	for i := range f.marks {
+		f.marks[i] = make([]uint64, n/64)
 	}
-	for i := range f.steps {
-		for ray := range rays {
-			f.along.add(f.point(ray, float64(i)))
-		}
-	}
-	f.rising, f.spare, f.slopes = make([]uint64, f.steps), make([]uint64, f.steps), make([]float64, f.steps*rays)
+	f.edges = make([]edge, n/2) // no two peaks are neighbours
 	return f
-}
-
-func (f *edgeFinder) point(ray int, i float64) r2.Vec {
-	return r2.Scale(f.start+i*f.step, f.directions[ray])
 }
 
 // find returns the edges around origin. They are valid until the next call.
 func (f *edgeFinder) find(p planes, origin r2.Vec) []edge {
-	f.along.sample(p, origin)
-	f.findSlopes()
-	f.edges = f.edges[:0]
-	f.beside.clear()
-	rays, inside := f.rays, p.holds(origin, f.start+float64(f.steps)*f.step)
-	for i := 3; i < f.steps-3; i++ {
-		before, here, after := f.slopes[(i-1)*rays:], f.slopes[i*rays:], f.slopes[(i+1)*rays:]
-		for left := f.rising[i]; left != 0; left &= left - 1 {
-			ray := bits.TrailingZeros64(left)
-			if here[ray] <= before[ray] || here[ray] < after[ray] {
-				continue
-			}
-			rise := f.along.distance((i+2)*rays+ray, (i-2)*rays+ray)
-			if rise < f.contrast {
-				continue
-			}
-			at := f.point(ray, float64(i)+peakOffset(before[ray], here[ray], after[ray]))
+	if f.steps < 7 {
+		return nil
+	}
+	f.sample(p, origin)
+	rays, inside := f.rays, p.holds(origin, f.distance(float64(f.steps)))
+	edges, slopes, rises, rayBits := f.edges, f.slopes, f.rises[rays:], uint(bits.TrailingZeros(uint(rays)))
+	f.beside.resize(2 * len(edges))
+	n := 0
+	for w, word := range f.peaks() {
+		for ; word != 0; word &= word - 1 {
+			i := 64*w + bits.TrailingZeros64(word)
+			ray, offset := i&(rays-1), peakOffset(float64(slopes[i]), float64(slopes[i+rays]), float64(slopes[i+2*rays]))
+			way := f.direction(ray)
+			at := r2.Scale(f.distance(float64(i>>rayBits+3)+offset), way)
 			if !inside && !p.holds(r2.Add(origin, at), 2*f.step) {
 				continue
 			}
-			aside := r2.Scale(2*f.step, r2.Vec{X: -f.directions[ray].Y, Y: f.directions[ray].X})
-			f.beside.add(r2.Add(at, aside))
-			f.beside.add(r2.Sub(at, aside))
-			f.edges = append(f.edges, edge{at, ray, rise}) // weighed below
+			aside := r2.Scale(2*f.step, r2.Vec{X: -way.Y, Y: way.X})
+			f.beside.set(2*n, r2.Add(at, aside))
+			f.beside.set(2*n+1, r2.Sub(at, aside))
+			edges[n] = edge{at, ray, float64(rises[i])} // weighed below
+			n++
 		}
 	}
 
 	// A ray meets an edge head on if the colour changes much less across the ray than along it.
+	f.beside.resize(2 * n)
 	f.beside.sample(p, origin)
-	headOn := f.edges[:0]
-	for i, e := range f.edges {
-		if rise := e.weight; f.beside.distance(2*i, 2*i+1) < 0.6*rise {
-			e.weight = rise / (rise + 2*f.contrast)
-			headOn = append(headOn, e)
+	headOn := 0
+	for i, e := range edges[:n] {
+		across := 0
+		for _, values := range f.beside.values {
+			d := int(values[2*i]) - int(values[2*i+1])
+			across = max(across, d, -d)
+		}
+		edges[headOn] = edge{e.at, e.ray, e.weight / (e.weight + 2*f.contrast)}
+		if float64(across) < 0.6*e.weight {
+			headOn++
 		}
 	}
-	return headOn
+	return edges[:headOn]
 }
 
-// findSlopes marks as rising the samples across which some channel changes by the
-// contrast. Only they can be edges, so only they and their neighbours get a slope.
-func (f *edgeFinder) findSlopes() {
+// peaks returns a bit for each point, from the fourth of each ray on, that is set if the
+// colour rises by the contrast across it, and more steeply than across its neighbours.
+func (f *edgeFinder) peaks() []uint64 {
+	f.change(f.rises, 2)
+	f.change(f.slopes, 1)
+	// The wide difference alone would have a flat top at a sharp edge.
+	copy(f.spare, f.slopes)
+	kernel.Smooth(f.slopes, f.spare, f.rises, f.spare, 64)
+
 	rays := f.rays
-	clear(f.rising)
-	for _, values := range f.along.values {
-		kernel.PackDiff(f.spare, values[4*rays:], values, uint8(min(math.Ceil(f.contrast), 255)), 255)
-		for i := 3; i < f.steps-3; i++ {
-			first := (i - 2) * rays
-			f.rising[i] |= f.spare[first/64] >> (first % 64) & (1<<rays - 1)
-		}
+	n := (f.steps - 6) * rays
+	whole := (n + 63) / 64 * 64
+	peaks, steeper, topped := f.marks[0][:whole/64], f.marks[1], f.marks[2]
+	kernel.Pack(peaks, f.rises[rays:][:whole], uint8(min(max(math.Ceil(f.contrast), 1), 255)), 255)
+	kernel.Excess(f.spare[:whole], f.slopes[rays:], f.slopes)
+	kernel.Pack(steeper, f.spare[:whole], 1, 255)
+	kernel.Excess(f.spare[:whole], f.slopes[2*rays:], f.slopes[rays:])
+	kernel.Pack(topped, f.spare[:whole], 0, 0)
+	for i := range peaks {
+		peaks[i] &= steeper[i] & topped[i]
 	}
-	for i := 2; i < f.steps-2; i++ {
-		for left := f.rising[i-1] | f.rising[i] | f.rising[i+1]; left != 0; left &= left - 1 {
-			// The wide difference alone would have a flat top at a sharp edge.
-			at := i*rays + bits.TrailingZeros64(left)
-			f.slopes[at] = f.along.distance(at+2*rays, at-2*rays) + f.along.distance(at+rays, at-rays)
-		}
+	peaks[len(peaks)-1] &= ^uint64(0) >> (whole - n)
+	return peaks
+}
+
+// change sets dst to the most that a channel differs between so many steps before and after each point.
+func (f *edgeFinder) change(dst []uint8, steps int) {
+	n := (f.steps - 4) * f.rays
+	clear(dst)
+	for _, values := range f.values {
+		kernel.RaiseToDiff(dst[:n], values[(2-steps)*f.rays:], values[(2+steps)*f.rays:], f.spare)
 	}
 }
 

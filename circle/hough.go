@@ -5,8 +5,11 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/morph"
 )
 
 // HoughOptions adjust [Hough]. Nil and zero fields mean the defaults.
@@ -14,7 +17,8 @@ type HoughOptions struct {
 	// MinScore is the least share of a circle's outline that must lie on an edge.
 	// The default is 0.6, and the least that has an effect is 1/3.
 	MinScore float64
-	// MinDistance is the least distance between two centres. By default no centre lies inside another circle.
+	// MinDistance is the least distance between two centres. By default no centre lies inside another
+	// circle. One under a pixel lets circles share a centre, so that each of several rings is found.
 	MinDistance float64
 	// Contrast is as in [RefineOptions].
 	Contrast float64
@@ -22,7 +26,7 @@ type HoughOptions struct {
 
 const (
 	smallestRadius = 3
-	// workingRadius is the radius that larger circles are reduced to for voting.
+	// workingRadius is the radius that larger circles are reduced to, to find their centres.
 	workingRadius = 8
 	// leastReduction is the smallest factor that is worth a copy.
 	leastReduction = 1.2
@@ -30,6 +34,10 @@ const (
 	roundness = 0.05
 	// nearlyAsGood is the share of the best score that lets size decide among circles with one centre.
 	nearlyAsGood = 0.85
+	// sureScore is that of a circle that is too complete to be part of a better one.
+	sureScore = 0.7
+	// lineWidth is how far apart, in pixels, the two edges of one drawn line may be.
+	lineWidth = 3.5
 )
 
 // Hough returns the circles in img with a radius from minRadius to maxRadius, best
@@ -37,49 +45,118 @@ const (
 // Radii under 3 are not found. Of circles with one centre, it reports the outermost
 // of the most complete.
 //
-// Edges vote for centres along their gradients. A peak that has edges facing it from
-// enough sides is then checked and fitted as by [Refine]. Large radii are sought in
-// reduced copies, so the cost is in proportion to the area of img whatever the range.
+// A pixel that has edges facing it from enough sides, at one distance, is checked and fitted as by
+// [Refine]. Large radii are sought in reduced copies, so the cost is in proportion to the area of
+// img whatever the range. With a MinScore under a half, a centre may lie outside img.
 func Hough(img image.Image, minRadius, maxRadius float64, opts *HoughOptions) []Detection {
 	var o HoughOptions
 	if opts != nil {
 		o = *opts
 	}
-	if o.MinScore = cmp.Or(o.MinScore, 0.6); !(o.Contrast > 0) {
+	if o.MinScore = max(cmp.Or(o.MinScore, 0.6), leastScore); !(o.Contrast > 0) {
 		o.Contrast = defaultContrast
+	}
+	if !(o.MinDistance > 0) {
+		o.MinDistance = 0
 	}
 	size := img.Bounds().Size()
 	minRadius, maxRadius = max(minRadius, smallestRadius), min(maxRadius, float64(max(size.X, size.Y)))
-	if size.X < 3 || size.Y < 3 || !(minRadius <= maxRadius) {
+	if size.X < 3 || size.Y < 3 || !(minRadius <= maxRadius && o.MinScore <= 1) {
 		return nil
 	}
-	full := planesOf(img, img.Bounds())
-	copies := pyramid{level: full, scale: 1}
-	var found []Detection
+	h := hough{HoughOptions: o, minRadius: minRadius, maxRadius: maxRadius, full: planesOf(img, img.Bounds())}
+	h.edges = facingMaps.Get().(*facingMap)
+	defer facingMaps.Put(h.edges)
+	copies := pyramid{level: h.full, scale: 1}
 	for _, s := range searches(minRadius, maxRadius, o.Contrast) {
 		small, scale := copies.reduced(s.inner / workingRadius)
 		if size := small.size(); size.X < 3 || size.Y < 3 {
 			break
 		}
-		// The centre of pixel p of the copy is at corner + scale·p.
-		corner := r2.Add(vec(img.Bounds().Min), r2.Vec{X: (scale - 1) / 2, Y: (scale - 1) / 2})
-		votes := castVotes(small, s.inner/scale, s.outer/scale, s.contrast/2)
-		for peak := range votes.candidates(o.MinScore) {
-			var best Detection
-			for _, d := range s.concentric(full, r2.Add(corner, r2.Scale(scale, vec(peak)))) {
-				if d.Score >= max(o.MinScore, nearlyAsGood*best.Score) && d.Radius >= minRadius-0.5 && d.Radius <= maxRadius+0.5 {
-					best = d
-				}
+		if scale != h.scale {
+			const rounding = 0.9 // what a rise may lose to the smoothing in Sobel's kernel
+			h.edges.findEdges(small, rounding*o.Contrast)
+			h.scale = scale
+		}
+		h.search(s)
+	}
+	return separate(h.found, o.MinDistance, 2*maxRadius)
+}
+
+var facingMaps = sync.Pool{New: func() any { return new(facingMap) }}
+
+// hough is the state of a call of [Hough].
+type hough struct {
+	HoughOptions
+	minRadius, maxRadius float64
+
+	full  planes
+	edges *facingMap // of a copy
+	scale float64    // the picture's pixels to one of the copy's
+	found []Detection
+}
+
+// search adds the circles of one range of radii.
+func (h *hough) search(s *search) {
+	// The centre of pixel p of the copy is at corner + scale·p.
+	corner := r2.Add(vec(h.full[0].Rect.Min), r2.Vec{X: (h.scale - 1) / 2, Y: (h.scale - 1) / 2})
+	// A centre outside the picture leaves less than half of its circle in it.
+	beyond := int(s.outer/h.scale*max(math.Cos(math.Pi*h.MinScore), 0)) + 1
+	dismissed := morph.NewMask(image.Rectangle{Max: h.edges.size}.Inset(-beyond))
+	for _, c := range h.edges.candidates(s.inner/h.scale, s.outer/h.scale, h.MinScore, beyond) {
+		at := h.edges.pixel(c)
+		if !at.In(dismissed.Bounds()) || dismissed.Bit(at.X, at.Y) {
+			continue
+		}
+		// Its neighbours would lead to the same circle, or to none.
+		dismissed.SetRect(image.Rect(at.X-1, at.Y-1, at.X+2, at.Y+2), true)
+		if !h.edges.standsOut(c, h.MinScore) {
+			continue
+		}
+		if d, ok := h.keep(h.fit(s, r2.Add(corner, r2.Scale(h.scale, vec(at))), float64(c.radius))); ok {
+			near := 2.5
+			if h.MinDistance == 0 && d.Score >= sureScore {
+				near = max(near, 0.7*d.Radius/h.scale) // no centre that far inside it will be kept
 			}
-			if best.Score > 0 {
-				found = append(found, best)
-				// The other peaks within reach would lead to the same circle.
-				votes.dismiss(Circle{r2.Scale(1/scale, r2.Sub(best.Center, corner)), s.reach / scale})
-			}
+			Circle{r2.Scale(1/h.scale, r2.Sub(d.Center, corner)), near}.Draw(dismissed)
 		}
 	}
-	return separate(found, o.MinDistance, 2*maxRadius)
 }
+
+// fit returns the circles about the best centre near a candidate, whose radius is in the pixels of the copy.
+func (h *hough) fit(s *search, at r2.Vec, radius float64) []Detection {
+	if s.look(h.full, at); h.scale == 1 {
+		return s.concentric(s.nearCentre(radius))
+	}
+	// The copy blurs rings together, and may place their centre as far off as the search reaches.
+	found := s.concentric(s.bestCentre())
+	if len(found) == 0 {
+		return nil
+	}
+	s.look(h.full, found[0].Center)
+	return s.concentric(r2.Vec{})
+}
+
+// keep adds those of some circles with one centre that are wanted, and returns the last.
+func (h *hough) keep(concentric []Detection) (last Detection, ok bool) {
+	for _, d := range concentric {
+		switch {
+		case !(d.Score >= h.MinScore && d.Radius >= h.minRadius-0.5 && d.Radius <= h.maxRadius+0.5):
+			continue
+		case !ok || sharesCentres(h.MinDistance):
+			h.found = append(h.found, d)
+		case d.Score >= nearlyAsGood*last.Score:
+			h.found[len(h.found)-1] = d
+		default:
+			continue
+		}
+		last, ok = d, true
+	}
+	return last, ok
+}
+
+// sharesCentres reports whether a least distance is one by which centres cannot be told apart.
+func sharesCentres(minDistance float64) bool { return 0 < minDistance && minDistance < 1 }
 
 // searches divides a range of radii into octaves, smallest first. Small circles need no
 // reduced copy, so one search does for them all, and their outlines need only half the rays.
@@ -87,7 +164,7 @@ func searches(minRadius, maxRadius, contrast float64) []*search {
 	between := func(inner, outer float64, rays int) *search {
 		return &search{inner: inner, outer: outer, reach: max(1.5, inner/6), rays: rays, contrast: contrast, slack: roundness * inner}
 	}
-	if maxRadius <= leastReduction*workingRadius {
+	if maxRadius <= 1.5*workingRadius {
 		return []*search{between(minRadius, maxRadius, mostRays/2)}
 	}
 	var all []*search
@@ -111,10 +188,10 @@ next:
 			for _, k := range squares[home.Add(image.Pt(i%3-1, i/3-1))] {
 				c := &kept[k]
 				apart := r2.Norm(r2.Sub(c.Center, d.Center))
-				if apart >= cmp.Or(minDistance, max(c.Radius, d.Radius)) {
+				if !echoes(d, *c) && (apart >= cmp.Or(minDistance, max(c.Radius, d.Radius)) || sharesCentres(minDistance)) {
 					continue
 				}
-				if apart < 2*roundness*d.Radius && d.Radius > c.Radius && d.Score >= nearlyAsGood*c.Score {
+				if apart < 2*roundness*d.Radius && d.Radius > c.Radius+apart && d.Score >= nearlyAsGood*c.Score {
 					*c = d
 				}
 				continue next
@@ -124,4 +201,12 @@ next:
 	}
 	slices.SortStableFunc(kept, byScore)
 	return kept
+}
+
+// echoes reports whether d is made of the edges of a better circle: it is that circle again, or is
+// clearly less complete and runs along a part of it.
+func echoes(d, better Detection) bool {
+	apart, larger := r2.Norm(r2.Sub(better.Center, d.Center)), math.Abs(better.Radius-d.Radius)
+	width := max(lineWidth, 2*roundness*d.Radius)
+	return apart+larger < width || d.Score < nearlyAsGood*better.Score && apart < d.Radius/2 && larger-apart < width
 }

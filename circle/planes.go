@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -16,6 +15,7 @@ type planes []*image.Gray
 
 // planesOf returns planes that hold at least the part r of img.
 func planesOf(img image.Image, r image.Rectangle) planes {
+	img = pixels.Narrow(img, r)
 	if grey, ok := img.(*image.Gray); ok {
 		return planes{grey}
 	}
@@ -42,10 +42,7 @@ func (p planes) size() image.Point { return p[0].Rect.Size() }
 func (p planes) halved() planes {
 	half := make(planes, len(p))
 	for i, plane := range p {
-		half[i] = image.NewGray(image.Rectangle{Max: p.size().Div(2)})
-		for y := range half[i].Rect.Dy() {
-			kernel.Halve(row(half[i], y), row(plane, 2*y), row(plane, 2*y+1))
-		}
+		half[i] = pixels.Halved(plane)
 	}
 	return half
 }
@@ -58,8 +55,9 @@ func (p planes) reduced(factor float64) planes {
 		small[i] = image.NewGray(bounds)
 	}
 	var line sampler
+	line.resize(bounds.Dx())
 	for x := range bounds.Dx() {
-		line.add(r2.Vec{X: (float64(x)+0.5)*factor - 0.5})
+		line.set(x, r2.Vec{X: (float64(x)+0.5)*factor - 0.5})
 	}
 	for y := range bounds.Dy() {
 		line.sample(p, r2.Add(vec(p[0].Rect.Min), r2.Vec{Y: (float64(y)+0.5)*factor - 0.5}))

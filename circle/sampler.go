@@ -1,8 +1,6 @@
 package circle
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/kernel"
@@ -17,11 +15,13 @@ type sampler struct {
 	weights []uint16
 }
 
-func fixed(v float64) int32 { return int32(math.Floor(v*(1<<kernel.SubpixelBits) + 0.5)) }
+// fixed rounds a coordinate. The offset makes it positive, so that cutting off the fraction rounds down.
+func fixed(v float64) int32 { return int32(int64(v*(1<<kernel.SubpixelBits) + (0.5 + 1<<32))) }
 
-func (s *sampler) add(at r2.Vec) { s.xs, s.ys = append(s.xs, fixed(at.X)), append(s.ys, fixed(at.Y)) }
+// resize sets the number of points, and keeps those that there are unless it must grow.
+func (s *sampler) resize(n int) { s.xs, s.ys = kernel.Resize(s.xs, n), kernel.Resize(s.ys, n) }
 
-func (s *sampler) clear() { s.xs, s.ys = s.xs[:0], s.ys[:0] }
+func (s *sampler) set(i int, at r2.Vec) { s.xs[i], s.ys[i] = fixed(at.X), fixed(at.Y) }
 
 // sample sets the values for the pattern about origin. The planes must be at least 2×2.
 // A point outside them gets the nearest value.
@@ -37,15 +37,4 @@ func (s *sampler) sample(p planes, origin r2.Vec) {
 		s.values[i] = kernel.Resize(s.values[i], n)
 		kernel.Bilinear(s.values[i], plane.Pix, &layout, s.offsets, s.weights)
 	}
-}
-
-// distance is that of the colours at two points. It is scaled so that a step in grey counts
-// as its height, and one in a single channel as over half.
-func (s *sampler) distance(i, j int) float64 {
-	r := int(s.values[0][i]) - int(s.values[0][j])
-	if len(s.values) == 1 {
-		return float64(max(r, -r))
-	}
-	g, b := int(s.values[1][i])-int(s.values[1][j]), int(s.values[2][i])-int(s.values[2][j])
-	return math.Sqrt(float64(r*r+g*g+b*b) * (1.0 / 3))
 }
