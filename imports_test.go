@@ -17,7 +17,7 @@ var floors = [][]string{
 	{"internal/msg"},
 	{"internal/kernel", "internal/parallel", "internal/glyph", "internal/atomicfile", "internal/chinese"},
 	{"internal/pixels", "internal/field", "internal/nn", "internal/jpeg", "internal/fax", "internal/glyph/fontfile"},
-	{"internal/lines", "frame/paint"},
+	{"internal/lines", "internal/align", "frame/paint"},
 	{"morph", "frame", "xiangqi"},
 	{"blob", "filter", "xiangqi/notation"},
 	{"circle", "xiangqi/record", "xiangqi/engine", "xiangqi/diagram"},

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/align"
 	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/pixels"
 )
@@ -81,6 +83,17 @@ func Follow(l Lattice, before, after image.Image, opts *FollowOptions) (Motion, 
 	return best, nil
 }
 
+// coarseMatches returns the likeliest few places, best first, to which the board may have
+// jumped from start. The lines repeat every cell, so it is the pieces and the rim that decide.
+func coarseMatches(l, start Lattice, before, after image.Image) (found []Lattice) {
+	const wanted = 3
+	s := newTemplate(l, before, align.Span, align.Margin)
+	for _, p := range align.Search(s.Field, s.redrawn(start, after).Field, s.tiles(), align.Freedom{Turn: true, Scale: true}, wanted) {
+		found = append(found, s.moved(start, Similarity(p.Scale, p.Angle, p.Shift)))
+	}
+	return found
+}
+
 // near reports whether l lies within half a cell of where the board has gone.
 func (m Motion) near(l Lattice) bool {
 	if m.Lattice.IsZero() {
@@ -100,11 +113,8 @@ func reframed(l Lattice, from, to image.Rectangle) []Lattice {
 	if from == to {
 		return []Lattice{l}
 	}
-	middle := func(r image.Rectangle) r2.Vec {
-		return r2.Vec{X: float64(r.Min.X+r.Max.X-1) / 2, Y: float64(r.Min.Y+r.Max.Y-1) / 2}
-	}
 	scaled := func(s float64) Lattice {
-		return l.MoveImage(Similarity(s, 0, r2.Sub(middle(to), r2.Scale(s, middle(from)))))
+		return l.MoveImage(Similarity(s, 0, r2.Sub(align.Centre(to), r2.Scale(s, align.Centre(from)))))
 	}
 	across, down := float64(to.Dx())/float64(from.Dx()), float64(to.Dy())/float64(from.Dy())
 	starts := []Lattice{scaled(across), l}
@@ -120,8 +130,6 @@ const (
 	fineSpan   = 108 // the board's longer side: 12 to a xiangqi cell
 	fineMargin = 14
 	fineReach  = 4
-	tileSide   = 16
-	tileStep   = 12
 )
 
 // A template is a small rectified picture of a board that keeps only local
@@ -156,46 +164,15 @@ func (s *template) redrawn(l Lattice, img image.Image) *template {
 	}
 	source := func(p r2.Vec) r2.Vec { return l.Pixel(s.toPlane.Apply(p)) }
 	gray := NewMap(image.Pt(s.W, s.H), func(p r2.Vec) r2.Vec { return inside(source(p)) }, nil).Gray(nil, img)
-	logs := field.New(s.W, s.H)
-	for y := range s.H {
-		row := logs.Row(y)
-		for x, v := range gray.Pix[y*gray.Stride:][:s.W] {
-			row[x] = field.Log[v]
-		}
-	}
 	out := *s
-	// Detail is what differs from a quarter of a cell around, and its contrast is evened
-	// out over half a cell, down to about the noise of a camera.
-	const detailRadius, contrastRadius, noise = 3, 6, 0.02
-	out.Field = logs.Detail(detailRadius)
-	out.Equalize(contrastRadius, noise)
+	out.Field = align.Contrast(gray)
 	out.inFrame = func(p r2.Vec) bool { q := source(p); return q == inside(q) }
 	return &out
 }
 
 // tiles covers the board with overlapping squares, less those that the image cuts off.
 func (s *template) tiles() []image.Rectangle {
-	spread := func(length int) (starts []int) {
-		length -= 2 * s.margin
-		n := max(1, int(math.Round(float64(length)/tileStep)))
-		for i := range n + 1 {
-			starts = append(starts, s.margin+i*length/n-tileSide/2)
-		}
-		return starts
-	}
-	var tiles []image.Rectangle
-	for _, y := range spread(s.H) {
-		for _, x := range spread(s.W) {
-			if t := image.Rect(x, y, x+tileSide, y+tileSide); s.inFrame(tileCentre(t)) {
-				tiles = append(tiles, t)
-			}
-		}
-	}
-	return tiles
-}
-
-func tileCentre(t image.Rectangle) r2.Vec {
-	return r2.Vec{X: float64(t.Min.X+t.Max.X-1) / 2, Y: float64(t.Min.Y+t.Max.Y-1) / 2}
+	return slices.DeleteFunc(align.Tiles(s.Bounds().Inset(s.margin)), func(t image.Rectangle) bool { return !s.inFrame(align.Centre(t)) })
 }
 
 // moved returns l after a motion that is given in the pixels of s.

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/align"
 	"github.com/crescent/crescent/internal/field"
 )
 
@@ -27,7 +28,7 @@ func (s *template) align(guess Lattice, img image.Image) Motion {
 		var from, to []r2.Vec
 		agreement, unseen := 0.0, 0
 		for _, t := range tiles {
-			centre := tileCentre(t)
+			centre := align.Centre(t)
 			if !other.inFrame(centre) {
 				unseen++
 				continue
@@ -50,7 +51,7 @@ func (s *template) align(guess Lattice, img image.Image) Motion {
 		}
 		step := 0.0
 		for _, t := range tiles {
-			step = max(step, r2.Norm(r2.Sub(h.Apply(tileCentre(t)), tileCentre(t))))
+			step = max(step, r2.Norm(r2.Sub(h.Apply(align.Centre(t)), align.Centre(t))))
 		}
 		if !(converged < step && step < 4*fineReach) {
 			break
