@@ -20,6 +20,9 @@ type MapOptions struct {
 	// is made finer wherever interpolation would be off by more than a few
 	// hundredths of a pixel of the result, which misses a bump narrower than 8 pixels.
 	Exact bool
+	// Workers is the most goroutines that share the work of applying a large map. The default
+	// is GOMAXPROCS, and 1 keeps all work on the caller's. Only that one calls toSource.
+	Workers int
 }
 
 // A Map is a prepared warp, such as the rectification of a board seen at an angle.
@@ -36,6 +39,8 @@ type Map struct {
 	reach  image.Rectangle // the source pixels around those places
 	gaps   bool            // whether some pixels have no place
 	shrink r2.Vec          // source pixels to a pixel, along the source's axes
+
+	workers int
 }
 
 const (
@@ -57,7 +62,7 @@ func NewMap(size image.Point, toSource func(r2.Vec) r2.Vec, opts *MapOptions) *M
 	if opts == nil {
 		opts = new(MapOptions)
 	}
-	m := &Map{size: size}
+	m := &Map{size: size, workers: opts.Workers}
 	if size.X == 0 || size.Y == 0 {
 		return m
 	}

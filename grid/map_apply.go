@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/parallel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -15,13 +16,7 @@ func (m *Map) Gray(dst *image.Gray, src image.Image) *image.Gray {
 	if dst == nil || dst.Rect.Size() != m.size {
 		dst = pixels.SizeGray(dst, image.Rectangle{Max: m.size})
 	}
-	if len(m.xs) == 0 {
-		return dst
-	}
-	w := warpers.Get().(*warper)
-	defer w.release()
-	w.loadGray(m, src)
-	w.paint(dst.Pix, dst.Stride, m, []byte{0})
+	m.apply(target{pix: dst.Pix, stride: dst.Stride, bytes: 1}, src)
 	return dst
 }
 
@@ -30,14 +25,42 @@ func (m *Map) RGBA(dst *image.RGBA, src image.Image) *image.RGBA {
 	if dst == nil || dst.Rect.Size() != m.size {
 		dst = pixels.SizeRGBA(dst, image.Rectangle{Max: m.size})
 	}
+	m.apply(target{pix: dst.Pix, stride: dst.Stride, bytes: 4}, src)
+	return dst
+}
+
+func (m *Map) apply(dst target, src image.Image) {
 	if len(m.xs) == 0 {
-		return dst
+		return
 	}
 	w := warpers.Get().(*warper)
 	defer w.release()
-	w.loadColour(m, src)
-	w.paint(dst.Pix, dst.Stride, m, []byte{0, 0, 0, 0})
-	return dst
+	w.load(m, src, dst.bytes)
+	job := mapJob{m: m, w: w, dst: dst, stale: w.taps.of != m || w.taps.layouts != w.layouts}
+	w.taps.of = nil // until all are there, which a panic would prevent
+	w.taps.resize(w, len(m.xs))
+	parallel.Share(w.workersFor(m), m.size.Y, job, mapJob.run)
+	w.taps.of, w.taps.layouts = m, w.layouts
+}
+
+type mapJob struct {
+	m     *Map
+	w     *warper
+	dst   target
+	stale bool // the warper's taps are not those of the map
+}
+
+func (j mapJob) run(top, bottom int) {
+	b := brushes.Get().(*brush)
+	defer brushes.Put(b)
+	rows := max(warpBlock.X*warpBlock.Y/j.m.size.X, 1)
+	for y := top; y < bottom; y += rows {
+		from, to := y*j.m.size.X, min(y+rows, bottom)*j.m.size.X
+		if j.stale {
+			j.w.taps.compute(j.w, j.m, from, to)
+		}
+		b.paint(j.dst.at(0, y), j.w, j.m, &j.w.taps, from, to)
+	}
 }
 
 // region returns the part of src that the map and its filter read.
@@ -49,180 +72,81 @@ func (m *Map) region(src image.Image) image.Rectangle {
 	return m.reach.Inset(-4 - int(2*max(m.shrink.X, m.shrink.Y))).Intersect(src.Bounds())
 }
 
-// fillOutside sets to fill, the bytes of one pixel, the pixels whose places are not in r.
-func (m *Map) fillOutside(pix []byte, stride int, fill []byte, r image.Rectangle) {
-	if !m.gaps && m.reach.In(r) {
-		return
-	}
-	r = r.Sub(m.origin).Intersect(image.Rect(-farthest, -farthest, farthest, farthest))
-	left, top := int32(r.Min.X*subpixels-subpixels/2), int32(r.Min.Y*subpixels-subpixels/2)
-	width, height := uint32(r.Dx()*subpixels), uint32(r.Dy()*subpixels)
-	for y := range m.size.Y {
-		xs, ys, row := m.xs[y*m.size.X:][:m.size.X], m.ys[y*m.size.X:][:m.size.X], pix[y*stride:]
-		for x := range xs {
-			switch {
-			case uint32(xs[x]-left) < width && uint32(ys[x]-top) < height:
-			case len(fill) == 1:
-				row[x] = fill[0]
-			default:
-				*(*[4]byte)(row[4*x:]) = [4]byte(fill)
-			}
-		}
-	}
-}
+// What a byte costs to filter, and a pixel of one channel to paint, which decides when the work
+// is shared: nanoseconds on a fast core with AVX2, rounded from the benchmarks.
+const filterCost, paintCost = 0.05, 0.4
 
-// A warper is the storage for applying maps. It is loaded with the filtered
-// channels of a source, and then paints them through one map or several.
+// A warper holds the filtered planes of a source, to be painted through one map or several.
 type warper struct {
-	bounds   image.Rectangle // of the source
-	channels []channel       // luma; luma and chroma; or red, green, blue and perhaps alpha
-	ycbcr    bool
+	bounds image.Rectangle // of the source
+	// planes are none; luma; luma and chroma; or, if packed, pixels of four bytes.
+	planes  [][]byte
+	packed  bool
+	layouts [2]kernel.Layout // of the first plane, and of chroma
 
-	storage [4]channel
-	taps    [2]taps // for full-size planes and for chroma
-	copied  image.RGBA
-	block   Map // the part of a one-call warp that is being painted
-}
-
-// A channel is one plane of the source, filtered.
-type channel struct {
-	filter
-	source []byte
-	layout kernel.Layout
-	warped []byte
+	slots   [3][]byte // hold planes
+	storage [3][]byte // hold those that had to be worked out
+	taps    taps      // are kept for the next frame
 }
 
 var warpers = sync.Pool{New: func() any { return new(warper) }}
 
 // release returns w to the pool, which must not keep the caller's image.
 func (w *warper) release() {
-	for i := range w.channels {
-		w.channels[i].source = nil
-	}
+	clear(w.slots[:])
 	warpers.Put(w)
 }
 
-// taps are a map's places as offsets and weights in one layout of the source.
-// They are kept for the next channel and the next frame.
+// load filters src for m, and for a result with so many bytes to a pixel. It takes the planes
+// of a YCbCr image as they are stored, so that only the result is converted.
+func (w *warper) load(m *Map, src image.Image, bytes int) {
+	r := m.region(src)
+	w.bounds, w.planes, w.packed, w.layouts = src.Bounds(), w.slots[:0], false, [2]kernel.Layout{}
+	add := func(p plane) {
+		pix, layout := p.filtered(m, &w.storage[len(w.planes)])
+		w.layouts[min(len(w.planes), 1)], w.planes = layout, append(w.planes, pix)
+	}
+	_, gray := src.(*image.Gray)
+	switch planar, _ := src.(*image.YCbCr); {
+	case r.Empty():
+	case gray || bytes == 1:
+		add(lumaPlane(src, r))
+	case planar != nil && planar.Rect.Min.X >= 0 && planar.Rect.Min.Y >= 0:
+		add(lumaPlane(src, r))
+		add(chromaPlane(planar, planar.Cb, r))
+		add(chromaPlane(planar, planar.Cr, r))
+	default:
+		w.packed = true
+		add(colourPlane(src, r))
+	}
+}
+
+// workersFor returns how many goroutines should paint m.
+func (w *warper) workersFor(m *Map) int {
+	channels := len(w.planes)
+	if w.packed {
+		channels = 2
+	}
+	return parallel.Workers(m.workers, paintCost*float64(channels)*float64(m.size.X)*float64(m.size.Y))
+}
+
+// taps are a map's places as offsets and weights, in each layout of a source.
 type taps struct {
 	of      *Map
-	layout  kernel.Layout
-	offsets []uint32
-	weights []uint16
+	layouts [2]kernel.Layout
+	offsets [2][]uint32
+	weights [2][]uint16
 }
 
-// load filters the planes of src for m.
-func (w *warper) load(m *Map, src image.Image, planes ...plane) {
-	w.bounds, w.channels, w.ycbcr = src.Bounds(), w.storage[:len(planes)], false
-	for i, p := range planes {
-		c := &w.channels[i]
-		c.source, c.layout = c.apply(p, m.shrink, m.origin)
+func (t *taps) resize(w *warper, places int) {
+	for i := range min(len(w.planes), 2) {
+		t.offsets[i], t.weights[i] = kernel.Resize(t.offsets[i], places), kernel.Resize(t.weights[i], places)
 	}
 }
 
-func (w *warper) loadGray(m *Map, src image.Image) {
-	if r := m.region(src); r.Empty() {
-		w.load(m, src)
-	} else {
-		w.load(m, src, channelPlane(src, pixels.Luma, r))
+// compute sets the taps for a range of m's places.
+func (t *taps) compute(w *warper, m *Map, from, to int) {
+	for i := range min(len(w.planes), 2) {
+		kernel.Taps(t.offsets[i][from:to], t.weights[i][from:], m.xs[from:], m.ys[from:], &w.layouts[i])
 	}
-}
-
-// loadColour takes the planes of a YCbCr image as they are stored, so that only the result is converted.
-func (w *warper) loadColour(m *Map, src image.Image) {
-	r := m.region(src)
-	if _, gray := src.(*image.Gray); gray || r.Empty() {
-		w.loadGray(m, src)
-		return
-	}
-	if src, ok := src.(*image.YCbCr); ok && src.Rect.Min.X >= 0 && src.Rect.Min.Y >= 0 {
-		w.load(m, src, channelPlane(src, pixels.Luma, r), chromaPlane(src, src.Cb, r), chromaPlane(src, src.Cr, r))
-		w.ycbcr = true
-		return
-	}
-	rgba, opaque := w.premultiplied(src, r)
-	planes := make([]plane, 0, 4)
-	for c := pixels.Red; c <= pixels.Blue || c == pixels.Alpha && !opaque; c++ {
-		planes = append(planes, channelPlane(rgba, c, r))
-	}
-	w.load(m, src, planes...)
-}
-
-// paint warps what was loaded into pix, whose pixels have as many bytes as fill: one or four.
-func (w *warper) paint(pix []byte, stride int, m *Map, fill []byte) {
-	switch {
-	case len(w.channels) == 0:
-	case len(fill) == 1:
-		w.sample(pix, stride, m, 0)
-	default:
-		w.paintColour(pix, stride, m)
-	}
-	m.fillOutside(pix, stride, fill, w.bounds)
-}
-
-func (w *warper) paintColour(pix []byte, stride int, m *Map) {
-	n := m.size.X
-	var planes [4][]byte
-	for i := range w.channels {
-		c := &w.channels[i]
-		c.warped = kernel.Resize(c.warped, len(m.xs))
-		w.sample(c.warped, n, m, i)
-		planes[i] = c.warped
-	}
-	if w.ycbcr {
-		for y := range m.size.Y {
-			kernel.FromYCbCr(pix[y*stride:], planes[0][y*n:][:n], planes[1][y*n:], planes[2][y*n:])
-		}
-		return
-	}
-	if len(w.channels) == 1 {
-		planes[1], planes[2] = planes[0], planes[0]
-	}
-	alphaStride := n
-	if len(w.channels) < 4 {
-		w.storage[3].warped = kernel.Resize(w.storage[3].warped, n)
-		planes[3], alphaStride = w.storage[3].warped, 0
-		for i := range planes[3] {
-			planes[3][i] = 0xff
-		}
-	}
-	for y := range m.size.Y {
-		kernel.Interleave(pix[y*stride:], planes[0][y*n:][:n], planes[1][y*n:], planes[2][y*n:], planes[3][y*alphaStride:])
-	}
-}
-
-// sample warps the i-th channel into dst.
-func (w *warper) sample(dst []byte, stride int, m *Map, i int) {
-	c, t := &w.channels[i], &w.taps[0]
-	if w.ycbcr && i > 0 {
-		t = &w.taps[1]
-	}
-	if t.of != m || t.layout != c.layout {
-		*t = taps{m, c.layout, kernel.Resize(t.offsets, len(m.xs)), kernel.Resize(t.weights, len(m.xs))}
-		kernel.Taps(t.offsets, t.weights, m.xs, m.ys, &t.layout)
-	}
-	run := m.size.X
-	if stride == run {
-		run = len(m.xs)
-	}
-	for y := range len(m.xs) / run {
-		kernel.Bilinear(dst[y*stride:][:run], c.source, &t.layout, t.offsets[y*run:], t.weights[y*run:])
-	}
-}
-
-// premultiplied returns an image that holds the part r of src, and whether that part is opaque.
-func (w *warper) premultiplied(src image.Image, r image.Rectangle) (*image.RGBA, bool) {
-	var rgba *image.RGBA
-	switch src := src.(type) {
-	case *image.RGBA:
-		rgba = src
-	case *image.NRGBA:
-		if same := (*image.RGBA)(src); pixels.OpaqueIn(same, r) {
-			return same, true
-		}
-	}
-	if rgba == nil {
-		rgba = pixels.Crop(&w.copied, src, r)
-	}
-	return rgba, pixels.OpaqueIn(rgba, r)
 }

@@ -2,36 +2,45 @@ package grid
 
 import (
 	"image"
-
-	"gonum.org/v1/gonum/spatial/r2"
+	"sync"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/parallel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
-// A plane is a rectangle of one channel of an image, perhaps subsampled.
+// A plane is a rectangle of one channel of an image, perhaps subsampled, or of all four.
 type plane struct {
 	rect  image.Rectangle // in the plane's own samples
 	shift image.Point     // a sample covers 1<<shift pixels
+	bytes int             // in a sample: 1 or 4
 
 	// Either the samples are stored, starting at rect.Min,
 	pix    []byte
 	stride int
 	// or they are worked out a row at a time.
-	src     image.Image
-	channel pixels.Channel
+	src image.Image
 }
 
-func channelPlane(src image.Image, c pixels.Channel, r image.Rectangle) plane {
-	switch src := src.(type) {
-	case *image.Gray:
-		return plane{rect: r, pix: src.Pix[src.PixOffset(r.Min.X, r.Min.Y):], stride: src.Stride}
-	case *image.YCbCr:
-		if c == pixels.Luma {
-			return plane{rect: r, pix: src.Y[src.YOffset(r.Min.X, r.Min.Y):], stride: src.YStride}
-		}
+func lumaPlane(src image.Image, r image.Rectangle) plane {
+	reader := pixels.NewReader(src)
+	if pix, stride := reader.Plane(1); pix != nil {
+		at := r.Min.Sub(reader.Bounds().Min)
+		return plane{rect: r, bytes: 1, pix: pix[at.Y*stride+at.X:], stride: stride}
 	}
-	return plane{rect: r, src: src, channel: c}
+	return plane{rect: r, bytes: 1, src: src}
+}
+
+// colourPlane returns the premultiplied pixels of src in r.
+func colourPlane(src image.Image, r image.Rectangle) plane {
+	stored, _ := src.(*image.RGBA)
+	if straight, ok := src.(*image.NRGBA); ok && pixels.OpaqueIn((*image.RGBA)(straight), r) {
+		stored = (*image.RGBA)(straight)
+	}
+	if stored == nil || stored.Stride%4 != 0 {
+		return plane{rect: r, bytes: 4, src: src}
+	}
+	return plane{rect: r, bytes: 4, pix: stored.Pix[stored.PixOffset(r.Min.X, r.Min.Y):], stride: stored.Stride}
 }
 
 // chromaPlane returns the samples of pix, which is src.Cb or src.Cr, that cover r.
@@ -39,7 +48,7 @@ func chromaPlane(src *image.YCbCr, pix []byte, r image.Rectangle) plane {
 	s := pixels.ChromaShift(src.SubsampleRatio)
 	return plane{
 		rect:  image.Rect(r.Min.X>>s.X, r.Min.Y>>s.Y, (r.Max.X-1)>>s.X+1, (r.Max.Y-1)>>s.Y+1),
-		shift: s, pix: pix[src.COffset(r.Min.X, r.Min.Y):], stride: src.CStride,
+		shift: s, bytes: 1, pix: pix[src.COffset(r.Min.X, r.Min.Y):], stride: src.CStride,
 	}
 }
 
@@ -51,11 +60,19 @@ func chromaPlane(src *image.YCbCr, pix []byte, r image.Rectangle) plane {
 type filter struct {
 	plane
 	halvings image.Point
-	rows     [][2][]byte // two rows of storage for each level
-	ring     [3][]byte
-	line     []byte
+	side     image.Point // the side weights of the blur
 	out      []byte
+	work     *filterRows
 }
+
+// filterRows is the storage in which one goroutine filters.
+type filterRows struct {
+	levels [][2][]byte
+	ring   [3][]byte
+	line   []byte
+}
+
+var filterStorage = sync.Pool{New: func() any { return new(filterRows) }}
 
 // design returns the halvings, and the side weight of the blur in 256ths, for an axis of n samples.
 func design(shrink float64, n int) (halvings, side int) {
@@ -71,99 +88,111 @@ func design(shrink float64, n int) (halvings, side int) {
 	return halvings, int(64 + min(shrink-2, 1)*8)
 }
 
-// apply returns p filtered for a map that shrinks the image by shrink, and its layout
-// for places that are counted from origin. The result is valid until the next call.
-func (f *filter) apply(p plane, shrink r2.Vec, origin image.Point) ([]byte, kernel.Layout) {
-	var side image.Point
-	f.halvings.X, side.X = design(shrink.X/float64(int(1)<<p.shift.X), p.rect.Dx())
-	f.halvings.Y, side.Y = design(shrink.Y/float64(int(1)<<p.shift.Y), p.rect.Dy())
-	f.plane = p
-	levels := max(f.halvings.X, f.halvings.Y)
-	size, shift := f.size(levels), p.shift.Add(f.halvings)
+// filtered returns p filtered for m, and its layout for m's places. The result is p's own
+// samples, or lies in storage.
+func (p plane) filtered(m *Map, storage *[]byte) ([]byte, kernel.Layout) {
+	f, origin := filter{plane: p}, m.origin
+	f.halvings.X, f.side.X = design(m.shrink.X/float64(int(1)<<p.shift.X), p.rect.Dx())
+	f.halvings.Y, f.side.Y = design(m.shrink.Y/float64(int(1)<<p.shift.Y), p.rect.Dy())
+	size, shift := f.size(f.levels()), p.shift.Add(f.halvings)
 	// A sample lies at the centre of the pixels that it covers.
 	layout := kernel.Layout{
 		X: int32((p.rect.Min.X<<p.shift.X-origin.X)*subpixels + (1<<shift.X-1)*subpixels/2), ShiftX: int32(shift.X), Width: int32(max(size.X, 2)),
 		Y: int32((p.rect.Min.Y<<p.shift.Y-origin.Y)*subpixels + (1<<shift.Y-1)*subpixels/2), ShiftY: int32(shift.Y), Height: int32(max(size.Y, 2)),
 	}
-	pix := p.pix
-	if p.pix != nil && levels == 0 && side == (image.Point{}) && size.X > 1 && size.Y > 1 {
-		layout.Stride = int32(p.stride)
-	} else {
-		layout.Stride = layout.Width
-		pix = f.reduce(levels, side)
+	if p.pix != nil && f.levels() == 0 && f.side == (image.Point{}) && size.X > 1 && size.Y > 1 {
+		layout.Stride = int32(p.stride / p.bytes)
+		return p.pix, layout
 	}
-	f.plane = plane{} // the pool must not keep the caller's image
-	return pix, layout
+	layout.Stride = layout.Width
+	f.out = kernel.ResizeUncleared(*storage, int(layout.Width)*int(layout.Height)*p.bytes)
+	*storage = f.out
+	cost := filterCost * float64(p.bytes) * float64(p.rect.Dx()) * float64(p.rect.Dy())
+	parallel.Share(parallel.Workers(m.workers, cost), size.Y, f, filter.reduce)
+	if size.Y == 1 {
+		copy(f.out[len(f.out)/2:], f.out)
+	}
+	return f.out, layout
 }
+
+func (f *filter) levels() int { return max(f.halvings.X, f.halvings.Y) }
 
 // size returns the size of a level, where level 0 is the plane itself.
 func (f *filter) size(level int) image.Point {
 	return image.Pt((f.rect.Dx()-1)>>min(level, f.halvings.X)+1, (f.rect.Dy()-1)>>min(level, f.halvings.Y)+1)
 }
 
-// reduce returns the last level, blurred, and at least 2×2. Edges repeat.
-func (f *filter) reduce(levels int, side image.Point) []byte {
-	for len(f.rows) < levels {
-		f.rows = append(f.rows, [2][]byte{})
+// reduce writes rows of the last level, blurred, and at least 2 wide. Edges repeat.
+func (f filter) reduce(top, bottom int) {
+	w, levels := filterStorage.Get().(*filterRows), f.levels()
+	defer filterStorage.Put(w)
+	for f.work = w; len(w.levels) < levels; {
+		w.levels = append(w.levels, [2][]byte{})
 	}
 	for level := range levels {
-		for i, row := range f.rows[level] {
-			f.rows[level][i] = kernel.Resize(row, f.size(level).X)
+		for i, row := range w.levels[level] {
+			w.levels[level][i] = kernel.Resize(row, f.size(level).X*f.bytes)
 		}
 	}
-	size := f.size(levels)
-	for i, row := range f.ring {
-		f.ring[i] = kernel.Resize(row, size.X)
+	size, n := f.size(levels), f.bytes
+	width, stride := size.X*n, max(size.X, 2)*n
+	for i, row := range w.ring {
+		w.ring[i] = kernel.Resize(row, width)
 	}
-	stride := max(size.X, 2)
-	f.line, f.out = kernel.Resize(f.line, size.X+2), kernel.Resize(f.out, stride*max(size.Y, 2))
+	w.line = kernel.Resize(w.line, width+2*n)
 
-	line := f.line
-	here := f.row(f.ring[0], levels, 0)
-	above, below := here, here
-	for y := range size.Y {
-		if y+1 < size.Y {
-			below = f.row(f.ring[(y+1)%3], levels, y+1)
-		}
+	var above, here []byte
+	blurs := f.side != (image.Point{})
+	if blurs {
+		above, here = f.row(w.ring[(top+2)%3], levels, max(top-1, 0)), f.row(w.ring[top%3], levels, top)
+	}
+	for y, line := top, w.line; y < bottom; y++ {
 		out := f.out[y*stride:][:stride]
-		if side == (image.Point{}) {
-			copy(out, here)
-		} else {
-			kernel.Smooth(line[1:size.X+1], above, here, below, side.Y)
-			line[0], line[size.X+1] = line[1], line[size.X]
-			kernel.Smooth(out[:size.X], line, line[1:], line[2:], side.X)
+		if blurs {
+			below := f.row(w.ring[(y+1)%3], levels, min(y+1, size.Y-1))
+			kernel.Smooth(line[n:][:width], above, here, below, f.side.Y)
+			copy(line[:n], line[n:])
+			copy(line[n+width:], line[width:])
+			kernel.Smooth(out[:width], line, line[n:], line[2*n:], f.side.X)
+			above, here = here, below
+		} else if got := f.row(out[:width], levels, y); &got[0] != &out[0] {
+			copy(out, got)
 		}
-		out[stride-1] = out[size.X-1]
-		above, here = here, below
+		copy(out[width:], out)
 	}
-	if size.Y == 1 {
-		copy(f.out[stride:], f.out)
-	}
-	return f.out
 }
 
 // row returns row y of a level, in buf unless it is stored already.
 func (f *filter) row(buf []byte, level, y int) []byte {
-	if level == 0 {
-		if f.pix != nil {
-			return f.pix[y*f.stride:][:len(buf)]
-		}
-		return pixels.GrayRow(buf, f.src, f.rect.Min.X, f.rect.Min.Y+y, f.channel)
+	switch {
+	case level > 0:
+		f.halve(buf, level, y)
+		return buf
+	case f.pix != nil:
+		return f.pix[y*f.stride:][:len(buf)]
+	case f.bytes == 1:
+		return pixels.GrayRow(buf, f.src, f.rect.Min.X, f.rect.Min.Y+y, pixels.Luma)
 	}
+	return pixels.RGBARow(buf, f.src, f.rect.Min.X, f.rect.Min.Y+y)
+}
+
+// halve makes dst row y of a level, from the level before.
+func (f *filter) halve(dst []byte, level, y int) {
 	var a, b []byte
-	if store := &f.rows[level-1]; level <= f.halvings.Y {
+	if store := &f.work.levels[level-1]; level <= f.halvings.Y {
 		a, b = f.row(store[0], level-1, 2*y), f.row(store[1], level-1, min(2*y+1, f.size(level-1).Y-1))
 	} else {
 		a = f.row(store[0], level-1, y)
 		b = a
 	}
-	if level > f.halvings.X {
-		kernel.Smooth(buf, a, a, b, 128)
-		return buf
+	paired := len(a) / 2 &^ (f.bytes - 1)
+	switch {
+	case level > f.halvings.X:
+		paired = 0
+	case f.bytes == 1:
+		kernel.Halve(dst[:paired], a, b)
+	default:
+		kernel.HalveRGBA(dst[:paired], a, b)
 	}
-	kernel.Halve(buf[:len(a)/2], a, b)
-	if last := len(a) - 1; last%2 == 0 {
-		buf[last/2] = byte((int(a[last]) + int(b[last]) + 1) / 2)
-	}
-	return buf
+	kernel.Smooth(dst[paired:], a[2*paired:], a[2*paired:], b[2*paired:], 128)
 }

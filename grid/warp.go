@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/internal/kernel"
+	"github.com/crescent/crescent/internal/parallel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -19,6 +20,10 @@ type WarpOptions struct {
 	// Fill is the colour of the pixels that show no part of the source. The
 	// default is black in grey, and transparent in colour.
 	Fill color.Color
+
+	// Workers is the most goroutines that share a large warp. The default is GOMAXPROCS,
+	// and 1 keeps all work on the caller's. The result is the same.
+	Workers int
 }
 
 // warpBlock is the size of the parts that a warp is made in. Their places and taps,
@@ -34,7 +39,7 @@ var warpBlock = image.Pt(192, 16)
 func WarpGray(dst *image.Gray, src image.Image, toResult Homography, bounds image.Rectangle, opts *WarpOptions) *image.Gray {
 	dst = pixels.SizeGray(dst, bounds.Canon())
 	fill := color.GrayModel.Convert(opts.fill()).(color.Gray)
-	warp(dst.Pix, dst.Stride, dst.Rect, pixels.OnWhite(src), toResult, []byte{fill.Y}, opts)
+	warp(target{dst.Pix, dst.Stride, 1, [4]byte{fill.Y}}, dst.Rect, pixels.OnWhite(src), toResult, opts)
 	return dst
 }
 
@@ -42,7 +47,7 @@ func WarpGray(dst *image.Gray, src image.Image, toResult Homography, bounds imag
 func WarpRGBA(dst *image.RGBA, src image.Image, toResult Homography, bounds image.Rectangle, opts *WarpOptions) *image.RGBA {
 	dst = pixels.SizeRGBA(dst, bounds.Canon())
 	fill := color.RGBAModel.Convert(opts.fill()).(color.RGBA)
-	warp(dst.Pix, dst.Stride, dst.Rect, src, toResult, []byte{fill.R, fill.G, fill.B, fill.A}, opts)
+	warp(target{dst.Pix, dst.Stride, 4, [4]byte{fill.R, fill.G, fill.B, fill.A}}, dst.Rect, src, toResult, opts)
 	return dst
 }
 
@@ -53,8 +58,8 @@ func (o *WarpOptions) fill() color.Color {
 	return o.Fill
 }
 
-// warp filters src once, and paints pix, whose pixels are like fill, a block at a time.
-func warp(pix []byte, stride int, bounds image.Rectangle, src image.Image, toResult Homography, fill []byte, opts *WarpOptions) {
+// warp filters src once, and paints dst a block at a time.
+func warp(dst target, bounds image.Rectangle, src image.Image, toResult Homography, opts *WarpOptions) {
 	if bounds.Empty() {
 		return
 	}
@@ -72,23 +77,39 @@ func warp(pix []byte, stride int, bounds image.Rectangle, src image.Image, toRes
 	if opts == nil || !opts.Bilinear {
 		whole.shrink = shrink
 	}
+	if opts != nil {
+		whole.workers = opts.Workers
+	}
 	w := warpers.Get().(*warper)
 	defer w.release()
-	if len(fill) == 1 {
-		w.loadGray(&whole, src)
-	} else {
-		w.loadColour(&whole, src)
-	}
-	w.block.origin = whole.origin
-	for y := 0; y < whole.size.Y; y += warpBlock.Y {
-		for x := 0; x < whole.size.X; x += warpBlock.X {
-			h := translation(vec(image.Pt(x, y))).Then(toSource)
-			w.block.size = image.Pt(min(warpBlock.X, whole.size.X-x), min(warpBlock.Y, whole.size.Y-y))
-			if !w.block.project(h) {
-				w.block.place(h.Apply, shrink, true)
+	w.load(&whole, src, dst.bytes)
+	job := warpJob{w, dst, whole.size, whole.origin, toSource, shrink}
+	parallel.Share(w.workersFor(&whole), (whole.size.Y+warpBlock.Y-1)/warpBlock.Y, job, warpJob.run)
+}
+
+type warpJob struct {
+	w            *warper
+	dst          target
+	size, origin image.Point
+	toSource     Homography
+	shrink       r2.Vec
+}
+
+// run paints some rows of blocks.
+func (j warpJob) run(top, bottom int) {
+	b := brushes.Get().(*brush)
+	defer brushes.Put(b)
+	b.block.origin = j.origin
+	b.taps.resize(j.w, warpBlock.X*warpBlock.Y)
+	for y := top * warpBlock.Y; y < bottom*warpBlock.Y; y += warpBlock.Y {
+		for x := 0; x < j.size.X; x += warpBlock.X {
+			h := translation(vec(image.Pt(x, y))).Then(j.toSource)
+			b.block.size = image.Pt(min(warpBlock.X, j.size.X-x), min(warpBlock.Y, j.size.Y-y))
+			if !b.block.project(h) {
+				b.block.place(h.Apply, j.shrink, true)
 			}
-			w.taps[0].of, w.taps[1].of = nil, nil // they were of the last block
-			w.paint(pix[y*stride+x*len(fill):], stride, &w.block, fill)
+			b.taps.compute(j.w, &b.block, 0, len(b.block.xs))
+			b.paint(j.dst.at(x, y), j.w, &b.block, &b.taps, 0, len(b.block.xs))
 		}
 	}
 }

@@ -1,10 +1,13 @@
 package grid_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
 	"math"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -149,5 +152,26 @@ func BenchmarkWarp(b *testing.B) {
 				grid.WarpGray(dst, c.src, c.toResult, c.bounds, &grid.WarpOptions{Bilinear: true})
 			}
 		})
+	}
+}
+
+func TestCoresChangeNoWarp(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	r, noise := image.Rect(0, 0, 1301, 1003), rand.NewChaCha8([32]byte{})
+	colour, planar := image.NewNRGBA(r), image.NewYCbCr(r, image.YCbCrSubsampleRatio420)
+	for _, pix := range [][]byte{colour.Pix, planar.Y, planar.Cb, planar.Cr} {
+		_, _ = noise.Read(pix) // which never fails
+	}
+	for _, src := range []image.Image{colour, planar} {
+		for _, scale := range []float64{0.7, 0.2} {
+			h, bounds := grid.Similarity(scale, 0.2, r2.Vec{}), image.Rect(0, 0, 700, 601)
+			if !bytes.Equal(grid.WarpRGBA(nil, src, h, bounds, nil).Pix, grid.WarpRGBA(nil, src, h, bounds, &grid.WarpOptions{Workers: 1}).Pix) {
+				t.Errorf("%T at a scale of %v: the warps differ", src, scale)
+			}
+			shared, alone := grid.NewMap(bounds.Max, h.Inverse().Apply, nil), grid.NewMap(bounds.Max, h.Inverse().Apply, &grid.MapOptions{Workers: 1})
+			if !bytes.Equal(shared.RGBA(nil, src).Pix, alone.RGBA(nil, src).Pix) {
+				t.Errorf("%T at a scale of %v: the maps differ", src, scale)
+			}
+		}
 	}
 }

@@ -35,6 +35,27 @@ func halveGo(dst, a, b []byte) {
 	}
 }
 
+// HalveRGBA is [Halve] on pixels of four bytes.
+func HalveRGBA(dst, a, b []byte) {
+	a, b = a[:2*len(dst)], b[:2*len(dst)]
+	if HasSIMD && len(dst) >= 16 {
+		halveRGBASIMD(dst, a, b)
+	} else {
+		halveRGBAGo(dst, a, b)
+	}
+}
+
+//go:noescape
+func halveRGBASIMD(dst, a, b []byte)
+
+func halveRGBAGo(dst, a, b []byte) {
+	for i := 0; i < len(dst); i += 4 {
+		p, q := binary.LittleEndian.Uint64(a[2*i:]), binary.LittleEndian.Uint64(b[2*i:])
+		even, odd := p&lowBytes+q&lowBytes+laneOnes, p>>8&lowBytes+q>>8&lowBytes+laneOnes
+		binary.LittleEndian.PutUint32(dst[i:], uint32((even+even>>32)>>2&lowBytes|(odd+odd>>32)<<6&^lowBytes))
+	}
+}
+
 // Smooth sets dst to (side·a + (256-2·side)·b + side·c) / 256, rounded, for a side from 0 to 128.
 func Smooth(dst, a, b, c []byte, side int) {
 	a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]

@@ -4,38 +4,54 @@
 #include "textflag.h"
 #include "blocks_amd64.h"
 
+// The shuffle that puts each channel of a pixel beside that of the next.
+DATA pairChannels<>+0(SB)/8, $0x0703060205010400
+DATA pairChannels<>+8(SB)/8, $0x0f0b0e0a0d090c08
+GLOBL pairChannels<>(SB), RODATA|NOPTR, $16
+
+#define PAIRED(y)
+#define PAIR_CHANNELS(y) VPSHUFB Y10, y, y
+
+// HALVE is the body of a function. Y9 is a rounding multiplication by 1/4. Where a and b are
+// rows of a picture it fetches the pair after next, as the processor does not foresee the leap
+// from one part of a row to the next.
+#define HALVE(pair) \
+	MOVQ         dst_base+0(FP), DI \
+	MOVQ         dst_len+8(FP), CX  \
+	MOVQ         a_base+24(FP), SI  \
+	MOVQ         b_base+48(FP), BX  \
+	SPLAT($0x01010101, X8, Y8)      \
+	SPLAT($0x20002000, X9, Y9)      \
+	BLOCKS(16)                      \
+	MOVQ         BX, R10            \
+	SUBQ         SI, R10            \
+	LEAQ         (SI)(R10*4), R8    \
+	LEAQ         (BX)(R10*4), R9    \
+loop:                                   \
+	PREFETCHT0   (R8)(AX*2)         \
+	PREFETCHT0   (R9)(AX*2)         \
+	VMOVDQU      (SI)(AX*2), Y0     \
+	VMOVDQU      (BX)(AX*2), Y1     \
+	pair(Y0)                        \
+	pair(Y1)                        \
+	VPMADDUBSW   Y8, Y0, Y0         \
+	VPMADDUBSW   Y8, Y1, Y1         \
+	VPADDW       Y1, Y0, Y0         \
+	VPMULHRSW    Y9, Y0, Y0         \
+	VEXTRACTI128 $1, Y0, X1         \
+	VPACKUSWB    X1, X0, X0         \
+	VMOVDQU      X0, (DI)(AX*1)     \
+	NEXT_BLOCK(16, loop)            \
+	LEAVE
+
 // func halveSIMD(dst, a, b []byte)
 TEXT ·halveSIMD(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ a_base+24(FP), SI
-	MOVQ b_base+48(FP), BX
-	SPLAT($0x01010101, X8, Y8)
-	SPLAT($0x20002000, X9, Y9) // a rounding multiplication by 1/4
-	BLOCKS(16)
+	HALVE(PAIRED)
 
-	// Where a and b are rows of a picture, fetch the pair after next. The processor
-	// does not foresee the leap from one part of a row to the next.
-	MOVQ BX, R10
-	SUBQ SI, R10
-	LEAQ (SI)(R10*4), R8
-	LEAQ (BX)(R10*4), R9
-
-loop:
-	PREFETCHT0   (R8)(AX*2)
-	PREFETCHT0   (R9)(AX*2)
-	VMOVDQU      (SI)(AX*2), Y0
-	VMOVDQU      (BX)(AX*2), Y1
-	VPMADDUBSW   Y8, Y0, Y0
-	VPMADDUBSW   Y8, Y1, Y1
-	VPADDW       Y1, Y0, Y0
-	VPMULHRSW    Y9, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPACKUSWB    X1, X0, X0
-	VMOVDQU      X0, (DI)(AX*1)
-	NEXT_BLOCK(16, loop)
-	VZEROUPPER
-	RET
+// func halveRGBASIMD(dst, a, b []byte)
+TEXT ·halveRGBASIMD(SB), NOSPLIT, $0-72
+	VBROADCASTI128 pairChannels<>(SB), Y10
+	HALVE(PAIR_CHANNELS)
 
 // func smoothSIMD(dst, a, b, c []byte, side int)
 //

@@ -5,27 +5,40 @@
 #include "neon_arm64.h"
 #include "blocks_arm64.h"
 
+#define PAIRED(x)
+#define PAIR_CHANNELS(x) tbl(x, x, v7)
+
+// HALVE is the body of a function.
+#define HALVE(pair) \
+	MOVD    dst_base+0(FP), R0            \
+	MOVD    dst_len+8(FP), R15            \
+	MOVD    a_base+24(FP), R1             \
+	MOVD    b_base+48(FP), R2             \
+	BLOCKS(16)                            \
+loop:                                         \
+	FLDPQ.P 32(R1), (F0, F1)              \
+	FLDPQ.P 32(R2), (F2, F3)              \
+	pair(v0); pair(v1)                    \
+	pair(v2); pair(v3)                    \
+	uaddlp(b16, v0, v0)                   \
+	uaddlp(b16, v1, v1)                   \
+	uadalp(b16, v0, v2)                   \
+	uadalp(b16, v1, v3)                   \
+	rshrn(b8, v0, v0, 2)                  \
+	rshrn(b16, v0, v1, 2)                 \
+	FMOVQ.P F0, 16(R0)                    \
+	NEXT_BLOCK(16, loop)                  \
+	BACK(R0, 0); BACK(R1, 1); BACK(R2, 1) \
+	LAST_BLOCK(loop)
+
 // func halveSIMD(dst, a, b []byte)
 TEXT ·halveSIMD(SB), NOSPLIT, $0-72
-	MOVD dst_base+0(FP), R0
-	MOVD dst_len+8(FP), R15
-	MOVD a_base+24(FP), R1
-	MOVD b_base+48(FP), R2
-	BLOCKS(16)
+	HALVE(PAIRED)
 
-loop:
-	FLDPQ.P 32(R1), (F0, F1)
-	FLDPQ.P 32(R2), (F2, F3)
-	uaddlp(b16, v0, v0)
-	uaddlp(b16, v1, v1)
-	uadalp(b16, v0, v2)
-	uadalp(b16, v1, v3)
-	rshrn(b8, v0, v0, 2)
-	rshrn(b16, v0, v1, 2)
-	FMOVQ.P F0, 16(R0)
-	NEXT_BLOCK(16, loop)
-	BACK(R0, 0); BACK(R1, 1); BACK(R2, 1)
-	LAST_BLOCK(loop)
+// func halveRGBASIMD(dst, a, b []byte)
+TEXT ·halveRGBASIMD(SB), NOSPLIT, $0-72
+	VMOVQ $0x0703060205010400, $0x0f0b0e0a0d090c08, V7 // puts each channel beside that of the next pixel
+	HALVE(PAIR_CHANNELS)
 
 // SMOOTH8 sets x to (a + c - 2b)·side/256 for the lower or upper half of v0 to v2.
 #define SMOOTH8(half, x) \

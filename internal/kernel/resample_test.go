@@ -44,6 +44,12 @@ func TestHalveAndSmooth(t *testing.T) {
 		writesExactly(t, "Halve",
 			tabulate(n, func(i int) byte { return byte((int(a[2*i]) + int(a[2*i+1]) + int(b[2*i]) + int(b[2*i+1]) + 2) / 4) }),
 			func(dst []byte) { Halve(dst, a, b) }, func(dst []byte) { halveGo(dst, a, b) })
+		writesExactly(t, "HalveRGBA",
+			tabulate(n&^3, func(i int) byte {
+				at := 2*i - i%4
+				return byte((int(a[at]) + int(a[at+4]) + int(b[at]) + int(b[at+4]) + 2) / 4)
+			}),
+			func(dst []byte) { HalveRGBA(dst, a, b) }, func(dst []byte) { halveRGBAGo(dst, a, b) })
 		writesExactly(t, "Smooth",
 			tabulate(n, func(i int) byte { return byte((side*int(a[i]) + (256-2*side)*int(b[i]) + side*int(c[i]) + 128) / 256) }),
 			func(dst []byte) { Smooth(dst, a, b, c, side) }, func(dst []byte) { smoothGo(dst, a, b, c, side) })
@@ -89,6 +95,23 @@ func TestTapsAndBilinear(t *testing.T) {
 		writesExactly(t, "BilinearRGBA", tabulate(4*n, func(i int) byte { return channels[i%4][i/4] }),
 			func(dst []byte) { BilinearRGBA(dst, colours, &l, offsets, weights) },
 			func(dst []byte) { bilinearRGBAGo(dst, colours, 4*int(l.Stride), offsets, weights) })
+	}
+}
+
+func TestOutside(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 3))
+	for n := range 130 {
+		place := func(int) int32 { return rng.Int32N(20) - 10 }
+		xs, ys, spans := tabulate(n, place), tabulate(n, place), [2]Span{{place(0), rng.Uint32N(20)}, {place(0), rng.Uint32N(20)}}
+		want := make([]byte, (n+7)/8)
+		for i := range n {
+			for axis, v := range []int32{xs[i], ys[i]} {
+				if s := spans[axis]; v < s.Start || v >= s.Start+int32(s.Length) {
+					want[i/8] |= 1 << (i % 8)
+				}
+			}
+		}
+		writesExactly(t, "Outside", want, func(dst []byte) { Outside(dst, xs, ys, &spans) }, func(dst []byte) { outsideGo(dst, xs, ys, &spans) })
 	}
 }
 

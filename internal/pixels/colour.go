@@ -40,13 +40,20 @@ func RGBARow(buf []byte, src image.Image, x, y int) []byte {
 	case *image.Gray, *image.Gray16, mask:
 		var levels [chunk]byte
 		for i := 0; i < len(buf)/4; i += chunk {
-			row := shades(levels[:min(chunk, len(buf)/4-i)], src, x+i, y)
-			kernel.Interleave(buf[4*i:], row, row, row, fullAlpha)
+			FromGray(buf[4*i:], shades(levels[:min(chunk, len(buf)/4-i)], src, x+i, y))
 		}
 	default:
 		anyRow(buf, src, x, y)
 	}
 	return buf
+}
+
+// FromGray sets a pixel of dst to opaque grey for each level.
+func FromGray(dst, levels []byte) {
+	for i := 0; i < len(levels); i += chunk {
+		part := levels[i:min(i+chunk, len(levels))]
+		kernel.Interleave(dst[4*i:], part, part, part, fullAlpha)
+	}
 }
 
 // anyRow converts a row of any image.
