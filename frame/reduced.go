@@ -40,9 +40,8 @@ func LoadReduced(path string, opts *ReduceOptions) (Reduced, error) {
 	return fromFile(path, func(r io.Reader) (Reduced, error) { return DecodeReduced(r, opts) })
 }
 
-// DecodeReduced is like [Decode], but shrinks a baseline JPEG, which is what cameras write,
-// as far as the options allow. That saves memory, and time in all that follows.
-// Other pictures keep their size.
+// DecodeReduced is like [Decode], but shrinks a JPEG as far as the options allow. That
+// saves memory, and time in all that follows. Other pictures keep their size.
 func DecodeReduced(r io.Reader, opts *ReduceOptions) (Reduced, error) {
 	o := *cmp.Or(opts, new(ReduceOptions))
 	lim := o.Limits.orDefaults()
@@ -65,7 +64,7 @@ func DecodeReduced(r io.Reader, opts *ReduceOptions) (Reduced, error) {
 
 // halvings returns how often to halve a picture and, unless that is never, its size as stored.
 func (o ReduceOptions) halvings(data []byte) (size image.Point, n int) {
-	if !hasMagic(data, jpegMagic) || !jpeg.Reducible(data) {
+	if !hasMagic(data, jpegMagic) {
 		return size, 0
 	}
 	size, _ = jpeg.Size(data) // decoding reports a bad header

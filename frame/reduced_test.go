@@ -57,7 +57,7 @@ func TestFactorOfReduction(t *testing.T) {
 		{"420.jpg", &ReduceOptions{MinSide: 78}, 4},
 		{"420.jpg", &ReduceOptions{MinSide: 79}, 2},
 		{"420.jpg", &ReduceOptions{MinSide: 1000}, 1},
-		{"progressive.jpg", nil, 1},
+		{"progressive.jpg", nil, 8},
 		{"interlaced.png", nil, 1},
 	} {
 		r, err := DecodeReduced(bytes.NewReader(picturetest.File(c.file)), c.opts)

@@ -28,8 +28,8 @@ func (r *bitReader) start(data []byte) {
 	r.at, r.length, r.rest, r.stopped, r.damaged = 0, 0, data, false, false
 }
 
-// holdsBlock reports whether the longest block fits into what is left of the window.
-func (r *bitReader) holdsBlock() bool { return r.at/8+blockBytes < r.length }
+// lastSafe returns the last position from which the window holds the longest block.
+func (r *bitReader) lastSafe() int { return 8*(int(r.length)-blockBytes) - 1 }
 
 // overran reports whether more has been read than there was.
 func (r *bitReader) overran() bool { return r.at > 8*r.length }
@@ -61,7 +61,9 @@ func (r *bitReader) slide() {
 	r.at, r.length, r.rest = r.at%8, uint(n), rest
 }
 
-// peek returns a word whose top 57 bits or more are those from a position on.
+const peekBits = 57
+
+// peek returns a word whose top peekBits bits or more are those from a position on.
 func (r *bitReader) peek(at uint) uint64 {
 	i := at / 8 % windowSize
 	return binary.BigEndian.Uint64(r.window[i:i+8]) << (at % 8)
@@ -74,14 +76,18 @@ func (r *bitReader) read(n uint) int {
 	return int(word >> 32 >> ((32 - n) % 64))
 }
 
-// symbol returns the next symbol of a code.
-func (r *bitReader) symbol(h *huffman) byte {
-	c := h.lookup(r.peek(r.at))
+// peekAll is peek with all 64 bits.
+func (r *bitReader) peekAll(at uint) uint64 {
+	return r.peek(at) | uint64(r.window[at/8%windowSize+8])<<(at%8)>>8
+}
+
+// longCode returns the code that word starts with, which is not among the short ones.
+func (r *bitReader) longCode(h *huffman, word uint64) code {
+	c := h.long(word)
 	if c.length == 0 {
 		r.damaged, c.length = true, maxCodeLength
 	}
-	r.at += uint(c.length)
-	return c.symbol
+	return c
 }
 
 // signed returns the number in the top size bits of word, up to 15. Those that
@@ -90,11 +96,4 @@ func signed(word uint64, size uint) int16 {
 	negative := uint64(^int64(word) >> 63)
 	magnitude := (word ^ negative) >> 32 >> ((32 - size) % 64)
 	return int16(magnitude ^ negative - negative)
-}
-
-// number returns the next size bits as [signed] does.
-func (r *bitReader) number(size uint) int16 {
-	word := r.peek(r.at)
-	r.at += size
-	return signed(word, size)
 }

@@ -58,7 +58,7 @@ func readFrame(s segment) (f frame, err error) {
 	f.progressive = s.marker == markerSOF2
 	for spec := range slices.Chunk(b[6:], 3) {
 		c := component{id: spec[0], sampling: image.Pt(int(spec[1]>>4), int(spec[1]&0x0f)), table: spec[2]}
-		if !c.sampling.In(image.Rect(1, 1, 5, 5)) || c.table >= maxTables || f.component(c.id) != nil {
+		if !c.sampling.In(image.Rect(1, 1, 5, 5)) || c.table >= maxTables {
 			return f, bad
 		}
 		if b[5] == 1 { // sampling is relative to the others
@@ -68,16 +68,6 @@ func readFrame(s segment) (f frame, err error) {
 		f.unit = image.Pt(max(f.unit.X, c.sampling.X), max(f.unit.Y, c.sampling.Y))
 	}
 	return f, nil
-}
-
-// component returns the one with an id, or nil.
-func (f *frame) component(id byte) *component {
-	for i := range f.components {
-		if f.components[i].id == id {
-			return &f.components[i]
-		}
-	}
-	return nil
 }
 
 // mcus returns how many MCUs cover the picture.

@@ -96,11 +96,16 @@ func (h *huffman) lookup(word uint64) code {
 	if c := h.short[word>>(64-shortBits)]; c.length != 0 {
 		return c
 	}
-	top := int32(word >> (64 - maxCodeLength))
-	for length := shortBits + 1; length <= maxCodeLength; length++ {
-		if top < h.end[length] {
-			return code{h.symbols[top>>(maxCodeLength-length)+h.offset[length]], uint8(length)}
-		}
+	return h.long(word)
+}
+
+// long is lookup for a code that is not short. It counts the ranges that end before it, as
+// a search would stop at a place that no processor could guess.
+func (h *huffman) long(word uint64) code {
+	top, end := int32(word>>(64-maxCodeLength)), (*[maxCodeLength - shortBits]int32)(h.end[shortBits+1:])
+	if top >= end[5] {
+		return code{}
 	}
-	return code{}
+	length := maxCodeLength + (top-end[0])>>31 + (top-end[1])>>31 + (top-end[2])>>31 + (top-end[3])>>31 + (top-end[4])>>31
+	return code{h.symbols[top>>((maxCodeLength-length)&31)+h.offset[length]], uint8(length)}
 }

@@ -1,10 +1,12 @@
 // Package jpeg decodes JPEG files (ITU-T T.81) of 8 bits with Huffman coding, at full
 // size or reduced.
 //
-// It is made for baseline files, which are what cameras write. It takes any subsampling,
-// and what cameras do against the standard: no Huffman tables, no end marker, or a scan that
-// lacks its last bytes. Progressive and CMYK files go to package image/jpeg, except those
-// that it refuses or misreads. The error types are that package's too.
+// It takes baseline and progressive files with any subsampling, and what cameras do against the
+// standard: no Huffman tables, no end marker, a scan that lacks its last bytes, or components
+// with the same identifier. The error types are those of package image/jpeg.
+//
+// All scans of a file advance together, a row of MCUs at a time. So the coefficients of a
+// progressive file stay in the cache, and take no more memory than those of a baseline one.
 //
 // Samples are within one level of the exact transform, and within two of what image/jpeg
 // gives. They are the same on every processor.
@@ -26,9 +28,7 @@ import (
 type Decoder struct {
 	file
 	storage [maxComponents]storage
-	dc      [maxTables]huffman
-	ac      [maxTables]acHuffman
-	bits    bitReader
+	scans   []*scan
 	strip   []byte // eight rows at full size, and room to halve them
 }
 
@@ -39,7 +39,6 @@ type file struct {
 	steps    [maxTables]*kernel.Block
 	codes    huffmanSpecs
 	interval int // MCUs between restart markers, or 0
-	scans    int
 }
 
 // maxTables is the number of tables of each kind that a file can name.
@@ -83,18 +82,11 @@ func EXIF(data []byte) []byte {
 // MaxHalvings leaves one pixel of each block.
 const MaxHalvings = 3
 
-// Decode returns the picture in data. If that is [Reducible], it is halved up to [MaxHalvings]
+// Decode returns the picture in data, halved up to [MaxHalvings]
 // times: each sample is the mean of a square, chroma stays subsampled as it is, and the size is
 // rounded up. The result is valid until the next call. A file that is cut off gives [io.ErrUnexpectedEOF].
 func (d *Decoder) Decode(data []byte, halvings int) (image.Image, error) {
-	if leftToStandard(data) {
-		return jpeg.Decode(bytes.NewReader(data))
-	}
-	return d.decode(data, halvings)
-}
-
-func (d *Decoder) decode(data []byte, halvings int) (image.Image, error) {
-	d.file = file{codes: standardCodes()}
+	d.file, d.scans = file{codes: standardCodes()}, d.scans[:0]
 	for {
 		s, rest, ok := nextSegment(data)
 		if !ok || s.marker == MarkerEOI {
@@ -105,7 +97,9 @@ func (d *Decoder) decode(data []byte, halvings int) (image.Image, error) {
 		case s.isFrame():
 			err = d.startFrame(s, halvings)
 		case s.marker == markerSOS:
-			data, err = d.decodeScan(s.body, rest)
+			if err = d.addScan(s.body, rest); err == nil && !d.progressive && d.whole(false) {
+				return d.finish(false)
+			}
 		default:
 			err = d.take(s)
 		}
@@ -169,19 +163,31 @@ func (f *file) readSteps(b []byte) error {
 	return nil
 }
 
-// finish returns the picture if it is whole. Only with an end marker can a progressive
-// file be taken to leave out its finest scans on purpose.
-func (d *Decoder) finish(ended bool) (image.Image, error) {
-	if d.components == nil || slices.ContainsFunc(d.components, func(c component) bool {
+// whole reports whether the scans so far make a picture. Only with an end marker can a
+// progressive file be taken to leave out its finest scans on purpose.
+func (f *frame) whole(ended bool) bool {
+	return f.components != nil && !slices.ContainsFunc(f.components, func(c component) bool {
 		return c.steps == nil || !ended && c.finished != allCoefficients
-	}) {
+	})
+}
+
+// finish decodes the scans.
+func (d *Decoder) finish(ended bool) (image.Image, error) {
+	if !d.whole(ended) {
 		return nil, io.ErrUnexpectedEOF
 	}
-	if d.progressive {
-		for i := range d.components {
-			for y := range d.components[i].grid.Y {
-				d.transformRow(&d.components[i], y)
+	for y := range d.mcus().Y {
+		for _, s := range d.scans {
+			if err := s.decodeRows(y); err != nil {
+				return nil, err
 			}
+		}
+		for i := range d.components {
+			c := &d.components[i]
+			for row := range c.sampling.Y {
+				d.transformRow(c, y*c.sampling.Y+row)
+			}
+			clear(c.nonzero)
 		}
 	}
 	return d.picture()

@@ -60,7 +60,7 @@ func agreesWithStandard(d *Decoder, file []byte, tolerance int) error {
 	if err != nil {
 		return err
 	}
-	got, err := d.decode(file, 0)
+	got, err := d.Decode(file, 0)
 	if err != nil {
 		return err
 	}
@@ -109,11 +109,25 @@ func TestAgreesWithTheStandardLibrary(t *testing.T) {
 	})
 }
 
-func TestOnlyCommonProgressiveAndCMYKFilesAreLeftToTheStandardLibrary(t *testing.T) {
-	for _, name := range slices.Concat(ordinary, uncommon, []string{"progressive.jpg", "cmyk.jpg"}) {
-		if got, want := leftToStandard(picturetest.File(name)), name == "progressive.jpg" || name == "cmyk.jpg"; got != want {
-			t.Errorf("%s: got %v", name, got)
-		}
+func TestComponentsMayShareAnIdentifier(t *testing.T) {
+	file := picturetest.File("420.jpg")
+	same := slices.Clone(file)
+	frame, scan := bytes.Index(file, []byte{0xff, MarkerSOF0}), bytes.Index(file, []byte{0xff, markerSOS})
+	for i := range 3 {
+		same[frame+10+3*i], same[scan+5+2*i] = 1, 1
+	}
+	if want := mustDecode(t, file, 0); furthest(mustDecode(t, same, 0), want, want.Bounds()) != 0 {
+		t.Error("the pictures differ")
+	}
+}
+
+func TestProgressiveFilesKeepOneRowOfCoefficients(t *testing.T) {
+	var d Decoder
+	if _, err := d.Decode(picturetest.File("progressive.jpg"), 0); err != nil {
+		t.Fatal(err)
+	}
+	if luma := d.components[0]; len(luma.blocks) != luma.sampling.Y*luma.grid.X || luma.grid.Y <= luma.sampling.Y {
+		t.Errorf("%d blocks are kept of %v", len(luma.blocks), luma.grid)
 	}
 }
 
@@ -220,8 +234,8 @@ func checkAnyBytes(t *testing.T, used *Decoder, data []byte, halvings int) {
 	if err != nil || int64(size.X)*int64(size.Y) > 1e5 {
 		return
 	}
-	want, err := new(Decoder).decode(data, halvings)
-	got, again := used.decode(data, halvings)
+	want, err := new(Decoder).Decode(data, halvings)
+	got, again := used.Decode(data, halvings)
 	if !errors.Is(again, err) {
 		t.Fatalf("a used decoder says %v, and a fresh one %v", again, err)
 	}
@@ -239,6 +253,13 @@ func TestEveryByteMayBeDamaged(t *testing.T) {
 			checkAnyBytes(t, &used, slices.Concat(file[:at], []byte{b}, file[at+1:]), rng.IntN(MaxHalvings+1))
 		}
 	}
+	for _, name := range []string{"progressive.jpg", "progressive-restarts.jpg"} {
+		for range 200 {
+			file := slices.Clone(picturetest.File(name))
+			file[rng.IntN(len(file))] ^= 1 << rng.IntN(8)
+			checkAnyBytes(t, &used, file, MaxHalvings)
+		}
+	}
 }
 
 func FuzzDecode(f *testing.F) {
@@ -250,7 +271,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, halvings uint8) {
 		var used Decoder
-		_, _ = used.decode(small, 0) // only to leave its traces
+		_, _ = used.Decode(small, 0) // only to leave its traces
 		checkAnyBytes(t, &used, data, int(halvings%(MaxHalvings+1)))
 	})
 }

@@ -1,8 +1,8 @@
 package jpeg
 
 import (
+	"encoding/binary"
 	"image"
-	"image/color"
 	"image/jpeg"
 	"slices"
 
@@ -11,10 +11,8 @@ import (
 
 // storage is the memory of one component.
 type storage struct {
-	// blocks holds all rows of blocks of a progressive picture. Those of a sequential
-	// one are transformed as they come, and take turns in the first few.
-	blocks  []kernel.Block
-	rowMask int
+	blocks  []kernel.Block // of one row of MCUs
+	nonzero []uint64       // for each of them, bit k is set once a progressive scan has begun coefficient k
 	pix     []byte
 	whole   []byte // pix enlarged, where package image has no type for the sampling
 }
@@ -24,13 +22,8 @@ func (d *Decoder) allocate(halvings int) {
 	for i := range d.components {
 		c := &d.components[i]
 		c.storage, c.grid, c.halvings = &d.storage[i], times(d.mcus(), c.sampling), halvings
-		rows := c.grid.Y
-		if c.rowMask = -1; !d.progressive {
-			rows, c.rowMask = 4, 3 // the most in an MCU
-		}
-		c.blocks = kernel.Resize(c.blocks, rows*c.grid.X)
-		clear(c.blocks)
-		c.pix = kernel.Resize(c.pix, c.stride()*c.grid.Y*c.side())
+		c.blocks, c.nonzero = kernel.Zeros(c.blocks, c.sampling.Y*c.grid.X), kernel.Zeros(c.nonzero, c.sampling.Y*c.grid.X)
+		c.pix = kernel.ResizeUncleared(c.pix, c.stride()*c.grid.Y*c.side())
 	}
 }
 
@@ -41,7 +34,7 @@ func (c *component) stride() int { return c.grid.X * c.side() }
 
 // row returns a row of blocks.
 func (c *component) row(y int) []kernel.Block {
-	return c.blocks[(y&c.rowMask)*c.grid.X:][:c.grid.X]
+	return c.blocks[y%c.sampling.Y*c.grid.X:][:c.grid.X]
 }
 
 // transformRow turns a row of blocks into samples, and clears it.
@@ -114,12 +107,16 @@ func (f *file) picture() (image.Image, error) {
 // cmyk undoes Adobe's way of storing inks inverted.
 func (f *file) cmyk() *image.CMYK {
 	img, p := image.NewCMYK(f.bounds()), f.enlarged()
+	inverted := ^uint32(0)
+	if f.transformed {
+		kernel.FromYCbCr(img.Pix, p[0], p[1], p[2])
+		inverted = 0xff << 24
+	} else {
+		kernel.Interleave(img.Pix, p[0], p[1], p[2], p[3])
+	}
 	for i, black := range p[3] {
-		cyan, magenta, yellow := ^p[0][i], ^p[1][i], ^p[2][i]
-		if f.transformed {
-			cyan, magenta, yellow = color.YCbCrToRGB(p[0][i], p[1][i], p[2][i])
-		}
-		copy(img.Pix[4*i:], []uint8{cyan, magenta, yellow, ^black})
+		pixel := img.Pix[4*i : 4*i+4]
+		binary.LittleEndian.PutUint32(pixel, (binary.LittleEndian.Uint32(pixel)&0xffffff|uint32(black)<<24)^inverted)
 	}
 	return img
 }

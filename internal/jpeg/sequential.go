@@ -1,7 +1,5 @@
 package jpeg
 
-import "github.com/crescent/crescent/internal/kernel"
-
 // zigzag holds the place in a block of each coefficient, in the order of the file.
 // All beyond the end have the place of the last.
 var zigzag = func() (places [256]uint8) {
@@ -29,8 +27,12 @@ const lastCoefficient = 63
 // of the value that follows. Of size 0 there are sixteen zeros, and the end of the block.
 const sixteenZeros = 0xf0
 
-// endOfBlock is a step that leaves the block from any coefficient.
-const endOfBlock = 64
+// These steps leave the block from any coefficient: for a place that is negative as an int8,
+// and for one that is not.
+const (
+	endOfBlock = 128
+	noPair     = 64
+)
 
 // coefficient returns what the AC code c at the top of word says: how far on the next
 // coefficient lies, its value, and how many bits all that takes.
@@ -48,7 +50,8 @@ const pairBits = 11
 
 // A pair is the two coefficients, values and all, that pairBits bits start with. Where
 // there is only one, the second repeats it with a step of 0. Where there is none,
-// the lengths are 0 and the first step is endOfBlock. It is one word, so that one load fetches it.
+// the lengths are 0, the first step is noPair, and the values are the first code if that is short.
+// It is one word, so that one load fetches it.
 type pair uint64
 
 func newPair(length, firstLength uint8, steps [2]uint8, values [2]int16) pair {
@@ -73,23 +76,32 @@ func (h *acHuffman) buildPairs() {
 	if h.pairs == nil {
 		h.pairs = new([1 << pairBits]pair)
 	}
-	for i := range h.pairs {
-		var length, firstLength uint8
-		steps, values, word := [2]uint8{endOfBlock}, [2]int16{}, uint64(i)<<(64-pairBits)
-		for j := range steps {
-			c := h.lookup(word)
-			step, value, n := coefficient(c, word)
-			if c.length == 0 || length+n > pairBits {
-				break
-			}
-			if length += n; j == 0 {
-				firstLength = n
-			}
-			steps[j], values[j], values[1] = step, value, value
-			word <<= n
+	for i := 0; i < len(h.pairs); {
+		p, decisive := h.pairAt(uint64(i) << (64 - pairBits))
+		for end := i + 1<<(pairBits-decisive); i < end; i++ {
+			h.pairs[i] = p
 		}
-		h.pairs[i] = newPair(length, firstLength, steps, values)
 	}
+}
+
+// pairAt returns the pair that word starts with, and how many of its bits decide that.
+func (h *acHuffman) pairAt(word uint64) (p pair, decisive uint8) {
+	c := h.short[word>>(64-shortBits)]
+	step, value, length := coefficient(c, word)
+	if c.length == 0 || length > pairBits {
+		return newPair(0, 0, [2]uint8{noPair}, [2]int16{int16(c.symbol), int16(c.length)}), pairBits
+	}
+	one := newPair(length, length, [2]uint8{step}, [2]int16{value, value})
+	if step == endOfBlock {
+		return one, length
+	}
+	word <<= length
+	c = h.short[word>>(64-shortBits)]
+	secondStep, second, more := coefficient(c, word)
+	if c.length == 0 || length+more > pairBits {
+		return one, pairBits
+	}
+	return newPair(length+more, length, [2]uint8{step, secondStep}, [2]int16{value, second}), length + more
 }
 
 // dcCode returns the code that word starts with. Its symbol is the size in bits of the
@@ -102,46 +114,60 @@ func (r *bitReader) dcCode(h *huffman, word uint64) code {
 	return c
 }
 
-// sequential reads the coefficients of a block, which must be clear. The end of the
-// block counts as a zero far beyond it, which lands on the last coefficient.
-func (r *bitReader) sequential(b *kernel.Block, of *part) {
-	word := r.peek(r.at)
-	dc := of.dc.short[word>>(64-shortBits)]
-	if dc.length == 0 || dc.symbol > 15 {
-		dc = r.dcCode(of.dc, word)
-	}
-	word <<= dc.length % 64
-	pairs, at, k := of.ac.pairs, r.at+uint(dc.length+dc.symbol), uint8(0)
-	p := pairs[word<<(dc.symbol%64)>>(64-pairBits)]
-	of.predictor += signed(word, uint(dc.symbol))
-	b[0] = of.predictor
-	for {
-		word := r.peek(at)
-		if first := k + p.firstStep(); first < lastCoefficient {
-			// The next look-up goes before the stores, which some processors would make it wait for.
-			next := pairs[word<<(p%64)>>(64-pairBits)]
-			at, k = at+uint(p.length()), k+p.bothSteps()
-			b[zigzag[first]%64], b[zigzag[k]%64] = p.first(), p.second()
-			if p = next; k >= lastCoefficient {
-				break
+// sequential reads the blocks at the places of the MCUs from x up to stop, which must be clear,
+// for as long as they start by the last position. It returns the MCU and the place that come next.
+func (r *bitReader) sequential(places []place, x, stop, last int) (int, int) {
+	// The next bits are fetched before each test for the end of a block, which processors often
+	// guess wrongly. That end counts as a zero far beyond, which lands on the last coefficient.
+	at := r.at
+	word := r.peek(at)
+	for ; x < stop; x++ {
+		for i := range places {
+			if int(at) > last {
+				r.at = at
+				return x, i
 			}
-			continue
-		}
-		step, value, length := p.firstStep(), p.first(), p.firstLength() // the second belongs to another block
-		if length == 0 {
-			c := of.ac.lookup(word)
-			if c.length == 0 {
-				r.damaged, c.length = true, maxCodeLength
+			of := places[i].part
+			dc := of.dc.short[word>>(64-shortBits)]
+			if dc.length == 0 || dc.symbol > 15 {
+				dc = r.dcCode(of.dc, word)
 			}
-			step, value, length = coefficient(c, word)
+			word <<= dc.length % 64
+			b, pairs, k := &places[i].blocks[x*of.unit.X], of.ac.pairs, uint8(0)
+			p := pairs[word<<(dc.symbol%64)>>(64-pairBits)]
+			of.predictor += signed(word, uint(dc.symbol))
+			b[0] = of.predictor
+			at += uint(dc.length + dc.symbol)
+			word = r.peek(at)
+			for {
+				first := k + p.firstStep()
+				if int8(first) >= lastCoefficient {
+					step, value, length := p.firstStep(), p.first(), p.firstLength() // the second belongs to another block
+					if length == 0 {
+						c := code{uint8(p.first()), uint8(p.second())}
+						if c.length == 0 {
+							c = r.longCode(&of.ac.huffman, word)
+						}
+						step, value, length = coefficient(c, word)
+					}
+					p, at, k = pairs[word<<(length%64)>>(64-pairBits)], at+uint(length), k+step
+					b[zigzag[k]%64] = value
+				} else {
+					// The next look-up goes before the stores, which some processors would make it wait for.
+					next := pairs[word<<(p%64)>>(64-pairBits)]
+					at, k = at+uint(p.length()), k+p.bothSteps()
+					b[zigzag[first]%64], b[zigzag[k]%64] = p.first(), p.second()
+					p = next
+				}
+				if word = r.peek(at); k >= lastCoefficient {
+					break
+				}
+			}
+			if k > lastCoefficient && b[lastCoefficient] != 0 {
+				r.damaged = true
+			}
 		}
-		p, at, k = pairs[word<<(length%64)>>(64-pairBits)], at+uint(length), k+step
-		if b[zigzag[k]%64] = value; k >= lastCoefficient {
-			break
-		}
-	}
-	if k > lastCoefficient && b[lastCoefficient] != 0 {
-		r.damaged = true
 	}
 	r.at = at
+	return x, 0
 }
