@@ -246,7 +246,7 @@ func FuzzFFmpegLog(f *testing.F) {
 		"[info] Stream mapping:\n[info] frame:0 pts:40000 pts_time:0.04\n[info] frame:1 pts:NOPTS pts_time:NOPTS\n[error] bad.\n")
 	f.Fuzz(func(t *testing.T, log string) {
 		feed, stamps := newFeed(OpenOptions{}), make(chan stamp, len(log))
-		feed.readLog(strings.NewReader(log), stamps)
+		_ = feed.readLog(strings.NewReader(log), stamps)
 		b := playback{feed: feed}
 		for s := range stamps {
 			var p packet

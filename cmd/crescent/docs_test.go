@@ -134,7 +134,7 @@ func TestDocsCommandsWork(t *testing.T) {
 func parseCall(args []string) ([]string, error) {
 	root := &cobra.Command{Use: "crescent"}
 	root.AddCommand(commands()...)
-	registerLang(root)
+	registerLang(root, nil)
 	c, rest, err := root.Find(args)
 	if err != nil {
 		return nil, err

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/crescent/crescent/internal/chinese"
 	"github.com/crescent/crescent/internal/msg"
@@ -12,8 +14,14 @@ import (
 // A langFlag is the value of --lang, which every command takes.
 type langFlag struct{ chinese bool }
 
-func registerLang(root *cobra.Command) {
+// registerLang also reads the flag ahead of the others, so that it holds for an error in one of those.
+func registerLang(root *cobra.Command, args []string) {
 	root.PersistentFlags().Var(new(langFlag), "lang", "the language of events, errors and PGN comments")
+	early := pflag.NewFlagSet("", pflag.ContinueOnError)
+	early.ParseErrorsAllowlist.UnknownFlags = true
+	early.SetOutput(io.Discard)
+	early.AddFlagSet(root.PersistentFlags())
+	_ = early.Parse(args) // cobra meets the same error
 }
 
 func (l *langFlag) Type() string { return "en|zh" }

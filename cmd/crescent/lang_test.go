@@ -32,6 +32,9 @@ func TestLangTranslatesEventsAndErrors(t *testing.T) {
 			t.Errorf("%q prints:\n%s", c.args, all)
 		}
 	}
+	if _, stderr, _ := call(t, "", "read", "a.jpg", "--corners", "1,2", "--lang", "zh"); englishWords.MatchString(stderr) {
+		t.Errorf("a wrong flag before --lang gives %s", stderr)
+	}
 	if _, stderr, status := call(t, "", "read", "missing.jpg", "--lang", "fr"); status != 2 || !strings.Contains(stderr, "en or zh") {
 		t.Errorf("status %d, %s", status, stderr)
 	}

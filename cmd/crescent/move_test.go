@@ -101,7 +101,7 @@ func TestMoveNamesTheCauseOfAFailure(t *testing.T) {
 		{[]string{sampleAfter, "--fen", "rnbakabnr/9"}, 2, "ranks"},
 		{[]string{sampleAfter, "--corners", "0,0,90,90,90,0,0,90"}, 2, "cross"},
 		{[]string{sampleAfter, "--corners", "0,0,10,10,20,20,30,30"}, 2, "line"},
-		{nil, 2, "2 arg"},
+		{nil, 2, "move BEFORE AFTER"},
 	} {
 		stdout, stderr, status := call(t, "", append([]string{"move", sampleBefore}, c.args...)...)
 		if status != c.status || stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, c.cause) {

@@ -95,7 +95,7 @@ func TestJSONAsOtherToolsLeaveIt(t *testing.T) {
 	if games, errs := readAll(own.String()[:90]+"\n"+own.String(), nil); len(games) != 2 || len(errs) != 1 {
 		t.Errorf("after a line that is cut off: %d games, %v", len(games), errs)
 	}
-	if games, errs := readAll(`{"name": "x"}`, nil); games != nil || !errors.Is(errors.Join(errs...), ErrFormat) {
+	if games, errs := readAll(`{"name": "x", "games": [{"final_fen": "x"}]}`, nil); games != nil || !errors.Is(errors.Join(errs...), ErrFormat) {
 		t.Errorf("other JSON gives %v, %v", games, errs)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
@@ -176,6 +177,9 @@ func jsonToPGN(line string) ([]byte, error) {
 	}
 	if in.Version != jsonVersion {
 		return nil, errVersion("JSON", in.Version.String())
+	}
+	if in.Moves == nil && in.Tags == nil && !hasStart(line) {
+		return nil, msg.Errorf("%w: found no moves, tags or position", ErrFormat)
 	}
 	g := NewGame(in.StartFEN)
 	for _, name := range slices.Sorted(maps.Keys(in.Tags)) {

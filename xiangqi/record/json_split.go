@@ -10,6 +10,14 @@ import (
 // jsonStart matches an object with a key of ours, or an array of them.
 var jsonStart = regexp.MustCompile(`(?s)^(\[\s*)?\{\s*("\w+"\s*:.*?)?"(start|final)_fen"\s*:`)
 
+// hasStart reports whether an object has a start position of its own, and not just somewhere inside.
+func hasStart(object string) bool {
+	var keys struct {
+		Start *string `json:"start_fen"`
+	}
+	return json.Unmarshal([]byte(object), &keys) == nil && keys.Start != nil
+}
+
 // skipBetweenObjects passes over space and the signs of an array, and reports whether more follows.
 func (p *jsonParser) skipBetweenObjects() bool {
 	for p.src.skipSpace() {
