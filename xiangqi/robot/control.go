@@ -1,7 +1,6 @@
 package robot
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/crescent/crescent/internal/msg"
@@ -30,11 +29,20 @@ func (p *Player) Pending() (Event, bool) {
 func (p *Player) Faults() []Fault { return slices.Clone(p.inspection.faults) }
 
 // Retry asks for the pending reply again, or for a new one if there is none, with the
-// next frame. Steps that the picture shows to be done are left out. Its error wraps [ErrNotDue].
+// next frame that shows the whole board clear. Steps that it shows to be done are left out.
+// During [Player.Arrange] it asks for the steps that remain of that. Its error wraps [ErrNotDue].
 func (p *Player) Retry() error {
+	if a := p.arranging; a != nil {
+		a.due, p.inspection.throttle = true, throttle{}
+		if a.last.Steps == nil { // a person asks
+			a.rounds, p.store.failed = 0, [len(Tray{})]int{}
+		}
+		return nil
+	}
 	if err := p.engineToMove(); err != nil {
 		return err
 	}
+	p.inspection.verified = Event{}
 	if p.due, p.inspection.throttle = true, (throttle{}); p.reply != nil {
 		p.reply.last.Code = "" // so that a reply which still has to wait says so again
 	}
@@ -53,20 +61,28 @@ func (p *Player) SetReply(m xiangqi.Move) ([]Event, error) {
 	}
 	var told []Event
 	if p.reply == nil || p.reply.Move != m {
-		told = p.drop(CodeWithdrawn, fmt.Sprintf("the reply is now %v", m))
+		told = p.drop(CodeWithdrawn, msg.Textf("the reply is now %v", m))
 		p.reply = &reply{Event: Event{Move: m, Before: pos, Ply: p.plies + 1}, begun: true}
 	}
 	return told, p.Retry()
 }
 
-// Cancel withdraws the pending reply, if there is one. The player then waits for the person's next move, or for [Player.Retry].
+// Cancel withdraws the pending reply or arrangement, if there is one. The player then waits for the person's next move, or for [Player.Retry].
 func (p *Player) Cancel() []Event {
 	p.due, p.inspection.faults = false, nil
-	return p.drop(CodeWithdrawn, "the reply was withdrawn")
+	if a := p.arranging; a != nil {
+		e := Event{Kind: EventCancelled, Position: a.target}
+		e.explain(CodeWithdrawn, msg.Textf("setting up was called off"))
+		p.arranging = nil
+		return []Event{e}
+	}
+	return p.drop(CodeWithdrawn, msg.Textf("the reply was withdrawn"))
 }
 
 func (p *Player) engineToMove() error {
 	switch pos := p.tracker.Position(); {
+	case p.arranging != nil:
+		return msg.Errorf("%w: the pieces are being set up", ErrNotDue)
 	case currentGame(p.tracker).Result != record.Unknown:
 		return msg.Errorf("%w: the game is over", ErrNotDue)
 	case pos.Turn() == p.opts.Person:

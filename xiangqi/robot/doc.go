@@ -2,7 +2,7 @@
 // reply into the steps of an arm, and checks by camera that the reply was played.
 //
 // A [Player] does all of that beside a [vision.Tracker]. [Plan] gives the steps of
-// any move. The package drives no hardware and plans no paths.
+// any move, and [Arrange] those that set up any position. The package drives no hardware and plans no paths.
 //
-// Plan is safe for concurrent use; a Player is not.
+// Plan and Arrange are safe for concurrent use; a Player is not.
 package robot

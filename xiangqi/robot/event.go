@@ -3,6 +3,9 @@ package robot
 import (
 	"fmt"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -24,14 +27,22 @@ const (
 	EventMisplaced
 	// EventCancelled withdraws a reply that has not been played. The arm should stop.
 	EventCancelled
+	// EventHalt tells the arm to stop where it is, at once, until an EventClear. It needs a rig with a size.
+	EventHalt
+	// EventClear ends a halt.
+	EventClear
+	// EventArrange asks for the Steps that set up the event's Position. Its Faults need a person.
+	EventArrange
+	// EventArranged says that the board shows that position.
+	EventArranged
 )
 
 // String returns the kind's name in lower case, such as "reply".
 func (k EventKind) String() string {
-	if k < EventReply || k > EventCancelled {
+	if k < EventReply || k > EventArranged {
 		return fmt.Sprintf("EventKind(%d)", uint8(k))
 	}
-	return [...]string{"reply", "waiting", "verified", "misplaced", "cancelled"}[k-EventReply]
+	return [...]string{"reply", "waiting", "verified", "misplaced", "cancelled", "halt", "clear", "arrange", "arranged"}[k-EventReply]
 }
 
 // MarshalText returns the kind's name.
@@ -46,7 +57,9 @@ const (
 	CodeStrayPiece   Code = "stray_piece"   // a piece stands where it should not
 	CodeOffPoint     Code = "off_point"     // a piece is further from its point than the tolerance
 
-	CodeCovered Code = "covered" // something is over the board
+	CodeCovered  Code = "covered"  // something is over the board
+	CodeIntruder Code = "intruder" // something other than the arm is
+	CodeDrift    Code = "drift"    // the board is not where the arm was calibrated
 
 	CodeWrongMove   Code = "wrong_move"  // another move was made in place of the reply
 	CodeRearranged  Code = "rearranged"  // the game goes on from another position
@@ -58,10 +71,10 @@ const (
 	CodeWithdrawn Code = "withdrawn"  // by [Player.SetReply] or [Player.Cancel]
 )
 
-// An Event is news of one reply. Fields that do not apply to its kind are zero.
+// An Event is news of one reply, of a halt or of an arrangement. Fields that do not apply to its kind are zero.
 type Event struct {
 	Kind EventKind
-	Code Code // why a reply is waiting, misplaced or cancelled
+	Code Code // why a reply is waiting, misplaced, cancelled or halted
 
 	// Move is the reply, Before the position that it is made in, and Ply its number in the game.
 	Move   xiangqi.Move
@@ -74,6 +87,12 @@ type Event struct {
 	// lies from where the arm was calibrated.
 	Steps []Step
 	Drift vision.Drift
+
+	// Pieces come with Steps and Repair, and are where all the pieces stand in the arm's
+	// coordinates, on the board and in the tray, for a driver that has to steer between them.
+	Pieces []r2.Vec
+	// Position is the one that is being arranged.
+	Position xiangqi.Position
 
 	// Offset is how many millimetres from its point the piece that replied stands, if Measured is set.
 	Offset   float64
@@ -89,4 +108,10 @@ type Event struct {
 	Repair []Step
 
 	Reason string // for people to read
+	why    msg.Text
 }
+
+// Message returns the format and the operands of Reason, for translation.
+func (e Event) Message() (key string, args []any) { return e.why.Message() }
+
+func (e *Event) explain(code Code, why msg.Text) { e.Code, e.why, e.Reason = code, why, why.String() }

@@ -1,6 +1,7 @@
 package robot
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 
@@ -21,7 +22,7 @@ type Action uint8
 const (
 	Pick    Action = iota + 1 // take hold of the piece and lift it
 	Place                     // put the piece down
-	Discard                   // put the captured piece off the board, wherever the arm keeps them
+	Discard                   // put the captured piece in the tray, or else wherever the arm keeps them
 )
 
 // String returns the action's name in lower case.
@@ -35,16 +36,20 @@ func (a Action) String() string {
 // MarshalText returns the action's name.
 func (a Action) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
-// A Step is one action with one piece. A Discard has only Action, Piece and Height.
+// A Step is one action with one piece. Without a free place in a tray, a Discard has only Action, Piece and Height.
 type Step struct {
 	Action Action
 	Piece  xiangqi.Piece
 	Square xiangqi.Square
+	// Tray, if it is not 0, is the place in the rig's tray, counted from 1. Square then means nothing.
+	Tray int
 
 	// MM is the place in the board coordinates of [vision.Size]. It is zero if the rig has no size.
 	MM r2.Vec
 	// Arm is the place in the arm's coordinates. It equals MM if the rig has no arm.
 	Arm r2.Vec
+	// Z is the arm's height of what the piece stands on there, if its [vision.Surface] is known.
+	Z float64
 	// Height is that of the piece in millimetres, or 0 if the rig does not give it.
 	Height float64
 	// Measured says that the place is the piece's centre as the camera sees it, and not the point.
@@ -58,6 +63,8 @@ type PlanOptions struct {
 	Picture image.Image
 	// Board is where the board lies in the Picture. By default [vision.Rig.Locate] finds it.
 	Board vision.Board
+	// Tray is what lies in the rig's tray.
+	Tray Tray
 }
 
 // Plan returns the steps that make a move: a captured piece is picked and
@@ -71,26 +78,31 @@ func Plan(rig *vision.Rig, pos xiangqi.Position, m xiangqi.Move, opts *PlanOptio
 	if err := pos.Check(m); err != nil {
 		return nil, err
 	}
-	if rig == nil {
-		rig = new(vision.Rig)
-	}
-	v := &view{rig: rig, board: rig.Board}
-	if opts != nil && opts.Picture != nil {
-		var err error
-		board := opts.Board
-		if board.IsZero() {
-			if board, err = rig.Locate(opts.Picture, &vision.LocateOptions{Position: &pos}); err != nil {
-				return nil, err
-			}
-		}
-		if v, err = look(rig, board, opts.Picture); err != nil {
-			return nil, err
-		}
+	v, tray, err := planView(rig, &pos, opts)
+	if err != nil {
+		return nil, err
 	}
 	for _, sq := range []xiangqi.Square{m.From, m.To} {
 		if pos.At(sq) != xiangqi.NoPiece && v.empty(sq) {
 			return nil, msg.Errorf("%w at %v", ErrNoPiece, sq)
 		}
 	}
-	return v.steps(pos, m), nil
+	steps := v.steps(pos, m)
+	v.stow(&tray, steps)
+	return steps, nil
+}
+
+// planView returns what a rig and the options tell. Each of its arguments may be nil.
+func planView(rig *vision.Rig, pos *xiangqi.Position, opts *PlanOptions) (v *view, tray Tray, err error) {
+	rig, o := cmp.Or(rig, new(vision.Rig)), *cmp.Or(opts, new(PlanOptions))
+	if o.Picture == nil {
+		return &view{rig: rig, board: rig.Board}, o.Tray, nil
+	}
+	if o.Board.IsZero() {
+		if o.Board, err = rig.Locate(o.Picture, &vision.LocateOptions{Position: pos}); err != nil {
+			return nil, Tray{}, err
+		}
+	}
+	v, err = look(rig, o.Board, o.Picture)
+	return v, o.Tray, err
 }

@@ -42,6 +42,9 @@ type Options struct {
 //
 // When a reply that was played is taken back, the Player waits, so that the
 // person can take back their own move too.
+//
+// From the first step until the board is clear again it watches for anything but the arm,
+// and tells an [EventHalt]. That is a courtesy of one camera, and no safety device.
 type Player struct {
 	tracker *vision.Tracker
 	engine  engine.Engine
@@ -53,6 +56,9 @@ type Player struct {
 	reply *reply            // chosen, and not yet verified
 
 	inspection *inspection // behind a pointer, since a Player is comparable
+	store      *store
+	stop       *stop
+	arranging  *arrangement // nil unless the pieces are being set up
 }
 
 // An inspection is what a Player keeps between its looks at the board.
@@ -60,6 +66,7 @@ type inspection struct {
 	unclear  []xiangqi.Square // the last points that the tracker could not explain
 	faults   []Fault          // reported, and still there at the last look
 	throttle throttle
+	verified Event       // the last reply that was, unless a person has taken it back
 	picture  image.Image // a copy of the last frame that came with a reply under way
 }
 
@@ -71,6 +78,7 @@ type reply struct {
 	begun    bool              // an arm may have carried out some of its steps
 	before   *view             // the board when it was first asked for
 	mistaken xiangqi.Placement // after the move that was made in its place
+	deferred *vision.Event     // the tracker's word that the board is unclear, which came while the arm was at work
 
 	played    bool    // the tracker has committed it
 	inspected bool    // the board has been looked at since
@@ -79,21 +87,22 @@ type reply struct {
 
 func (r *reply) after() xiangqi.Placement { return r.Before.Force(r.Move).Placement() }
 
-func (r *reply) event(kind EventKind, code Code, reason string) Event {
+func (r *reply) event(kind EventKind, code Code, why msg.Text) Event {
 	e := r.Event
-	e.Kind, e.Code, e.Reason = kind, code, reason
+	e.Kind = kind
+	e.explain(code, why)
 	return e
 }
 
-// tell returns e, and remembers it as the latest news of the reply.
-func (r *reply) tell(e Event) []Event {
-	r.last = e
-	return []Event{e}
+// tell returns the events, and remembers the last as the latest news of the reply.
+func (r *reply) tell(events ...Event) []Event {
+	r.last = events[len(events)-1]
+	return events
 }
 
 // NewPlayer returns a player of the game that tracker follows. It reads the tracker and never changes it.
 func NewPlayer(tracker *vision.Tracker, e engine.Engine, opts *Options) *Player {
-	p := &Player{tracker: tracker, engine: e, inspection: new(inspection)}
+	p := &Player{tracker: tracker, engine: e, inspection: new(inspection), store: new(store), stop: new(stop)}
 	p.shown, p.plies = tracker.Position().Placement(), len(currentGame(tracker).Moves())
 	if opts != nil {
 		p.opts = *opts
@@ -120,13 +129,34 @@ func currentGame(tracker *vision.Tracker) *record.Game {
 // An error is that of the engine, of measuring or of ctx. The events before it
 // are returned with it, and the next call tries again.
 func (p *Player) Observe(ctx context.Context, img image.Image, events []vision.Event) ([]Event, error) {
+	told := p.watch(img)
+	var more []Event
+	var err error
+	if p.arranging != nil {
+		more, err = p.arrange(img)
+	} else {
+		more, err = p.play(ctx, img, events)
+	}
+	return append(told, more...), err
+}
+
+func (p *Player) play(ctx context.Context, img image.Image, events []vision.Event) ([]Event, error) {
 	if img != nil && p.reply != nil {
 		p.inspection.picture = pixels.Clone(p.inspection.picture, img)
 	}
 	var told []Event
+	if r := p.reply; r != nil && r.deferred != nil && !p.busy() {
+		e := *r.deferred
+		if r.deferred = nil; !r.played && len(events) == 0 && p.tracker.Trouble() == vision.EventUnclear {
+			told = p.check(e, img)
+		}
+	}
 	for _, e := range events {
 		if p.inspection.throttle = (throttle{}); p.reply != nil && !p.reply.played {
 			told = append(told, p.check(e, img)...)
+		}
+		if r := p.reply; r != nil && r.played { // the captured piece is gone, whatever stands there by the next look
+			p.store.settle(func(pick, _ Step) bool { return pick.Tray == 0 && pick.Square == r.Move.To })
 		}
 		told = append(told, p.follow(e)...)
 	}
@@ -160,9 +190,10 @@ func (p *Player) follow(e vision.Event) []Event {
 			return nil
 		}
 		if p.due, p.inspection.faults = true, nil; e.Kind == vision.EventStart {
-			return p.drop(CodeGameEnded, "a new game has begun")
+			p.inspection.verified = Event{}
+			return p.drop(CodeGameEnded, msg.Textf("a new game has begun"))
 		}
-		return p.drop(CodeRearranged, "the game goes on from another position")
+		return p.drop(CodeRearranged, msg.Textf("the game goes on from another position"))
 	case vision.EventIllegal:
 		p.shown = e.Position.Placement()
 	case vision.EventUnclear:
@@ -172,13 +203,13 @@ func (p *Player) follow(e vision.Event) []Event {
 			p.shown = e.Position.Placement()
 		} else if p.plies = e.Ply; e.Before.At(e.Move.From).Side() == p.opts.Person {
 			p.due = true
-			return append(p.conclude(), p.drop(CodePlayedOn, "the person has played on")...)
+			return append(p.conclude(), p.drop(CodePlayedOn, msg.Textf("the person has played on"))...)
 		}
 	case vision.EventTakeback:
 		return p.takeBack(e)
 	case vision.EventGameOver:
 		if p.due = false; r != nil && !r.played {
-			return p.drop(CodeGameEnded, "the game is over")
+			return p.drop(CodeGameEnded, msg.Textf("the game is over"))
 		}
 	default:
 	}
@@ -190,21 +221,23 @@ func (p *Player) takeBack(e vision.Event) (told []Event) {
 	if e.Move == (xiangqi.Move{}) || e.Ply > p.plies {
 		return nil // a set-up, or an illegal move that was never in the game
 	}
-	p.plies = e.Ply - 1
+	if p.plies = e.Ply - 1; e.Code != vision.CodeMisread {
+		p.inspection.verified = Event{}
+	}
 	if r := p.reply; r != nil && (r.Ply > e.Ply || r.played && r.Ply == e.Ply) {
-		told, p.inspection.faults = p.drop(CodeTakenBack, "the move that it answers was taken back"), nil
+		told, p.inspection.faults = p.drop(CodeTakenBack, msg.Textf("the move that it answers was taken back")), nil
 	}
 	p.due = p.reply != nil || e.Before.At(e.Move.From).Side() == p.opts.Person
 	return told
 }
 
 // drop forgets the reply, and cancels it if it was announced and has not been played.
-func (p *Player) drop(code Code, reason string) []Event {
+func (p *Player) drop(code Code, why msg.Text) []Event {
 	r := p.reply
 	if p.reply, p.inspection.picture = nil, nil; r == nil || r.played || r.last.Kind == 0 {
 		return nil
 	}
-	return []Event{r.event(EventCancelled, code, reason)}
+	return []Event{r.event(EventCancelled, code, why)}
 }
 
 // think makes sure of a reply to the position, or finds that none is due.
@@ -214,7 +247,8 @@ func (p *Player) think(ctx context.Context) error {
 	if p.reply != nil && p.reply.Before.Hash() == pos.Hash() {
 		return nil
 	}
-	if p.engineToMove() != nil {
+	// A tracker that doubts a verified reply must not have the arm play it twice.
+	if done := p.inspection.verified; p.engineToMove() != nil || done.Ply == p.plies+1 && done.Before.Hash() == pos.Hash() {
 		p.due = false
 		return nil
 	}
@@ -245,28 +279,37 @@ func (p *Player) ask(img image.Image) ([]Event, error) {
 		return nil, err
 	}
 	r := p.reply
-	e := r.event(EventWaiting, CodeCovered, "the reply waits until the board is clear")
-	if e.Points = v.inTheWay(r.Move); e.Points == nil {
-		faults := v.faults(p.shown, p.shown)
-		if blocking := slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return !p.blocks(f) }); len(blocking) > 0 {
-			e.blame(v, blocking)
-			e.Reason, p.inspection.faults = "the reply waits: "+e.Reason, blocking
-		} else {
-			// What neither the tracker nor an earlier look bears out is taken for a misreading.
-			p.inspection.faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == r.Move.To || !p.borneOut(f) })
-			e = r.event(EventReply, "", "")
-			e.Steps, e.Drift = v.steps(r.Before, r.Move), v.drift
-			e.Faults, e.Repair = p.inspection.faults, v.repair(p.inspection.faults)
-			if p.due, r.begun = false, true; r.before == nil {
-				r.before = v
-			}
-			return r.tell(e), nil
+	e := r.event(EventWaiting, CodeCovered, msg.Textf("the reply waits until the board is clear"))
+	if e.Points = v.inTheWay(r.Move); e.Points == nil && !p.busy() {
+		pieces := v.identify(p.shown, p.shown)
+		p.store.see(pieces)
+		faults := v.differences(pieces, p.shown)
+		blocking := slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return !p.blocks(f) })
+		if len(blocking) == 0 {
+			return p.give(v, faults), nil
 		}
+		e.blame(blocking)
+		e.explain(e.Code, msg.Textf("the reply waits: %v", e.why))
+		e.Repair, p.inspection.faults = v.mend(blocking), blocking
 	}
 	if r.last.Kind == EventWaiting && r.last.Code == e.Code {
 		return nil, nil
 	}
-	return r.tell(e), nil
+	return r.tell(p.order(v, e)...), nil
+}
+
+// give asks for the reply's steps, on a board whose faults do not hinder them.
+func (p *Player) give(v *view, faults []Fault) []Event {
+	r := p.reply
+	// What neither the tracker nor an earlier look bears out is taken for a misreading.
+	p.inspection.faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Square == r.Move.To || !p.borneOut(f) })
+	e := r.event(EventReply, "", msg.Text{})
+	e.Steps, e.Drift = v.steps(r.Before, r.Move), v.drift
+	e.Faults, e.Repair = p.inspection.faults, v.mend(p.inspection.faults)
+	if p.due, r.begun = false, true; r.before == nil {
+		r.before = v
+	}
+	return r.tell(p.order(v, e)...)
 }
 
 // blocks reports whether a fault keeps the reply from being made. A captured piece may be gone

@@ -1,12 +1,12 @@
 package robot
 
 import (
-	"fmt"
 	"image"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -25,7 +25,11 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 		if r.last.Kind != EventReply || len(e.Points) > 0 && !news {
 			return nil
 		}
-		miss := r.event(EventMisplaced, CodeUnexplained, fmt.Sprintf("the reply is %v, but the board changed in a way that no move explains", r.Move))
+		if r.deferred = nil; p.busy() {
+			r.deferred = &e
+			return nil
+		}
+		miss := r.event(EventMisplaced, CodeUnexplained, msg.Textf("the reply is %v, but the board changed in a way that no move explains", r.Move))
 		miss.Points = slices.Clone(e.Points)
 		return p.tellMiss(miss, p.shown, img)
 
@@ -41,9 +45,9 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 		// It has been said, or the person plays on.
 
 	default:
-		miss := r.event(EventMisplaced, CodeWrongMove, fmt.Sprintf("the reply is %v, but %v was played", r.Move, e.Move))
+		miss := r.event(EventMisplaced, CodeWrongMove, msg.Textf("the reply is %v, but %v was played", r.Move, e.Move))
 		if e.Kind == vision.EventSetUp {
-			miss = r.event(EventMisplaced, CodeRearranged, fmt.Sprintf("the reply is %v, but the pieces were rearranged", r.Move))
+			miss = r.event(EventMisplaced, CodeRearranged, msg.Textf("the reply is %v, but the pieces were rearranged", r.Move))
 		}
 		miss.Seen, r.mistaken = e.Move, seen
 		for sq := range xiangqi.Square(xiangqi.NumSquares) {
@@ -58,19 +62,27 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 
 // tellMiss adds to an event what the picture shows wrong, and the steps from there to the reply.
 func (p *Player) tellMiss(miss Event, tracked xiangqi.Placement, img image.Image) []Event {
-	if img != nil {
-		// The miss stands even if it cannot be measured.
-		if v, err := look(p.opts.Rig, p.tracker.Board(), img); err == nil {
-			p.inspection.faults = p.newFaults(v, tracked, p.reply.after())
-			if miss.Code == CodeUnexplained && len(p.inspection.faults) > 0 {
-				miss.blame(v, p.inspection.faults)
-			}
-			if miss.Faults, miss.Repair = p.inspection.faults, nil; v.inTheWay(miss.Move) == nil {
-				miss.Repair = v.repair(p.inspection.faults)
-			}
-		}
+	if img == nil {
+		return p.reply.tell(miss)
 	}
-	return p.reply.tell(miss)
+	v, err := look(p.opts.Rig, p.tracker.Board(), img)
+	if err != nil { // the miss stands even if it cannot be measured
+		return p.reply.tell(miss)
+	}
+	p.inspection.faults = p.newFaults(v, tracked, p.reply.after())
+	if miss.Faults = p.inspection.faults; miss.Code == CodeUnexplained && len(miss.Faults) > 0 {
+		miss.blame(miss.Faults)
+	}
+	return p.reply.tell(p.withRepair(v, miss)...)
+}
+
+// withRepair gives a miss the steps that mend its faults, unless something is over the board.
+func (p *Player) withRepair(v *view, miss Event) []Event {
+	if v.inTheWay(miss.Move) == nil && !p.busy() {
+		p.store.see(v.identify(p.shown, p.shown))
+		miss.Repair = v.mend(miss.Faults)
+	}
+	return p.order(v, miss)
 }
 
 // newFaults returns the faults in v, less what was misread before the reply as well.
@@ -123,7 +135,7 @@ func (v *view) withoutNextMove(faults []Fault, pos xiangqi.Position) []Fault {
 // when two looks agree, or when the tracker too finds the board unclear.
 func (p *Player) verify(unclear bool) []Event {
 	r := p.reply
-	if p.inspection.picture == nil || !p.inspection.throttle.admits(p.tracker.Board(), p.inspection.picture) {
+	if p.inspection.picture == nil || p.busy() || !p.inspection.throttle.admits(p.tracker.Board(), p.inspection.picture) {
 		return nil
 	}
 	first := !r.inspected
@@ -161,18 +173,19 @@ func (p *Player) conclude() []Event {
 // report verifies the reply, or tells its faults unless they have been told.
 func (p *Player) report(v *view, faults []Fault) []Event {
 	r := p.reply
-	e := r.event(EventVerified, "", "")
+	e := r.event(EventVerified, "", msg.Text{})
 	if p.shown[r.Move.To] == r.Before.At(r.Move.From) {
 		e.Offset, e.Measured = v.offset(r.Move.To)
 	}
 	switch p.inspection.faults = faults; {
 	case len(faults) == 0:
-		p.reply, p.inspection.picture = nil, nil
+		p.reply, p.inspection.picture, p.inspection.verified = nil, nil, e
+		p.store.see(p.shown)
+		return r.tell(e)
 	case r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same):
 		return nil
-	default:
-		e.Kind = EventMisplaced
-		e.blame(v, faults)
 	}
-	return r.tell(e)
+	e.Kind = EventMisplaced
+	e.blame(faults)
+	return r.tell(p.withRepair(v, e)...)
 }

@@ -12,13 +12,15 @@ import (
 
 // A view is a rig, and what one picture adds to it.
 type view struct {
-	rig     *vision.Rig
-	board   vision.Board
-	bounds  image.Rectangle // empty without a picture
-	pieces  xiangqi.Placement
-	covered []xiangqi.Square
-	centres map[xiangqi.Square]r2.Vec // in millimetres, if the rig has a size
-	drift   vision.Drift
+	rig      *vision.Rig
+	board    vision.Board
+	bounds   image.Rectangle // empty without a picture
+	picture  image.Image     // valid only while its frame is
+	pieces   xiangqi.Placement
+	doubtful []xiangqi.Square
+	covered  []xiangqi.Square
+	centres  map[xiangqi.Square]r2.Vec // in millimetres, if the rig has a size
+	drift    vision.Drift
 }
 
 func look(rig *vision.Rig, board vision.Board, picture image.Image) (*view, error) {
@@ -28,7 +30,7 @@ func look(rig *vision.Rig, board vision.Board, picture image.Image) (*view, erro
 	}
 	v := &view{
 		rig: rig, board: board, bounds: picture.Bounds(), drift: rig.Drift(board, picture.Bounds()),
-		pieces: reading.Position.Placement(), covered: reading.Covered, centres: map[xiangqi.Square]r2.Vec{},
+		pieces: reading.Position.Placement(), covered: reading.Covered, doubtful: reading.Doubtful, picture: picture, centres: map[xiangqi.Square]r2.Vec{},
 	}
 	if rig.Size.IsZero() {
 		return v, nil
@@ -38,6 +40,18 @@ func look(rig *vision.Rig, board vision.Board, picture image.Image) (*view, erro
 		v.centres[m.Square] = m.Center
 	}
 	return v, err
+}
+
+// relocate returns where a board now lies in img, with the same ends, or else the board as it was.
+func relocate(rig *vision.Rig, was vision.Board, img image.Image) vision.Board {
+	board, err := rig.Locate(img, nil)
+	switch {
+	case err != nil:
+		return was
+	case (&vision.Rig{Board: was}).Drift(board, img.Bounds()).Turned:
+		return board.HalfTurn()
+	}
+	return board
 }
 
 // holds reports whether the picture shows a piece on sq, and empty whether it shows the bare point.
@@ -67,10 +81,15 @@ func (v *view) arm(mm r2.Vec) r2.Vec {
 	if v.rig.Arm.IsZero() {
 		return mm
 	}
-	if v.drift.Turned {
-		mm = r2.Sub(v.point(xiangqi.NumSquares-1), mm)
+	return v.rig.Arm.Apply(v.turned(mm))
+}
+
+// turned converts, either way, between the board's coordinates now and at calibration.
+func (v *view) turned(mm r2.Vec) r2.Vec {
+	if v.drift.Turned && !v.rig.Arm.IsZero() {
+		return r2.Sub(v.point(xiangqi.NumSquares-1), mm)
 	}
-	return v.rig.Arm.Apply(mm)
+	return mm
 }
 
 // steps makes a move. A captured piece that has left the board already is not fetched.
@@ -98,19 +117,23 @@ func (v *view) pick(piece xiangqi.Piece, sq xiangqi.Square) Step {
 }
 
 func (v *view) step(action Action, piece xiangqi.Piece, sq xiangqi.Square, mm r2.Vec) Step {
-	return Step{Action: action, Piece: piece, Square: sq, MM: mm, Arm: v.arm(mm), Height: v.rig.Size.PieceHeight}
+	return Step{Action: action, Piece: piece, Square: sq, MM: mm, Arm: v.arm(mm), Z: v.rig.Arm.Surface.At(v.arm(mm)), Height: v.rig.Size.PieceHeight}
 }
 
-// inTheWay returns the points within the picture that something covers, unless
-// that is a single point which the move does not need, as a reflection may be.
-func (v *view) inTheWay(m xiangqi.Move) []xiangqi.Square {
-	var covered []xiangqi.Square
+// hidden returns the points within the picture that something covers.
+func (v *view) hidden() (covered []xiangqi.Square) {
 	margin := int(v.board.Lattice().CellSize() / 2)
 	for _, sq := range v.covered {
 		if p := v.board.Pixel(sq); image.Pt(int(p.X), int(p.Y)).In(v.bounds.Inset(margin)) {
 			covered = append(covered, sq)
 		}
 	}
+	return covered
+}
+
+// inTheWay is like hidden, but lets pass a single point that the move does not need, as a reflection may be.
+func (v *view) inTheWay(m xiangqi.Move) []xiangqi.Square {
+	covered := v.hidden()
 	if len(covered) == 1 && covered[0] != m.From && covered[0] != m.To {
 		return nil
 	}
