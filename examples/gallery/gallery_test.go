@@ -54,6 +54,8 @@ func TestGallery(t *testing.T) {
 		{"sudoku", sudoku, readSudoku},
 		{"go", goBoard, readGoBoard},
 		{"wells", wells, placeWells},
+		{"lens", firstCheckerboard, calibrateFromThree},
+		{"wide", wideDots, measureWideDots},
 		{"bricks", bricks, findNothing},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -68,7 +70,7 @@ func TestGallery(t *testing.T) {
 			if !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), "```text\n"+out+"```") {
 				t.Errorf("the page lacks the output\n%s", out)
 			}
-			if gray, ok := picture.(*image.Gray); ok && c.name != "checkerboard" {
+			if gray, ok := picture.(*image.Gray); ok && c.name != "checkerboard" && c.name != "lens" && c.name != "wide" { // grid works at 8 bits
 				c.job.checkDepths(t, gray, out)
 			}
 		})
