@@ -1,6 +1,9 @@
 package blob
 
 import (
+	"encoding/binary"
+	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"maps"
@@ -96,6 +99,39 @@ func (l *LabelMap) RGBA(dst *image.RGBA) *image.RGBA {
 				label, c = next, labelColor(next)
 			}
 			dst.SetRGBA(x, y, c)
+		}
+	}
+	return dst
+}
+
+// ErrLabelRange reports a label that 16 bits cannot hold.
+var ErrLabelRange = errors.New("a label is not from 0 to 65535")
+
+// Gray16 makes dst a picture whose levels are the labels, and returns it. PNG and TIFF save that
+// exactly, as ImageJ and scikit-image read labels. It treats dst as [morph.Mask.Gray] does.
+func (l *LabelMap) Gray16(dst *image.Gray16) (*image.Gray16, error) {
+	dst = pixels.SizeGray16(dst, l.Rect)
+	for i := range l.Rect.Dy() {
+		out := dst.Pix[i*dst.Stride:]
+		for x, label := range l.row(i) {
+			if label < 0 || label > math.MaxUint16 {
+				return nil, fmt.Errorf("%w: it is %d", ErrLabelRange, label)
+			}
+			binary.BigEndian.PutUint16(out[2*x:], uint16(label))
+		}
+	}
+	return dst, nil
+}
+
+// ReadLabels makes dst the grey levels of src, at its own depth, and returns it. It undoes
+// [LabelMap.Gray16]. A nil dst is allocated.
+func ReadLabels(dst *LabelMap, src image.Image) *LabelMap {
+	dst = Labels(dst, src.Bounds())
+	levels := make([]uint16, dst.Rect.Dx())
+	for i := 0; i < dst.Rect.Dy() && len(levels) > 0; i++ {
+		pixels.Levels(levels, src, dst.Rect.Min.X, dst.Rect.Min.Y+i)
+		for x, v := range levels {
+			dst.Pix[i*dst.Stride+x] = int32(v)
 		}
 	}
 	return dst

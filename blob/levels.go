@@ -2,6 +2,7 @@ package blob
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -65,4 +66,33 @@ func (b Blob) Levels(img image.Image) Levels {
 		Min: int(least), Max: int(greatest),
 		Centroid: r2.Vec{X: weighted.X / float64(sum), Y: weighted.Y / float64(sum)},
 	}
+}
+
+// MeanColor returns the mean colour of img under the pixels of b, premultiplied by alpha. Pixels
+// outside img are left out, and if that leaves none the result is zero.
+func (b Blob) MeanColor(img image.Image) color.RGBA64 {
+	var count, red, green, blue, alpha uint64
+	bounds, deep := img.Bounds(), pixels.Deep(img)
+	buffer := make([]uint8, 4*b.Bounds.Intersect(bounds).Dx())
+	for _, run := range b.Runs() {
+		part := run.rect().Intersect(bounds)
+		count += uint64(part.Dx())
+		if deep {
+			for x := part.Min.X; x < part.Max.X; x++ {
+				c := pixels.At16(img, x, run.Y)
+				red, green, blue, alpha = red+uint64(c.R), green+uint64(c.G), blue+uint64(c.B), alpha+uint64(c.A)
+			}
+		} else if !part.Empty() {
+			for row := pixels.RGBARow(buffer[:4*part.Dx()], img, part.Min.X, run.Y); len(row) >= 4; row = row[4:] {
+				red, green, blue, alpha = red+uint64(row[0]), green+uint64(row[1]), blue+uint64(row[2]), alpha+uint64(row[3])
+			}
+		}
+	}
+	mean := func(sum uint64) uint16 {
+		if !deep {
+			sum *= 0x101
+		}
+		return uint16((sum + count/2) / max(count, 1))
+	}
+	return color.RGBA64{R: mean(red), G: mean(green), B: mean(blue), A: mean(alpha)}
 }

@@ -11,11 +11,15 @@ import (
 func Mask(dst *morph.Mask, r image.Rectangle, blobs ...Blob) *morph.Mask {
 	dst = dst.Reset(r)
 	for _, b := range blobs {
-		for _, run := range b.Runs() {
-			dst.SetRect(run.rect(), true)
-		}
+		b.paint(dst, true)
 	}
 	return dst
+}
+
+func (b Blob) paint(dst *morph.Mask, on bool) {
+	for _, run := range b.Runs() {
+		dst.SetRect(run.rect(), on)
+	}
 }
 
 func (r Run) rect() image.Rectangle { return image.Rect(r.X0, r.Y, r.X1, r.Y+1) }

@@ -48,10 +48,9 @@ type operator interface {
 // apply makes dst src with each channel that dst has filtered by op.
 func apply[P Picture](dst P, src image.Image, op operator) P {
 	r := src.Bounds()
-	if r.Empty() {
-		return resize(dst, r)
+	if dst = resize(dst, r); r.Empty() {
+		return dst
 	}
-	dst = resize(dst, r)
 	switch dst := any(dst).(type) {
 	case *image.Gray:
 		levels := read8(src, luma, dst.Pix)

@@ -1,33 +1,25 @@
 package filter
 
 import (
-	"encoding/binary"
 	"image"
-	"image/color"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
 // copyCost is about how many nanoseconds it takes to move a pixel from one layout to another.
 const copyCost = 0.15
 
-var pixelChannels = [...]pixels.Channel{Red: pixels.Red, Green: pixels.Green, Blue: pixels.Blue, Alpha: pixels.Alpha, luma: pixels.Luma}
+var pixelChannels = [...]pixels.Channel{Red: pixels.Red, Green: pixels.Green, Blue: pixels.Blue, Alpha: pixels.Alpha}
 
 // read8 returns a channel of src, which is not empty. It is the pixels of src themselves if that
 // stores them so, and they are not in the array of written.
 func read8(src image.Image, c Channel, written []uint8) plane[uint8] {
-	r := src.Bounds()
-	var own plane[uint8]
-	switch src := src.(type) {
-	case *image.Gray:
-		own = planeOf(src)
-	case *image.YCbCr:
-		own = planeOf(&image.Gray{Pix: src.Y, Stride: src.YStride, Rect: r})
+	r, reader := src.Bounds(), pixels.NewReader(src)
+	if pix, stride := reader.Plane(1); c == luma && pix != nil && !overlap(pix, written) {
+		return plane[uint8]{pix: pix, stride: stride, w: r.Dx(), h: r.Dy()}
 	}
-	if c == luma && own.pix != nil && !overlap(own.pix, written) {
-		return own
-	}
-	own = newPlane[uint8](r.Dx(), r.Dy())
+	own := newPlane[uint8](r.Dx(), r.Dy())
 	convert8(own, src, c)
 	return own
 }
@@ -40,9 +32,13 @@ func overlap(a, b []uint8) bool {
 func convert8(dst plane[uint8], src image.Image, c Channel) {
 	origin := src.Bounds().Min
 	dst.bands(copyCost, func(top, bottom int) {
+		reader := pixels.NewReader(src)
 		for y := top; y < bottom; y++ {
-			row := dst.row(y)
-			copy(row, pixels.GrayRow(row, src, origin.X, origin.Y+y, pixelChannels[c]))
+			if row := dst.row(y); c == luma {
+				copy(row, reader.Row(row, y))
+			} else {
+				copy(row, pixels.GrayRow(row, src, origin.X, origin.Y+y, pixelChannels[c]))
+			}
 		}
 	})
 }
@@ -59,8 +55,9 @@ func read16(src image.Image, c Channel) plane[uint16] {
 	r := src.Bounds()
 	dst := newPlane[uint16](r.Dx(), r.Dy())
 	dst.bands(copyCost, func(top, bottom int) {
+		reader := pixels.NewReader(src)
 		for y := top; y < bottom; y++ {
-			pixels.Luma16Row(dst.row(y), src, r.Min.X, r.Min.Y+y, false)
+			reader.Levels16(dst.row(y), y)
 		}
 	})
 	return dst
@@ -69,9 +66,7 @@ func read16(src image.Image, c Channel) plane[uint16] {
 func write16(dst *image.Gray16, src plane[uint16]) {
 	src.bands(copyCost, func(top, bottom int) {
 		for y := top; y < bottom; y++ {
-			for x, v := range src.row(y) {
-				binary.BigEndian.PutUint16(dst.Pix[y*dst.Stride+2*x:], v)
-			}
+			kernel.ToBigEndian(dst.Pix[y*dst.Stride:], src.row(y))
 		}
 	})
 }
@@ -80,11 +75,13 @@ func split8(src image.Image) channels[uint8] {
 	r := src.Bounds()
 	c := newChannels[uint8](r.Size())
 	c[0].bands(4*copyCost, func(top, bottom int) {
-		var line *image.RGBA
+		var weights [len(c)][4]int16
+		buf := make([]uint8, 4*r.Dx())
 		for y := top; y < bottom; y++ {
-			line = pixels.Crop(line, src, image.Rect(r.Min.X, r.Min.Y+y, r.Max.X, r.Min.Y+y+1))
+			row := pixels.RGBARow(buf, src, r.Min.X, r.Min.Y+y)
 			for i, p := range c {
-				pixels.GrayRow(p.row(y), line, r.Min.X, r.Min.Y+y, pixelChannels[i])
+				weights[i][i] = kernel.WeightOne
+				kernel.Weigh(p.row(y), row, &weights[i])
 			}
 		}
 	})
@@ -94,15 +91,11 @@ func split8(src image.Image) channels[uint8] {
 func split16(src image.Image) channels[uint16] {
 	r := src.Bounds()
 	c := newChannels[uint16](r.Size())
-	at := func(x, y int) color.RGBA64 { return color.RGBA64Model.Convert(src.At(x, y)).(color.RGBA64) }
-	if fast, ok := src.(image.RGBA64Image); ok {
-		at = fast.RGBA64At
-	}
 	c[0].bands(20*copyCost, func(top, bottom int) {
 		for y := top; y < bottom; y++ {
 			red, green, blue, alpha := c[Red].row(y), c[Green].row(y), c[Blue].row(y), c[Alpha].row(y)
 			for x := range red {
-				p := at(r.Min.X+x, r.Min.Y+y)
+				p := pixels.At16(src, r.Min.X+x, r.Min.Y+y)
 				red[x], green[x], blue[x], alpha[x] = p.R, p.G, p.B, p.A
 			}
 		}

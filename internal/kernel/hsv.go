@@ -10,21 +10,23 @@ type HSVRange struct {
 
 // Has reports whether a colour, of any depth, is in the range.
 func (c *HSVRange) Has(r, g, b int32) bool {
+	hue, saturation, value := HSV(r, g, b)
+	return value >= c.ValueLo && value <= c.ValueHi && saturation >= c.SaturationLo && saturation <= c.SaturationHi &&
+		hue >= c.HueLo != (hue > c.HueHi) != (c.HueLo > c.HueHi)
+}
+
+// HSV returns what an [HSVRange] limits.
+func HSV(r, g, b int32) (hue, saturation, value float32) {
 	most := max(r, g, b)
 	chroma := most - min(r, g, b)
-	value := float32(most)
-	if saturation := float32(chroma) / float32(max(most, 1)); value < c.ValueLo || value > c.ValueHi ||
-		saturation < c.SaturationLo || saturation > c.SaturationHi {
-		return false
-	}
 	sixths := r - g + 4*chroma // of a turn, times the chroma
-	if most == r {
-		sixths = g - b + (g-b)>>31&(6*chroma)
-	} else if most == g {
+	if most == g {
 		sixths = b - r + 2*chroma
 	}
-	hue := float32(60*sixths) / float32(max(chroma, 1))
-	return hue >= c.HueLo != (hue > c.HueHi) != (c.HueLo > c.HueHi)
+	if red := g - b + (g-b)>>31&(6*chroma); most == r {
+		sixths = red
+	}
+	return float32(60*sixths) / float32(max(chroma, 1)), float32(chroma) / float32(max(most, 1)), float32(most)
 }
 
 // PackHSV is [Pack] of whether each 4-byte pixel of src is in the range.
