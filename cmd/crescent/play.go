@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -50,13 +51,14 @@ Without a SOURCE it is a game in the terminal. Type moves in any notation, such 
 			}
 			defer p.stop()
 			if len(args) == 0 {
-				return playInTerminal(&r, &p.opponent)
+				return playInTerminal(&r, &p)
 			}
 			opts, err := r.options()
 			if err != nil {
 				return err
 			}
 			p.configure(opts)
+			opts.Source = videoName(args[0])
 			return r.run(args[0], opts)
 		},
 	}
@@ -94,7 +96,9 @@ func (p *playFlags) start(r *recorder) (err error) {
 
 // configure lets the engine play at a table.
 func (p *playFlags) configure(o *table.Options) {
-	o.Engine, o.Play = p.Engine, true
+	if o.Engine, o.Play, o.Level = p.Engine, true, p.builtin.Level; p.path != "" {
+		o.EngineName, o.Level = strings.TrimSuffix(filepath.Base(p.path), ".exe"), 0
+	}
 	o.Robot = robot.Options{Person: p.person, Search: &p.limits, Tolerance: p.tolerance}
 }
 
@@ -109,7 +113,7 @@ func playSize(rig *vision.Rig, flags *sizeFlags) (vision.Size, error) {
 // checkTerminalFlags refuses the flags that mean nothing without a board to watch.
 func checkTerminalFlags(cmd *cobra.Command, fen fenFlag) error {
 	names := []string{
-		"corners", "near", "rig", "debug", "casual", "live", "fps", "hold", "ffmpeg", "ffmpeg-input", "pitch", "piece-height",
+		"corners", "near", "rig", "debug", "casual", "live", "fps", "hold", "photos", "ffmpeg", "ffmpeg-input", "pitch", "piece-height",
 		"tolerance", "turn", "heartbeat",
 	}
 	if i := slices.IndexFunc(names, cmd.Flags().Changed); i >= 0 {

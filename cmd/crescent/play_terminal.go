@@ -2,14 +2,13 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
+	"io/fs"
 	"strings"
-	"time"
 
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
@@ -27,69 +26,47 @@ const terminalHelp = `  undo         take back your last move and the reply
   resign       give the game up
   quit         leave`
 
-// A terminalGame is a game with typed moves.
+// A terminalGame is a game with typed moves, at a table without a source.
 type terminalGame struct {
 	ctx      context.Context //nolint:containedctx // it lives for one call of the command
+	table    *table.Table
 	opponent *opponent
-	file     *record.File // or nil
 	options  record.FileOptions
 	style    notation.Style
 	out      *eventPrinter
-	record   *record.Game
-	begun    bool  // the game has been offered to the file
-	err      error // the first failure to print
+	err      error // of the engine
 }
 
-func playInTerminal(r *recorder, o *opponent) error {
-	if err := r.file.parse(); err != nil {
+func playInTerminal(r *recorder, p *playFlags) error {
+	r.out.open(r.cmd)
+	t := &terminalGame{ctx: r.cmd.Context(), opponent: &p.opponent, out: &r.out}
+	opts := &table.Options{Screen: true, Tracker: vision.TrackerOptions{Start: r.fen.position()}, OnEvent: t.hear}
+	p.configure(opts)
+	err := r.file.configure(opts)
+	if err != nil {
 		return err
 	}
-	r.out.open(r.cmd)
-	t := &terminalGame{ctx: r.cmd.Context(), opponent: o, options: r.file.options, style: r.file.notation, out: &r.out}
-	t.options.Warn = r.out.warn
-	number := 1
-	if r.file.path != "" {
-		var err error
-		if t.file, err = record.OpenFile(r.file.path, &t.options); err != nil {
-			return explainOpen(err)
-		}
-		t.record, t.style, number = t.file.Unfinished(), t.file.Notation(), len(t.file.Earlier())+1
+	if t.table, err = table.Open(opts); err != nil {
+		return explainOpen(err)
 	}
-	if t.record == nil {
-		t.record = record.NewGame(*r.fen.position())
-		t.record.Tags = record.Tags{{Name: "Date", Value: time.Now().Format("2006.01.02")}, {Name: "Round", Value: strconv.Itoa(number)}}
+	t.options, t.style = opts.File, t.table.State().Notation
+	s := t.table.State()
+	t.tell(table.Event{Kind: table.EventStart, Ply: s.Ply, Position: s.Position}, msg.Textf(`You play %v. Type a move, or "help".`, t.opponent.person))
+	if len(s.IDs()) == 0 { // so that there is a file, even without a move
+		_, _ = t.table.Do(t.ctx, table.Command{Verb: table.VerbPosition, Position: *r.fen.position(), Start: true})
 	}
-	for _, tag := range slices.Concat(r.file.tags, r.file.gameTags[number]) {
-		t.record.Tags.Set(tag.Name, tag.Value)
-	}
-
-	err := t.run(r.cmd.InOrStdin())
-	if errors.Is(err, context.Canceled) {
+	if err = t.run(r.cmd.InOrStdin()); errors.Is(err, context.Canceled) {
 		err = nil
 	}
-	if saveErr := t.save(); err == nil {
-		err = saveErr
-	}
-	if t.out.asJSON {
-		g := t.record
-		t.emit(table.Event{Kind: table.EventEnd, State: &table.State{
-			Started: true, Games: 1, Record: g, Start: g.Start, Moves: g.Moves(), Ply: len(g.Moves()), Position: g.Final(), Result: g.Result,
-			Output: t.path(), Saved: t.path() != "" && err == nil,
-		}})
-	}
-	if err == nil {
-		err = t.err
-	}
-	return err
+	_, _ = t.table.Do(t.ctx, table.Command{Verb: table.VerbQuit})
+	return cmp.Or(err, t.table.Close(), r.out.finish())
 }
 
 func (t *terminalGame) run(in io.Reader) error {
-	t.tell(table.Event{Kind: table.EventStart}, fmt.Sprintf(`You play %v. Type a move, or "help".`, t.opponent.person))
-	if err := t.advance(); err != nil {
-		return err
-	}
+	t.do(table.Command{Verb: table.VerbRetry}) // which is refused unless the engine begins
+	t.show()
 	lines := bufio.NewReader(interruptible(t.ctx, in))
-	for t.err == nil {
+	for t.err == nil && t.out.finish() == nil {
 		if t.out.terminal {
 			fmt.Fprint(t.out.stderr, "> ")
 		}
@@ -101,13 +78,11 @@ func (t *terminalGame) run(in io.Reader) error {
 			return msg.Errorf("standard input: %w", err)
 		case len(line) > maxTypedLine:
 			t.complain(msg.Errorf("the line is longer than %d bytes", maxTypedLine))
-			continue
-		}
-		if quit, err := t.obey(strings.TrimSpace(line)); quit || err != nil {
-			return err
+		case !t.obey(strings.TrimSpace(line)):
+			return nil
 		}
 	}
-	return nil
+	return t.err
 }
 
 // maxTypedLine has room for "save" and a long path.
@@ -124,141 +99,101 @@ func interruptible(ctx context.Context, in io.Reader) io.Reader {
 	return r
 }
 
-// obey carries out one line. A mistake in it is reported, and the game goes on.
-func (t *terminalGame) obey(line string) (quit bool, err error) {
+// do gives the table a command about this game, and reports whether it was carried out.
+func (t *terminalGame) do(c table.Command) bool {
+	c.Game = t.table.State().Game
+	_, err := t.table.Do(t.ctx, c)
+	return err == nil
+}
+
+// obey carries out one line, and reports whether to go on. A mistake in it is reported.
+func (t *terminalGame) obey(line string) bool {
 	word, operand, _ := strings.Cut(line, " ")
-	switch game := t.game(); strings.ToLower(word) {
+	switch s := t.table.State(); strings.ToLower(word) {
 	case "":
 	case "quit", "exit":
-		return true, nil
+		return false
 	case "help", "?":
-		t.answer("Type a move, such as 炮二平五, C2.5 or h2e2, or:\n" + terminalHelp)
+		t.answer(msg.Textf("Type a move, such as 炮二平五, C2.5 or h2e2, or:\n%v", msg.Key(terminalHelp)))
 	case "board", "fen":
-		t.answer(t.diagram() + game.Position().FEN())
+		t.answer(msg.Textf("%s%s", t.diagram(), s.Position.FEN()))
 	case "moves":
-		t.answer(t.listMoves(game.Position()))
+		t.answer(msg.Textf("%s", t.listMoves(s.Position)))
 	case "save":
 		t.saveAs(strings.TrimSpace(operand))
 	case "undo":
-		t.undo()
-	default:
-		if t.over() {
-			t.complain(msg.New(`the game is over: type "undo", "save" or "quit"`))
-			return false, nil
+		if t.do(table.Command{Verb: table.VerbUndo}) {
+			t.say(msg.Textf("%s", t.diagram()))
+		} else {
+			t.complain(msg.New("you have no move to take back"))
 		}
-		return false, t.obeyInPlay(line, game)
+	default:
+		t.obeyInPlay(line, s)
 	}
-	return false, nil
+	return true
 }
 
 // obeyInPlay carries out the lines that need a game in progress.
-func (t *terminalGame) obeyInPlay(line string, game *xiangqi.Game) error {
-	pos := game.Position()
-	switch strings.ToLower(line) {
-	case "hint":
-		m, err := t.search(game)
-		if err == nil {
-			t.suggest("hint", pos, m, "Try "+spellMove(pos, m, t.style))
+func (t *terminalGame) obeyInPlay(line string, s table.State) {
+	switch word := strings.ToLower(line); {
+	case s.Result != record.Unknown:
+		t.complain(msg.New(`the game is over: type "undo", "save" or "quit"`))
+	case word == "hint":
+		result, err := t.opponent.Search(t.ctx, s.Record.Played(), &t.opponent.limits)
+		if t.err = cmp.Or(t.ctx.Err(), err); t.err == nil {
+			t.hint(s, result.Move)
 		}
-		return err
-	case "resign":
-		outcome := xiangqi.Outcome{Result: [...]xiangqi.Result{xiangqi.Red: xiangqi.BlackWins, xiangqi.Black: xiangqi.RedWins}[t.opponent.person]}
-		t.finish(outcome, fmt.Sprintf("%v resigns", t.opponent.person))
-		return nil
+	case word == "resign":
+		winner := [...]xiangqi.Result{xiangqi.Red: xiangqi.BlackWins, xiangqi.Black: xiangqi.RedWins}[t.opponent.person]
+		t.finish(winner, msg.Textf("%v resigns", t.opponent.person))
+	default:
+		switch _, err := t.table.Do(t.ctx, table.Command{Verb: table.VerbMove, Move: line}); {
+		case errors.Is(err, notation.ErrMalformed):
+			t.complain(msg.Errorf(`%w; type "help" for the commands`, err))
+		case err != nil:
+			t.complain(err)
+		default:
+			t.show()
+		}
 	}
-	m, err := notation.Parse(pos, line, nil)
-	if errors.Is(err, notation.ErrMalformed) {
-		err = msg.Errorf(`%w; type "help" for the commands`, err)
+}
+
+// show prints the board, and any check or end of the game.
+func (t *terminalGame) show() {
+	s := t.table.State()
+	t.say(msg.Textf("%s", t.diagram()))
+	switch outcome := s.Record.Played().Outcome(); {
+	case outcome.Over():
+		t.finish(outcome.Result, msg.Textf("%v", outcome))
+	case s.Position.InCheck(t.opponent.person):
+		t.say(msg.Textf("Check."))
+	}
+}
+
+func (t *terminalGame) finish(outcome xiangqi.Result, reason msg.Text) {
+	t.do(table.Command{Verb: table.VerbResult, Result: record.ResultOf(outcome)})
+	s := t.table.State()
+	t.tell(table.Event{Kind: table.EventGameOver, Ply: s.Ply, Position: s.Position, Result: s.Result, Reason: reason.String()}, msg.Textf("Game over: %v.", reason))
+}
+
+// saveAs saves the game in path from now on, or with no path in the file that it has.
+func (t *terminalGame) saveAs(path string) {
+	var err error
+	switch s := t.table.State(); {
+	case path != "" && path != s.Output:
+		options := t.options
+		options.Resume, options.Overwrite, options.Notation = false, false, &t.style
+		if err = t.table.SaveAs(path, options); errors.Is(err, fs.ErrExist) {
+			err = msg.Errorf("%s exists: choose another name", path)
+		}
+	case s.Output == "":
+		err = msg.New(`name a file, as in "save game.pgn"`)
+	case !s.Saved:
+		err = msg.Errorf("the record was not saved: %w", t.table.Archive().Err())
 	}
 	if err != nil {
 		t.complain(err)
-		return nil
+	} else {
+		t.answer(msg.Textf("Saved in %s", t.table.State().Output))
 	}
-	t.play(pos, m)
-	return t.advance()
-}
-
-// game returns the moves since the record's last change of position.
-func (t *terminalGame) game() *xiangqi.Game {
-	game := xiangqi.NewGame(t.record.Start, nil)
-	for _, ply := range t.record.Plies {
-		if ply.Setup != nil {
-			game = xiangqi.NewGame(*ply.Setup, nil)
-		} else {
-			game.Force(ply.Move)
-		}
-	}
-	return game
-}
-
-func (t *terminalGame) over() bool { return t.record.Result != record.Unknown }
-
-// advance lets the engine move if it is its turn, and then shows the board and any end of the game.
-func (t *terminalGame) advance() error {
-	game := t.game()
-	if pos := game.Position(); !t.over() && !game.Outcome().Over() && pos.Turn() != t.opponent.person {
-		m, err := t.search(game)
-		if err != nil {
-			return err
-		}
-		t.suggest(table.EventReply, pos, m, "")
-		t.play(pos, m)
-		game.Force(m)
-	}
-	t.say(t.diagram())
-	switch outcome := game.Outcome(); {
-	case outcome.Over():
-		t.finish(outcome, outcome.String())
-	case t.over():
-		t.say("The game is over: " + t.record.Result.String())
-	case game.Position().InCheck(t.opponent.person):
-		t.say("Check.")
-	}
-	return nil
-}
-
-func (t *terminalGame) search(game *xiangqi.Game) (xiangqi.Move, error) {
-	result, err := t.opponent.Search(t.ctx, game, &t.opponent.limits)
-	if t.ctx.Err() != nil {
-		return xiangqi.Move{}, t.ctx.Err()
-	}
-	return result.Move, err
-}
-
-func (t *terminalGame) play(pos xiangqi.Position, m xiangqi.Move) {
-	t.record.Add(m, "")
-	t.keep()
-	t.tell(table.Event{Kind: table.EventMove, Status: vision.Committed, Move: m, Before: pos},
-		fmt.Sprintf("%d. %-5v %s", pos.MoveNumber(), pos.Turn(), spellMove(pos, m, t.style)))
-}
-
-func (t *terminalGame) finish(outcome xiangqi.Outcome, reason string) {
-	t.record.Result = map[xiangqi.Result]record.Result{
-		xiangqi.RedWins: record.RedWins, xiangqi.BlackWins: record.BlackWins, xiangqi.Draw: record.Draw,
-	}[outcome.Result]
-	t.keep()
-	t.tell(table.Event{Kind: table.EventGameOver, Result: t.record.Result, Reason: reason}, "Game over: "+reason+".")
-}
-
-// undo goes back to before the person's last move.
-func (t *terminalGame) undo() {
-	game := t.game()
-	keep := game.Len() - 1
-	for keep >= 0 && game.PositionAt(keep).Turn() != t.opponent.person {
-		keep--
-	}
-	if keep < 0 {
-		t.complain(msg.New("you have no move to take back"))
-		return
-	}
-	for game.Len() > keep {
-		m, _ := game.Undo()
-		ply := len(t.record.Moves())
-		t.record.Plies = t.record.Plies[:len(t.record.Plies)-1]
-		t.tell(table.Event{Kind: table.EventTakeback, Ply: ply, Move: m, Before: game.Position()},
-			"Taken back: "+spellMove(game.Position(), m, t.style))
-	}
-	t.record.Result = record.Unknown
-	t.keep()
-	t.say(t.diagram())
 }

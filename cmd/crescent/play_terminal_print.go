@@ -1,14 +1,15 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/table"
+	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 func (t *terminalGame) listMoves(pos xiangqi.Position) string {
@@ -25,24 +26,30 @@ func (t *terminalGame) listMoves(pos xiangqi.Position) string {
 
 // diagram draws the board from the person's side, in characters to suit the notation.
 func (t *terminalGame) diagram() string {
-	return "\n" + notation.Diagram(t.record.Final(), &notation.DiagramOptions{Style: t.style, Bottom: t.opponent.person, Wide: true})
+	return "\n" + notation.Diagram(t.table.State().Position, &notation.DiagramOptions{Style: t.style, Bottom: t.opponent.person, Wide: true})
+}
+
+// hear prints those of the table's events that matter without a camera.
+func (t *terminalGame) hear(e table.Event) {
+	switch {
+	case e.Status == vision.Committed:
+		t.tell(e, msg.Textf("%v", e))
+	case e.Kind == table.EventTakeback:
+		t.tell(e, msg.Textf("Taken back: %s", spellMove(e.Before, e.Move, t.style)))
+	case e.Kind == table.EventReply, e.Kind == table.EventEnd:
+		t.tell(e, msg.Text{})
+	case e.Code == table.CodeNoReply:
+		t.err = msg.Errorf("%v", e.Why())
+	case e.Kind == table.EventWarning:
+		t.out.warn(msg.Errorf("%v", e.Why()))
+	}
 }
 
 // tell prints text, or with --json the event as record would.
-func (t *terminalGame) tell(e table.Event, text string) {
-	if e.Position = t.record.Final(); e.Ply == 0 {
-		e.Ply = len(t.record.Moves())
-	}
+func (t *terminalGame) tell(e table.Event, text msg.Text) {
 	if t.say(text); t.out.asJSON {
-		t.emit(e)
+		t.out.print(e)
 	}
-}
-
-func (t *terminalGame) emit(e table.Event) {
-	if e.Move != (xiangqi.Move{}) {
-		e.Written = notation.Format(e.Before, e.Move, t.style)
-	}
-	t.check(printJSON(t.out.stdout, e))
 }
 
 // spellMove writes a move in coordinates and, where that is something else, in the given style.
@@ -53,41 +60,28 @@ func spellMove(pos xiangqi.Position, m xiangqi.Move, style notation.Style) strin
 	return m.String() + " " + notation.Format(pos, m, style)
 }
 
-// suggest prints text, or with --json an event that holds the engine's move.
-func (t *terminalGame) suggest(kind table.Kind, pos xiangqi.Position, m xiangqi.Move, text string) {
-	if t.say(text); !t.out.asJSON {
-		return
-	}
-	steps, err := robot.Plan(nil, pos, m, nil)
-	t.check(err)
-	t.emit(table.Event{Kind: kind, Move: m, Before: pos, Ply: len(t.record.Moves()) + 1, Steps: steps})
+func (t *terminalGame) hint(s table.State, m xiangqi.Move) {
+	steps, _ := robot.Plan(nil, s.Position, m, nil) // which has none for a move against the rules
+	t.tell(table.Event{Kind: "hint", Move: m, Written: notation.Format(s.Position, m, t.style), Before: s.Position, Ply: s.Ply + 1, Steps: steps},
+		msg.Textf("Try %s", spellMove(s.Position, m, t.style)))
 }
 
 // say prints text for people, and nothing with --json.
-func (t *terminalGame) say(text string) {
-	if text != "" && !t.out.asJSON {
-		_, err := fmt.Fprintln(t.out.stdout, t.out.translate(text))
-		t.check(err)
+func (t *terminalGame) say(text msg.Text) {
+	if text.String() != "" && !t.out.asJSON {
+		t.out.line(t.out.stdout, t.out.language.Sprint(text))
 	}
 }
 
 // answer prints text that was asked for; with --json it goes to standard error.
-func (t *terminalGame) answer(text string) {
+func (t *terminalGame) answer(text msg.Text) {
 	if t.say(text); t.out.asJSON {
-		fmt.Fprintln(t.out.stderr, text)
+		t.out.line(t.out.stderr, t.out.language.Sprint(text))
 	}
 }
 
 // complain reports a line that could not be obeyed. A program that waits for an answer gets an event.
 func (t *terminalGame) complain(err error) {
-	fmt.Fprintln(t.out.stderr, "crescent:", printable(t.out.translate(err.Error())))
-	if t.out.asJSON {
-		t.emit(table.Event{Kind: table.EventRefused, Code: table.CodeBadCommand, Ply: len(t.record.Moves()), Reason: err.Error()})
-	}
-}
-
-func (t *terminalGame) check(err error) {
-	if t.err == nil {
-		t.err = err
-	}
+	t.out.line(t.out.stderr, "crescent: "+t.out.language.Sprint(err))
+	t.tell(table.Event{Kind: table.EventRefused, Code: table.CodeBadCommand, Ply: t.table.State().Ply, Reason: err.Error()}, msg.Text{})
 }

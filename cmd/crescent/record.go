@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"image"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,17 +19,22 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
-const commandHelp = `  confirm                commit the moves that have been seen
-  correct MOVE [PLY]     replace the last move, or an earlier one
-  move MOVE              add a move that the camera missed
-  undo                   remove the last move
-  position FEN           say what stands on the board
-  turn red|black         say who is to move
-  tag [GAME:]NAME VALUE  set a tag, as in "tag Red Lin"
-  result RESULT [GAME]   1-0, 0-1 or draw
-  new                    begin a new game from what the board shows
-  state                  show the game in progress
-  quit                   save the record and end`
+const commandHelp = `  confirm [PLY]            commit the moves that have been seen, or settle a doubt
+  correct MOVE [PLY]       replace the last move, or an earlier one
+  replace PLY COUNT MOVES  replace, insert or delete any moves
+  move MOVE                add a move that the camera missed
+  undo                     remove the last move
+  position FEN             say what stands on the board
+  turn red|black           say who is to move
+  tag [GAME:]NAME VALUE    set a tag, as in "tag Red Lin"
+  result RESULT [GAME]     1-0, 0-1 or draw
+  new                      begin a new game from what the board shows
+  split PLY, join, delete  cut a game in two, join it to the one before, delete it
+  revert, redo             take back the last edit, or make it again
+  state                    show the game in progress
+  quit                     save the record and end
+
+To edit an earlier game, begin with its number: "game 1 correct h2e2 7".`
 
 func recordCommand() *cobra.Command {
 	var r recorder
@@ -57,7 +64,7 @@ Unless SOURCE is "-", each line on standard input is a command:
 			if err != nil {
 				return err
 			}
-			if !all {
+			if opts.Source = videoName(args[0]); !all {
 				return r.run(args[0], opts)
 			}
 			room, err := table.OpenRoom(opts)
@@ -139,6 +146,14 @@ func (r *recorder) options() (*table.Options, error) {
 	return o, r.file.configure(o)
 }
 
+// videoName returns the name by which a record knows its source, without the folders of this computer. A camera or a stream has none.
+func videoName(source string) string {
+	if info, err := os.Stat(source); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return filepath.Base(source)
+}
+
 // minHeartbeat keeps heartbeats from drowning the other events.
 const minHeartbeat = 10 * time.Millisecond
 
@@ -164,7 +179,6 @@ func (r *recorder) watch(source string, w watcher) error {
 	ctx, stop := context.WithCancel(r.cmd.Context())
 	defer stop()
 	r.out.stop = stop
-	defer r.out.progress(1)
 
 	catchUp := func() {}
 	if in := r.cmd.InOrStdin(); !isStdin(source, in) {
@@ -173,12 +187,13 @@ func (r *recorder) watch(source string, w watcher) error {
 	}
 	catchUp()
 	err := r.feed(ctx, source, w.Feed)
+	r.out.progress(1)
 	catchUp()
 	closeErr := w.Close()
 	if errors.Is(closeErr, table.ErrNoGame) {
 		closeErr = msg.Errorf("%s: %w", frame.SourceName(source), closeErr)
 	}
-	return cmp.Or(err, r.out.failure(), closeErr)
+	return cmp.Or(err, r.out.finish(), closeErr)
 }
 
 // feed passes on the frames of source, until that or ctx ends.

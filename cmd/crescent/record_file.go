@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"io/fs"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,13 +43,12 @@ func (f *gameFile) configure(o *table.Options) error {
 	return err
 }
 
-// explainOpen names the flags that would let an output be opened, and keeps any other cause to one line.
+// explainOpen names the flags that would let an output be opened.
 func explainOpen(err error) error {
 	if path := new(fs.PathError); errors.Is(err, fs.ErrExist) && errors.As(err, &path) {
 		return msg.Errorf("%s exists: add --resume to go on with it, or --force to overwrite it", path.Path)
 	}
-	first, _, _ := strings.Cut(err.Error(), "\n")
-	return msg.New(first)
+	return err
 }
 
 // parse reads the tags, and refuses flags that do not go together.

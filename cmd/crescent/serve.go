@@ -109,7 +109,7 @@ func (s *pageServer) run() error {
 	if cause := context.Cause(ctx); cmd.Context().Err() == nil && !errors.Is(cause, context.Canceled) {
 		return cause
 	}
-	return cmp.Or(r.out.failure(), err)
+	return cmp.Or(r.out.finish(), err)
 }
 
 func (s *pageServer) options() (*live.Options, error) {
@@ -125,7 +125,7 @@ func (s *pageServer) options() (*live.Options, error) {
 		opts.Table.Engine = nil // so that the page can change its level
 	}
 	if s.source != "" {
-		opts.Source = frame.SourceName(s.source)
+		opts.Source, opts.Table.Source = frame.SourceName(s.source), videoName(s.source)
 	}
 	return opts, nil
 }

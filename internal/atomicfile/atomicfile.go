@@ -14,12 +14,45 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/crescent/crescent/internal/msg"
 )
 
+// A temporary file's name begins with tempPrefix. It ends in repeatable if its writer can begin again.
+const (
+	tempPrefix = ".crescent-"
+	repeatable = ".tmp"
+	streamed   = ".part"
+)
+
+// Sweep deletes the temporary files that killed programs have left in a folder.
+// A [WriteFile] or [Swap] that is under way there begins again.
+func Sweep(dir string) {
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		if name := file.Name(); strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, repeatable) {
+			_ = os.Remove(filepath.Join(dir, name)) // another program may have been quicker
+		}
+	}
+}
+
 // WriteFile replaces the file at path with data, as [Write] does.
-func WriteFile(path string, data []byte) error { return Write(path, fillWith(data)) }
+func WriteFile(path string, data []byte) error {
+	_, err := writeData(path, data, func() error { return nil })
+	return err
+}
+
+// writeData is writeIf, tried again if a [Sweep] takes its temporary file.
+func writeData(path string, data []byte, ready func() error) (info fs.FileInfo, err error) {
+	const tries = 5
+	for range tries {
+		if info, err = writeIf(path, repeatable, fillWith(data), ready); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return info, err
+}
 
 func fillWith(data []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
@@ -35,7 +68,8 @@ func fillWith(data []byte) func(io.Writer) error {
 // An existing file keeps its permissions, and a symbolic link is followed.
 // A device or a pipe cannot be replaced, so it is written in place.
 func Write(path string, fill func(io.Writer) error) error {
-	return writeIf(path, fill, func() error { return nil })
+	_, err := writeIf(path, streamed, fill, func() error { return nil })
+	return err
 }
 
 // ErrChanged means that a file no longer holds what the caller expected.
@@ -44,8 +78,9 @@ var ErrChanged = msg.New("changed by another program")
 // Swap is like [WriteFile] if the file still holds old, and otherwise returns
 // [ErrChanged]. A missing file holds nothing. The comparison is the last step
 // before the rename, so only a change between those two is missed.
-func Swap(path string, old, data []byte) error {
-	return writeIf(path, fillWith(data), func() error {
+// It describes the file that it wrote, by which a later change can be told.
+func Swap(path string, old, data []byte) (fs.FileInfo, error) {
+	return writeData(path, data, func() error {
 		current, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -60,36 +95,43 @@ func Swap(path string, old, data []byte) error {
 // Probe returns the error that would keep [Write] from replacing or creating
 // the regular file at path, and leaves that file as it is.
 func Probe(path string) error {
-	if err := writeIf(path, fillWith(nil), func() error { return ErrChanged }); !errors.Is(err, ErrChanged) {
+	if _, err := writeData(path, nil, func() error { return ErrChanged }); !errors.Is(err, ErrChanged) {
 		return err
 	}
 	return nil
 }
 
 // writeIf renames only if ready then returns nil.
-func writeIf(path string, fill func(io.Writer) error, ready func() error) error {
+func writeIf(path, suffix string, fill func(io.Writer) error, ready func() error) (fs.FileInfo, error) {
 	target := followLinks(path)
 	old, err := os.Stat(path)
 	switch {
 	case err == nil && !old.Mode().IsRegular():
-		return writeInPlace(path, fill)
+		return old, writeInPlace(path, fill)
 	case err == nil && old.Mode().Perm()&0o222 == 0:
-		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
+		return nil, &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return err
+		return nil, err
 	}
 
 	dir, _ := filepath.Split(target)
-	temp := dir + ".crescent-" + rand.Text()[:10] + ".tmp"
-	if err := replace(target, temp, old, fill, ready); err != nil {
+	temp := dir + tempPrefix + rand.Text()[:10] + suffix
+	var info fs.FileInfo
+	err = replace(target, temp, old, fill, func() (err error) {
+		if info, err = os.Stat(temp); err != nil {
+			return err
+		}
+		return ready()
+	})
+	if err != nil {
 		// The caller has never heard of the temporary file.
 		if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == temp {
-			return &fs.PathError{Op: "write", Path: path, Err: e.Err}
+			return nil, &fs.PathError{Op: "write", Path: path, Err: e.Err}
 		}
-		return err
+		return nil, err
 	}
 	syncDir(dir + ".")
-	return nil
+	return info, nil
 }
 
 func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error, ready func() error) error {

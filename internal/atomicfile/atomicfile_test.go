@@ -84,10 +84,14 @@ func TestLinksAndPermissionsSurvive(t *testing.T) {
 func TestSwapAndProbeKeepAChangedFile(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "file")
-	if err := errors.Join(Probe(path), Swap(path, nil, []byte("first")), Swap(path, []byte("first"), []byte("second")), Probe(path)); err != nil {
+	swap := func(old, data string) error {
+		_, err := Swap(path, []byte(old), []byte(data))
+		return err
+	}
+	if err := errors.Join(Probe(path), swap("", "first"), swap("first", "second"), Probe(path)); err != nil {
 		t.Fatal(err)
 	}
-	if err := Swap(path, []byte("first"), []byte("third")); !errors.Is(err, ErrChanged) {
+	if err := swap("first", "third"); !errors.Is(err, ErrChanged) {
 		t.Errorf("over a changed file: %v", err)
 	}
 	if err := Probe(filepath.Join(dir, "missing", "file")); err == nil {

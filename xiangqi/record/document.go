@@ -4,184 +4,292 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
 )
 
-// A document is one file on disk. It holds some of a [File]'s games, and any
-// other bytes, which stay as they are.
+// A document is one file on disk, cut into its games and the other bytes, which stay as they are.
 type document struct {
 	path string
 	layout
-	content []byte  // as it was last read or written
-	entries []entry // the File's games in content
-	checked bool    // content, as it was written, is known to read back
+	slots  []*slot
+	tail   []byte  // after the last game
+	faults []error // of the games that cannot be read
+
+	content []byte      // as it was last read or written
+	info    fs.FileInfo // at that time, or nil
+	dirty   bool        // the slots are not the content
+	written bool        // the File has changed it
 }
 
-// An entry is one game in a document.
-type entry struct {
-	text   []byte // as the layout writes the game, which shows whether it has changed
-	stored []byte // as the file has it
-	at     int    // the offset of stored, or -1 since another program altered it
+// A slot is the place of one game in a document.
+type slot struct {
+	*Entry
+	lead    []byte // between the game before and this one
+	text    []byte
+	stored  *Game // what text says, or nil if the game was never written
+	stale   bool  // the entry has changed since
+	checked bool  // as it is written, the bytes around it are known not to hide it
+	suspect bool  // it is about to be written, or has a new neighbour, and is not checked
 }
 
 // errNoPlace means that the games cannot go into the document without harm.
-var errNoPlace = errors.New("cannot take the games without a change to what it holds")
+var errNoPlace = msg.New("cannot take the games without a change to what it holds")
 
 // readFile returns the content of a regular file, and nothing for a missing one.
-func readFile(path string) (content []byte, exists bool, err error) {
-	switch info, err := os.Stat(path); {
+func readFile(path string) (content []byte, info fs.FileInfo, err error) {
+	switch info, err = os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, false, nil
+		return nil, nil, nil
 	case err != nil:
-		return nil, false, err
+		return nil, nil, err
 	case !info.Mode().IsRegular():
-		return nil, true, fmt.Errorf("%s is not a regular file", path)
+		return nil, info, msg.Errorf("%s is not a regular file", path)
 	case info.Size() > defaultMaxBytes:
-		return nil, true, errTooLong(path, defaultMaxBytes)
+		return nil, info, errTooLong(path, defaultMaxBytes)
 	}
 	content, err = os.ReadFile(path)
-	return content, true, err
+	return content, info, err
 }
 
-// resume takes the layout from the content, and returns its games. If the last
-// has no result it becomes the first entry. Earlier games with a fault are left out.
-func (d *document) resume(o *FileOptions) (games []*Game, err error) {
-	if trimSpace(string(d.content)) == "" {
-		return nil, nil
-	}
-	var last segment
-	for s, fault := range readGames(bytes.NewReader(d.content), nil) {
-		if err = fault; err != nil {
+// parse makes content the document's, with a new entry for each game, and takes its format, encoding and
+// line ends. It returns the last game that can be read, and the fault of the very last if it has one.
+func (d *document) parse(content []byte) (last segment, fault error) {
+	d.content, d.slots, d.faults = content, nil, nil
+	at, end, keys := newCursor(content), 0, keySet{}
+	for s, err := range readGames(bytes.NewReader(content), nil) {
+		if fault = err; err != nil {
+			d.faults = append(d.faults, msg.Errorf("%s: %w", d.path, err))
 			continue
 		}
-		games, last = append(games, s.game), s
-		if d.format = s.format; len(s.written) > 0 && o.Notation == nil && s.format != formatXQF && s.format != formatJSON {
-			d.notation = notationOf(s.written)
-		}
+		from, to := at.span(s.origin)
+		from = max(from, end)
+		to = max(to, from)
+		e := &Entry{id: keys.add(s.head), game: s.game, home: d}
+		d.slots = append(d.slots, &slot{Entry: e, lead: content[end:from], text: content[from:to], stored: s.game})
+		last, end = s, to
 	}
-	if err != nil {
-		return nil, err
+	if d.tail = content[end:]; trimSpace(string(content)) == "" {
+		d.faults = nil
+		return last, nil
 	}
-	if o.Encoding != Auto && last.encoding != Auto && o.Encoding != last.encoding {
-		return nil, fmt.Errorf("it is in %v, not %v", last.encoding, o.Encoding)
+	if last.game != nil {
+		d.format, d.encoding = last.format, cmp.Or(last.encoding, d.encoding)
+		d.lineEnd = lineEndOf(content, d.encoding)
 	}
-	d.encoding = cmp.Or(last.encoding, o.Encoding)
-	d.lineEnd = lineEndOf(d.content, d.encoding)
-	if last.game.Result != Unknown {
-		return games, nil
-	}
-	text, _ := d.marshal(last.game) // an error is for OpenFile or Save to report
-	from, to := last.span(d.content)
-	d.entries = []entry{{text, d.content[from:to], from}}
-	return games, nil
+	return last, fault
 }
 
-// save makes the games the document's entries. It fails with errNoPlace or
-// [atomicfile.ErrChanged] if they must go elsewhere.
-func (d *document) save(games []*Game, texts [][]byte) error {
-	current, exists, err := readFile(d.path)
+// reload takes in what another program has made of the file, and reports whether it has changed anything.
+func (d *document) reload() (changed bool, err error) {
+	if info, err := os.Stat(d.path); err == nil && d.info != nil && os.SameFile(info, d.info) && info.Size() == d.info.Size() && info.ModTime().Equal(d.info.ModTime()) {
+		return false, nil
+	}
+	content, info, err := readFile(d.path)
 	if err != nil {
-		return err
+		return false, err
 	}
-	base, entries, changed := d.content, d.entries, exists && !bytes.Equal(current, d.content)
-	if changed {
-		base, entries = current, relocate(entries, current)
+	if d.info = info; bytes.Equal(content, d.content) {
+		return false, nil
 	}
-	next, entries, ok := d.splice(base, entries, texts)
-	rewritten := !bytes.Equal(next, current)
-	if ok && len(base) > 0 && (changed || rewritten && !d.checked) {
-		ok = (!rewritten || d.format != formatOther) && d.holds(next, games, entries)
+	if len(content) == 0 { // the slots are all that is left of it
+		d.content = nil
+		return false, nil
 	}
-	switch {
-	case !ok && changed:
-		return atomicfile.ErrChanged
-	case !ok:
+	old := d.slots
+	_, _ = d.parse(content) // a game with a fault stays as it is
+	d.dirty = false
+	d.adopt(old)
+	return true, nil
+}
+
+// adopt gives the slots the entries that their games had before the file was changed, and merges each.
+// A game that the File has written is put back if it is gone, since an editor may never have seen it.
+func (d *document) adopt(old []*slot) {
+	byID, heirs, taken := map[string]*slot{}, map[*slot]*slot{}, map[*slot]bool{}
+	for _, s := range d.slots {
+		byID[s.id] = s
+	}
+	for _, o := range old {
+		if s := byID[o.id]; s != nil {
+			heirs[o], taken[s] = s, true
+		}
+	}
+	for _, o := range old { // File.Save writes no ID
+		same := func(s *slot) bool { return !taken[s] && o.stored.Equal(s.stored) }
+		if heirs[o] != nil || o.stored == nil {
+			continue
+		}
+		if i := slices.IndexFunc(d.slots, same); i >= 0 {
+			heirs[o], taken[d.slots[i]] = d.slots[i], true
+		}
+	}
+	next := 0 // the place after the last game that was found again
+	for _, o := range old {
+		s := heirs[o]
+		if s == nil && o.stored != nil {
+			if i := slices.IndexFunc(d.slots[next:], func(s *slot) bool { return !taken[s] && s.stored.ID == "" && related(o.stored, s.stored) }); i >= 0 {
+				s = d.slots[next+i]
+			}
+		}
+		switch {
+		case s != nil:
+			d.takeOver(s, o)
+		case o.edited && o.home == d && !o.removed:
+			s = &slot{Entry: o.Entry, stale: true}
+			if o.stored == nil && !slices.ContainsFunc(d.slots[next:], func(s *slot) bool { return taken[s] }) {
+				next = len(d.slots) // a new game comes after those that were saved first
+			}
+			if d.dirty = true; next == len(d.slots) {
+				s.lead, d.tail = d.tail, nil
+			}
+			d.slots = slices.Insert(d.slots, next, s)
+		default:
+			o.removed = o.removed || o.home == d
+			continue
+		}
+		if taken[s] = true; next < len(d.slots) && d.slots[next] == s {
+			next++
+		} else {
+			next = slices.Index(d.slots, s) + 1
+		}
+	}
+}
+
+// takeOver gives s the entry of the slot o, which held its game before.
+func (d *document) takeOver(s, o *slot) {
+	if s.Entry = o.Entry; o.home != d {
+		return
+	}
+	game := s.stored
+	if o.edited {
+		game = mergeByHand(cmp.Or(o.stored, o.game), o.game, s.stored)
+	}
+	if !game.Equal(o.game) {
+		o.game = game
+	}
+	s.stale = !game.Equal(s.stored)
+	d.dirty = d.dirty || s.stale || o.removed
+}
+
+// related reports whether two games without an ID are versions of one: most of their moves are the same, or all but one.
+func related(a, b *Game) bool {
+	same, n := 0, min(len(a.Plies), len(b.Plies))
+	for i := range n {
+		if sameStep(a.Plies[i], b.Plies[i]) {
+			same++
+		}
+	}
+	return a.Start.Hash() == b.Start.Hash() && (2*same > n || a.ID == "" && len(a.Plies) == len(b.Plies) && same >= n-1 && slices.Equal(a.Tags, b.Tags))
+}
+
+// write stores the entries, unless the file has changed since it was last read.
+// It fails with errNoPlace if they must go elsewhere.
+func (d *document) write() error {
+	if d.format == formatOther {
 		return errNoPlace
-	case rewritten && len(next) == 0:
-		err = os.Remove(d.path)
-	case rewritten:
-		err = atomicfile.Swap(d.path, current, next)
+	}
+	next, err := d.assemble()
+	switch {
+	case err != nil:
+		return err
+	case !next.readsBack():
+		return errNoPlace
+	case len(next.content) == 0 || len(next.slots) == 0 && d.format == formatXQF:
+		if err = os.Remove(d.path); errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+	default:
+		next.info, err = atomicfile.Swap(d.path, d.content, next.content)
 	}
 	if err == nil {
-		d.content, d.entries, d.checked = next, entries, rewritten || d.checked && !changed
+		*d = *next
 	}
 	return err
 }
 
-// unchanged reports whether the entries are the texts.
-func (d *document) unchanged(texts [][]byte) bool {
-	return slices.EqualFunc(d.entries, texts, func(e entry, text []byte) bool { return bytes.Equal(e.text, text) })
-}
-
-// relocate finds the entries in what another program has made of the file.
-// Each must be there just once, and in the same order.
-func relocate(entries []entry, content []byte) []entry {
-	entries = slices.Clone(entries)
-	end := 0
-	for i, e := range entries {
-		at := bytes.Index(content[end:], e.stored)
-		if entries[i].at = -1; at >= 0 && !bytes.Contains(content[end+at+1:], e.stored) {
-			entries[i].at, end = end+at, end+at+len(e.stored)
+// assemble returns the document as it will be once it is written.
+func (d *document) assemble() (*document, error) {
+	next := &document{path: d.path, layout: d.layout, faults: d.faults, written: true, slots: make([]*slot, 0, len(d.slots))}
+	content := make([]byte, 0, len(d.content)+blockSize)
+	end, exposed := 0, false // exposed: the game before has gone
+	for _, o := range d.slots {
+		if content = append(content, o.lead...); o.removed {
+			exposed = true
+			continue
 		}
-	}
-	return entries
-}
-
-// splice returns content with the texts in place of the entries, and further
-// texts at its end. It reports false if an entry that must change is not there.
-func (d *document) splice(content []byte, old []entry, texts [][]byte) (next []byte, entries []entry, ok bool) {
-	copied := 0
-	put := func(text []byte) {
-		next = append(next, d.separator(next)...)
-		entries = append(entries, entry{text, text, len(next)})
-		next = append(next, text...)
-	}
-	for i, e := range old {
-		same := i < len(texts) && bytes.Equal(e.text, texts[i])
-		if e.at < 0 {
-			if !same {
-				return nil, nil, false
+		s := *o
+		if s.checked = s.checked && !exposed; s.stale {
+			var err error
+			if s.text, err = d.marshal(s.game); err != nil {
+				return nil, err
 			}
-			entries = append(entries, e)
-			continue
+			content = append(content, d.separator(content)...)
 		}
-		next, copied = append(next, content[copied:e.at]...), e.at+len(e.stored)
-		if same {
-			entries = append(entries, entry{e.text, e.stored, len(next)})
-			next = append(next, e.stored...)
-		} else if i < len(texts) {
-			put(texts[i])
-		}
+		from := len(content)
+		content = append(content, s.text...)
+		next.slots = append(next.slots, &slot{
+			Entry: s.Entry, lead: content[end:from], text: content[from:], stored: s.version(), checked: s.checked,
+			suspect: !s.checked && (s.stale || exposed),
+		})
+		end, exposed = len(content), false
 	}
-	next = append(next, content[copied:]...)
-	for _, text := range texts[len(entries):] {
-		put(text)
+	content = append(content, d.tail...)
+	if next.content, next.tail = content, content[end:]; len(next.slots) == 0 && trimSpace(string(content)) == "" {
+		next.content, next.tail = nil, nil
 	}
-	return next, entries, true
+	return next, nil
 }
 
-// holds reports whether a reader finds the moves of each game in content, and
-// where its entry is. An open comment or a lone header before it would hide it.
-func (d *document) holds(content []byte, games []*Game, entries []entry) bool {
-	found := 0
-	for s, err := range readGames(bytes.NewReader(content), nil) {
-		if err != nil || found == len(games) || !samePlay(s.game, games[found]) {
+// version returns the game that the slot holds once it is written.
+func (s *slot) version() *Game {
+	if s.stale {
+		return s.game
+	}
+	return s.stored
+}
+
+// readsBack reports whether a reader finds each suspect game in its place.
+// An open comment or a lone header before one would hide it.
+func (d *document) readsBack() bool {
+	for i, s := range d.slots {
+		if !s.suspect || len(d.slots) == 1 && len(s.lead)+len(d.tail) == 0 {
 			continue
 		}
-		// An editor may have saved the file in another encoding.
-		recoded := s.format != formatXQF && s.encoding != Auto && s.encoding != cmp.Or(d.encoding, UTF8)
-		if from, _ := s.span(content); !recoded && (entries[found].at < 0 || entries[found].at == from) {
-			found++
+		// Most often its neighbours tell, and spare reading the whole file.
+		near := d.slots[max(i-1, 0):min(i+2, len(d.slots))]
+		var window []byte
+		for k, n := range near {
+			if k > 0 || i == 0 {
+				window = append(window, n.lead...)
+			}
+			window = append(window, n.text...)
+		}
+		if s.checked = true; d.encoding.isUTF16() || !holds(window, near) {
+			return holds(d.content, d.slots)
 		}
 	}
-	return found == len(games)
+	return true
+}
+
+// holds reports whether content has just the games of the slots, by their moves.
+func holds(content []byte, slots []*slot) bool {
+	for s, err := range readGames(bytes.NewReader(content), nil) {
+		if err != nil {
+			continue
+		}
+		if len(slots) == 0 || !samePlay(s.game, slots[0].stored) {
+			return false
+		}
+		slots = slots[1:]
+	}
+	return len(slots) == 0
 }
 
 func samePlay(a, b *Game) bool {
-	return a.Start.Hash() == b.Start.Hash() && slices.EqualFunc(a.Plies, b.Plies, func(p, q Ply) bool { return p.Move == q.Move })
+	return a.Start.Hash() == b.Start.Hash() && commonPlies(a.Plies, b.Plies) == max(len(a.Plies), len(b.Plies))
 }

@@ -103,7 +103,7 @@ func ExampleWriteJSON() {
 		log.Fatal(err)
 	}
 	// Output:
-	// {"start_fen":"3k5/9/9/9/9/9/9/9/R8/4K4 w - - 0 1","moves":["a1d1"],"notes":[{"after":1,"comment":"mate"}],"final_fen":"3k5/9/9/9/9/9/9/9/3R5/4K4 b - - 1 1","tags":{"Result":"*"}}
+	// {"start_fen":"3k5/9/9/9/9/9/9/9/R8/4K4 w - - 0 1","moves":["a1d1"],"notes":[{"after":1,"comment":"mate"}],"final_fen":"3k5/9/9/9/9/9/9/9/3R5/4K4 b - - 1 1","tags":{"Result":"*"},"doubtful":[]}
 }
 
 func ExampleWriteXQF() {

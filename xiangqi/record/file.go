@@ -2,14 +2,13 @@ package record
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
@@ -30,25 +29,33 @@ type FileOptions struct {
 	// Extension is that of the files in a folder. The default is ".pgn".
 	Extension string
 
-	// Warn, if not nil, is told by [File.Save] when games go to another file.
+	// Warn, if not nil, is told when games go to another file.
 	Warn func(error)
 }
 
-// A File keeps the games of a recording on disk while they are played. It is
-// not safe for concurrent use, and needs no closing.
+// A File keeps games on disk while they are played and edited. It is not safe for concurrent use,
+// takes no lock and needs no closing; package archive adds the first two. The zero File is in memory.
 //
-// It writes only the games that it is given, each time atomically. Every other
-// byte of the file stays, also one that another program adds or changes
-// meanwhile. If that program alters a game in progress or drops one, or if the
-// format is one that is only read, the file is left alone and the games go to
-// a new one beside it, such as games.continued.pgn.
+// It writes only the games that change, each time atomically, and every other byte of the file stays.
+// What another program changes meanwhile is merged. If the format is one that is only read, or the
+// text around a game would hide it, the game goes to a new file beside the old, such as
+// games.continued.pgn, which is resumed together with that.
 type File struct {
-	opts       FileOptions
-	series     *series // nil if all games share a file
-	layout     layout  // of a further file of the series
-	documents  []*document
+	opts      FileOptions
+	series    *series     // nil if all games share a file
+	layout    layout      // of a further file of the series
+	documents []*document // of which the last takes new games
+	entries   []*Entry    // of all documents, or nil if that has to be found again
+
 	earlier    []*Game
 	unfinished *Game
+	saved      []savedGame
+}
+
+// A savedGame is one that [File.Save] was given, as it was then.
+type savedGame struct {
+	entry *Entry
+	game  *Game
 }
 
 // OpenFile prepares to record at path, and reports what would keep a game from
@@ -65,7 +72,7 @@ func OpenFile(path string, opts *FileOptions) (*File, error) {
 		f.opts = *opts
 	}
 	if f.opts.Resume && f.opts.Overwrite {
-		return nil, errors.New("a file cannot be both resumed and overwritten")
+		return nil, msg.New("a file cannot be both resumed and overwritten")
 	}
 	if err := f.opts.Encoding.checkWritable(); err != nil {
 		return nil, err
@@ -77,14 +84,38 @@ func OpenFile(path string, opts *FileOptions) (*File, error) {
 	if err := open(path); err != nil {
 		return nil, err
 	}
-	first := f.documents[0]
-	if _, err := first.marshal(cmp.Or(f.unfinished, NewGame(xiangqi.Start()))); err != nil {
-		return nil, fmt.Errorf("%s: %w", first.path, err)
+	last := f.last()
+	f.layout = last.layout
+	for _, e := range f.Entries() {
+		f.earlier = append(f.earlier, e.game)
 	}
-	if err := atomicfile.Probe(first.path); err != nil {
+	if n := len(f.earlier); n > 0 && f.earlier[n-1].Result == Unknown {
+		f.saved = []savedGame{{f.entries[n-1], f.earlier[n-1]}}
+		f.earlier, f.unfinished = f.earlier[:n-1], f.earlier[n-1].clone()
+	}
+	if _, err := last.marshal(cmp.Or(f.unfinished, NewGame(xiangqi.Start()))); err != nil {
+		return nil, msg.Errorf("%s: %w", last.path, err)
+	}
+	if err := atomicfile.Probe(last.path); err != nil {
 		return nil, err
 	}
-	f.layout = first.layout
+	return f, nil
+}
+
+// EditFile opens one existing file for its [File.Entries], whatever faults some of its games have.
+func EditFile(path string) (*File, error) {
+	content, info, err := readFile(path)
+	if err == nil && info == nil {
+		err = &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := new(File)
+	_ = f.add(path, content, info) // it is among the faults
+	if f.layout = f.last().layout; f.layout.format == formatXQF {
+		f.series = seriesAfter(path)
+	}
 	return f, nil
 }
 
@@ -112,19 +143,11 @@ func (f *File) openSeries(paths []string) error {
 		f.documents = []*document{f.newDocument(f.series.next())}
 		return nil
 	}
-	for _, path := range paths[:len(paths)-1] {
-		games, _ := Load(path, nil) // as in one file, an earlier game with a fault is left out
-		f.earlier = append(f.earlier, games...)
-	}
-	last, err := f.resume(paths[len(paths)-1])
-	if err == nil && f.unfinished == nil && len(last.content) > 0 {
-		f.documents[0] = &document{path: f.series.next(), layout: last.layout}
-	}
-	return err
+	return f.resume(paths)
 }
 
 func (f *File) openFile(path string) error {
-	content, exists, err := readFile(path)
+	content, info, err := readFile(path)
 	if err != nil {
 		return err
 	}
@@ -133,22 +156,18 @@ func (f *File) openFile(path string) error {
 		isSeries = isXQF(content)
 	}
 	if isSeries {
-		extension := filepath.Ext(path)
-		f.series = &series{prefix: strings.TrimSuffix(path, extension) + ".", extension: extension, last: 1}
+		f.series = seriesAfter(path)
 	}
-	switch {
+	switch exists := info != nil; {
 	case exists && f.opts.Resume && isSeries:
 		return f.openSeries([]string{path})
 	case exists && f.opts.Resume:
-		_, err := f.resume(path)
-		return err
+		return f.resume(append([]string{path}, continuations(path)...))
 	case exists && !f.opts.Overwrite:
 		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
 	}
 	d := f.newDocument(path)
-	if len(content) > 0 { // the first game takes the place of it all
-		d.content, d.entries = content, []entry{{stored: content}}
-	}
+	d.content, d.info = content, info // it has no slots, so the first game takes the place of it all
 	f.documents = []*document{d}
 	return nil
 }
@@ -163,22 +182,50 @@ func (f *File) newDocument(path string) *document {
 	return d
 }
 
-// resume makes the file at path the first document.
-func (f *File) resume(path string) (d *document, err error) {
-	d = f.newDocument(path)
-	if d.content, _, err = readFile(path); err != nil {
-		return nil, err
+// resume reads the files. The last game of the last must have no fault, since it may be unfinished.
+func (f *File) resume(paths []string) error {
+	for i, path := range paths {
+		content, info, err := readFile(path)
+		if err == nil {
+			err = f.add(path, content, info)
+		}
+		if i < len(paths)-1 {
+			continue
+		}
+		if err != nil {
+			return msg.Errorf("cannot resume %s: %w", path, err)
+		}
+		if have, want := f.last().encoding, f.opts.Encoding; want != Auto && have != want {
+			return msg.Errorf("cannot resume %s: it is in %v, not %v", path, have, want)
+		}
 	}
-	games, err := d.resume(&f.opts)
-	if err != nil {
-		return nil, fmt.Errorf("cannot resume %s: %w", path, err)
-	}
-	if n := len(games); len(d.entries) > 0 {
-		games, f.unfinished = games[:n-1], games[n-1]
-	}
-	f.earlier, f.documents = append(f.earlier, games...), []*document{d}
-	return d, nil
+	return nil
 }
+
+// add appends a document, and returns the fault of its last game.
+// Where it continues another file, its games take the place of those with their IDs.
+func (f *File) add(path string, content []byte, info fs.FileInfo) error {
+	known := map[string]*Entry{}
+	if f.series == nil {
+		for _, e := range f.Entries() {
+			known[e.id] = e
+		}
+	}
+	d := f.newDocument(path)
+	last, fault := d.parse(content)
+	if len(last.written) > 0 && f.opts.Notation == nil && d.format != formatXQF && d.format != formatJSON {
+		d.notation = notationOf(last.written)
+	}
+	for _, s := range d.slots {
+		if e := known[s.game.ID]; e != nil {
+			e.game, e.home, s.Entry = s.game, d, e
+		}
+	}
+	d.info, f.documents, f.entries = info, append(f.documents, d), nil
+	return fault
+}
+
+func (f *File) last() *document { return f.documents[len(f.documents)-1] }
 
 // Earlier returns the games that come before this recording's in a resumed file.
 func (f *File) Earlier() []*Game { return f.earlier }
@@ -186,11 +233,24 @@ func (f *File) Earlier() []*Game { return f.earlier }
 // Unfinished returns the last game of a resumed file if it has no result, or nil.
 func (f *File) Unfinished() *Game { return f.unfinished }
 
-// Path returns the file that the latest game is saved in.
-func (f *File) Path() string { return f.documents[len(f.documents)-1].path }
+// Path returns the file that the latest game is saved in, or "" if that is in memory.
+func (f *File) Path() string {
+	if len(f.documents) == 0 {
+		return ""
+	}
+	return f.last().path
+}
 
 // Notation returns the notation that moves are written in.
 func (f *File) Notation() notation.Style { return f.layout.notation }
+
+// Faults returns why some of the games cannot be read. Those stay in the file, and have no entries.
+func (f *File) Faults() (faults []error) {
+	for _, d := range f.documents {
+		faults = append(faults, d.faults...)
+	}
+	return faults
+}
 
 // Save stores all the games of this recording, of which the first takes the
 // place of [File.Unfinished]. It writes only if something has changed, and
@@ -199,68 +259,68 @@ func (f *File) Save(games []*Game) error {
 	if len(games) == 0 {
 		return nil
 	}
-	if f.series == nil {
-		return f.save(0, games, true)
-	}
-	var errs []error
-	for i := range games {
-		if i == len(f.documents) {
-			f.documents = append(f.documents, &document{path: f.series.next(), layout: f.layout})
-		}
-		// A finished game's file may be edited or taken away.
-		errs = append(errs, f.save(i, games[i:i+1], i == len(games)-1))
-	}
-	for _, d := range f.documents[len(games):] {
-		if err := d.save(nil, nil); !errors.Is(err, atomicfile.ErrChanged) {
-			errs = append(errs, err)
-		}
-	}
-	f.documents = f.documents[:len(games)]
-	return cmp.Or(errs...)
-}
-
-// save puts the games into the ith document, or else into a new one beside it.
-// Unless always is set, it looks at the disk only if they have changed.
-func (f *File) save(i int, games []*Game, always bool) error {
-	d := f.documents[i]
-	texts := make([][]byte, len(games))
-	for k, g := range games {
-		var err error
-		if texts[k], err = d.marshal(g); err != nil {
+	for _, s := range f.saved[min(len(games), len(f.saved)):] {
+		if err := f.Remove(s.entry); err != nil {
 			return err
 		}
 	}
-	if !always && d.unchanged(texts) {
-		return nil
+	f.saved = f.saved[:min(len(games), len(f.saved))]
+	for i, g := range games {
+		var err error
+		switch {
+		case i == len(f.saved):
+			e := &Entry{id: cmp.Or(g.ID, newID())}
+			if err = f.place(e, g.clone(), nil); err == nil {
+				f.saved = append(f.saved, savedGame{e, e.game})
+			}
+		case !g.Equal(f.saved[i].game):
+			s, g := &f.saved[i], g.clone()
+			if err = f.set(s.entry, Merge(s.game, g, s.entry.game)); err == nil {
+				s.game = g
+			}
+		}
+		if err != nil {
+			return err
+		}
 	}
-	cause := d.save(games, texts)
-	if !errors.Is(cause, errNoPlace) && !errors.Is(cause, atomicfile.ErrChanged) {
-		return cause
+	_, err := f.Sync()
+	return err
+}
+
+// continuation returns the name of the nth file, from 1, that continues the one at path.
+func continuation(path, extension string, n int) string {
+	stem, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".continued")
+	s := series{prefix: filepath.Join(filepath.Dir(path), stem+".continued"), extension: extension}
+	if n == 1 {
+		return s.prefix + extension
 	}
-	beside := d.beside()
-	if err := beside.save(games, texts); err != nil {
-		return err
+	s.prefix += "-"
+	return s.path(n)
+}
+
+// continuations returns the files that continue the one at path.
+func continuations(path string) (paths []string) {
+	for n := 1; ; n++ {
+		next := continuation(path, filepath.Ext(path), n)
+		if !taken(next) {
+			next = continuation(path, ".pgn", n)
+		}
+		if !taken(next) || strings.Contains(filepath.Base(path), ".continued") {
+			return paths
+		}
+		paths = append(paths, next)
 	}
-	f.documents[i] = beside
-	if errors.Is(cause, atomicfile.ErrChanged) {
-		cause = fmt.Errorf("was %w", cause)
-	}
-	if f.opts.Warn != nil {
-		f.opts.Warn(fmt.Errorf("%s %w, so the record goes on in %s", d.path, cause, beside.path))
-	}
-	return nil
 }
 
 // beside returns an empty document with a free name like d's.
 func (d *document) beside() *document {
 	l, extension := d.layout, filepath.Ext(d.path)
-	stem := strings.TrimSuffix(d.path, extension) + ".continued"
 	if l.format == formatOther {
 		l.format, extension = formatPGN, ".pgn"
 	}
-	path := stem + extension
-	if taken(path) {
-		path = (&series{prefix: stem + "-", extension: extension, last: 1}).next()
+	n := 1
+	for taken(continuation(d.path, extension, n)) {
+		n++
 	}
-	return &document{path: path, layout: l}
+	return &document{path: continuation(d.path, extension, n), layout: l}
 }

@@ -163,45 +163,38 @@ func TestOverwriteWaitsForAGame(t *testing.T) {
 	checkFolder(t, dir, map[string]string{"a.pgn": "h2e2"})
 }
 
-func TestChangesByOthers(t *testing.T) {
-	const all = "g3g4|h2e2 h9g7"
+func TestChangesByOthersAreMerged(t *testing.T) {
+	const all = "c3c4|g3g4|h2e2 h9g7"
+	replace := func(old, text string) func(string) string {
+		return func(s string) string { return strings.Replace(s, old, text, 1) }
+	}
 	for name, c := range map[string]struct {
-		edit   func(string) string
-		merged string // or "" if the games must go beside the file
+		edit       func(string) string
+		want, kept string
 	}{
-		"a game added":        {func(s string) string { return s + "1. a3a4 1-0\n" }, "c3c4|" + all + "|a3a4"},
-		"an earlier game cut": {func(s string) string { return strings.Replace(s, "1. 兵七进一 1-0", "% gone", 1) }, all},
-		"a finished game named": {func(s string) string {
-			return strings.Replace(s, `[Result "0-1"]`, "[Red \"Ann\"]\n[Result \"0-1\"]", 1)
-		}, "c3c4|" + all},
-		"the open game altered":  {func(s string) string { return strings.Replace(s, "炮二平五", "炮二平五 {mine}", 1) }, ""},
-		"a finished game lost":   {func(s string) string { return strings.Replace(s, "1. 兵三进一", "", 1) }, ""},
-		"a header put before it": {func(s string) string { return strings.Replace(s, "\n0-1\n\n", "\n0-1\n\n[Event \"x\"]\n", 1) }, ""},
-		"another encoding":       {func(s string) string { return encode(t, GBK.charset(), s) }, ""},
-		"emptied":                {func(string) string { return "" }, ""},
+		"a game added":           {func(s string) string { return s + "1. a3a4 1-0\n" }, all + "|a3a4", "a3a4"},
+		"an earlier game cut":    {replace("1. 兵七进一 1-0", "% gone"), "g3g4|h2e2 h9g7", "% gone"},
+		"a finished game named":  {replace(`[Result "0-1"]`, "[Red \"Ann\"]\n[Result \"0-1\"]"), all, "Ann"},
+		"the open game altered":  {replace("炮二平五", "炮二平五 {mine}"), all, "{mine}"},
+		"a move corrected":       {replace("炮二平五", "炮八平五"), "c3c4|g3g4|b2e2 h9g7", "炮二平五"},
+		"a move mistyped":        {replace("炮二平五", "炮二平十一"), all, "炮二平十一"},
+		"a header put before it": {replace("\n0-1\n\n", "\n0-1\n\n[Event \"x\"]\n"), all, `[Event "x"]`},
+		"saved from before":      {func(string) string { return "1. 兵七进一 {old} 1-0\n" }, all, "{old}"},
+		"another encoding":       {func(s string) string { return encode(t, GBK.charset(), s) }, all, encode(t, GBK.charset(), "马８进７")},
+		"emptied":                {func(string) string { return "" }, all, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			path := put(t, filepath.Join(dir, "a.pgn"), "1. 兵七进一 1-0\n")
 			r := startRecording(t, path, FileOptions{Resume: true})
 			r.save(played("g3g4", BlackWins), played("h2e2", Unknown))
-			edited := c.edit(get(t, path))
-			put(t, path, edited)
+			put(t, path, c.edit(get(t, path)))
 			for range 2 {
 				r.save(played("g3g4", BlackWins), played("h2e2 h9g7", Unknown))
 			}
-			if c.merged != "" {
-				checkFolder(t, dir, map[string]string{"a.pgn": c.merged})
-				if kept, _, _ := strings.Cut(edited, "炮二平五"); !strings.HasPrefix(get(t, path), kept) {
-					t.Errorf("the change was undone: %s", get(t, path))
-				}
-				return
+			if checkFolder(t, dir, map[string]string{"a.pgn": c.want}); !strings.Contains(get(t, path), c.kept) {
+				t.Errorf("the change was undone: %s", get(t, path))
 			}
-			if get(t, path) != edited || len(r.warnings) != 1 || !strings.HasSuffix(r.warnings[0], r.Path()) {
-				t.Errorf("warnings %q, and the file holds %q", r.warnings, get(t, path))
-			}
-			_ = os.Remove(path)
-			checkFolder(t, dir, map[string]string{"a.continued.pgn": all})
 		})
 	}
 }
@@ -224,11 +217,14 @@ func TestFormatThatIsOnlyReadStays(t *testing.T) {
 	for _, content := range []string{field("movelist", "7747"), "FORMAT WXF\nSTART{\n1. C2.5\n}END\n"} {
 		dir := t.TempDir()
 		path := put(t, filepath.Join(dir, "a.txt"), content)
-		put(t, filepath.Join(dir, "a.continued.pgn"), "1. c3c4")
 		r := startRecording(t, path, FileOptions{Resume: true})
 		r.Unfinished().Add(move("h9g7"), "")
 		r.save(r.Unfinished())
-		checkFolder(t, dir, map[string]string{"a.txt": "h2e2", "a.continued.pgn": "c3c4", "a.continued-2.pgn": "h2e2 h9g7"})
+		checkFolder(t, dir, map[string]string{"a.txt": "h2e2", "a.continued.pgn": "h2e2 h9g7"})
+		again := startRecording(t, path, FileOptions{Resume: true})
+		if len(r.warnings) != 1 || len(again.Earlier()) != 0 || movesOf(again.Unfinished().Line) != "h2e2 h9g7" {
+			t.Errorf("warnings %q; a restart finds %v after %v", r.warnings, again.Unfinished(), again.Earlier())
+		}
 	}
 }
 
@@ -271,27 +267,21 @@ func FuzzResume(f *testing.F) {
 	}
 	f.Add([]byte(encode(f, utf16BE.charset(), "\ufeff1. 炮二平五 1-0 1. c3c4")))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		o := FileOptions{Resume: true}
-		d := document{content: content}
-		games, err := d.resume(&o)
-		if err != nil || d.format == formatXQF || d.format == formatOther {
+		d := new(document)
+		if _, err := d.parse(content); err != nil || d.format == formatXQF || d.format == formatOther {
 			return
 		}
-		kept := content
-		if len(d.entries) > 0 {
-			kept, games = content[:d.entries[0].at], games[:len(games)-1]
-		}
-		g := played("h2e2 h9g7", Draw)
-		text, err := d.marshal(g)
-		if err != nil {
+		file := File{documents: []*document{d}}
+		earlier := len(d.slots)
+		if _, err := file.Insert(played("h2e2 h9g7", Draw), nil); err != nil {
 			return // OpenFile refuses it
 		}
-		next, entries, _ := d.splice(content, d.entries, [][]byte{text})
-		if !bytes.HasPrefix(next, kept) {
-			t.Fatalf("%q became %q", content, next)
+		next, err := d.assemble()
+		if err != nil || !bytes.HasPrefix(next.content, content) {
+			t.Fatalf("%q became %v, %v", content, next, err)
 		}
-		if again, _ := readAll(string(next), nil); d.holds(next, []*Game{g}, entries) && len(again) <= len(games) {
-			t.Fatalf("%d earlier games, and now %d in all: %q", len(games), len(again), next)
+		if again, _ := readAll(string(next.content), nil); next.readsBack() && len(again) <= earlier {
+			t.Fatalf("%d earlier games, and now %d in all: %q", earlier, len(again), next.content)
 		}
 	})
 }

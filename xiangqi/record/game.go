@@ -117,6 +117,19 @@ func (g *Game) Final() xiangqi.Position {
 	return pos
 }
 
+// Played returns the main line since its last change of position, for the rules or an engine to go on with.
+func (g *Game) Played() *xiangqi.Game {
+	game := xiangqi.NewGame(g.Start, nil)
+	for _, ply := range g.Plies {
+		if ply.Setup != nil {
+			game = xiangqi.NewGame(*ply.Setup, nil)
+		} else {
+			game.Force(ply.Move)
+		}
+	}
+	return game
+}
+
 // Doubtful returns the plies that a person should check: the moves of the main line, counted from 1,
 // and 0 for the start. A doubtful change of position counts as the move before it. The result is never nil.
 func (g *Game) Doubtful() []int {

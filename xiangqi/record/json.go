@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -42,8 +44,11 @@ type jsonGame struct {
 	jsonLine
 	FinalFEN xiangqi.Position  `json:"final_fen"`
 	Tags     map[string]string `json:"tags"`
-	Warnings []string          `json:"warnings,omitempty"`
-	Version  json.Number       `json:"version,omitempty"`
+	// Doubtful is nil in a file that marks its doubts by a sentence in the comment.
+	Doubtful []int       `json:"doubtful"`
+	ID       string      `json:"id,omitempty"`
+	Warnings []string    `json:"warnings,omitempty"`
+	Version  json.Number `json:"version,omitempty"`
 }
 
 type jsonLine struct {
@@ -59,6 +64,10 @@ type jsonNote struct {
 	Comment    string            `json:"comment,omitempty"`
 	Marks      []uint            `json:"marks,omitempty"` // []Mark would be written in base 64
 	Variations []jsonLine        `json:"variations,omitempty"`
+	Doubt      float64           `json:"doubt,omitzero"`
+	Rivals     []Rival           `json:"rivals,omitempty"`
+	Source     string            `json:"source,omitempty"`
+	Time       *float64          `json:"time,omitempty"` // in seconds
 }
 
 func (o JSONOptions) format(g *Game) ([]byte, error) {
@@ -67,11 +76,13 @@ func (o JSONOptions) format(g *Game) ([]byte, error) {
 		return nil, err
 	}
 	out := jsonGame{
-		StartFEN: g.Start, jsonLine: o.line(g.Start, g.Line), FinalFEN: g.Final(),
+		StartFEN: g.Start, jsonLine: o.line(g.Start, g.withReply().Line, g.StartDoubt), FinalFEN: g.Final(), Doubtful: g.Doubtful(), ID: g.ID,
 		Tags: map[string]string{"Result": parts[len(parts)-1].result.String()},
 	}
 	for _, tag := range tags {
-		out.Tags[tag.Name] = tag.Value
+		if tag.Name != idTag {
+			out.Tags[tag.Name] = tag.Value
+		}
 	}
 	for _, warning := range g.Warnings {
 		out.Warnings = append(out.Warnings, warning.Err.Error())
@@ -96,10 +107,10 @@ func escapeControls(text []byte) []byte {
 	return out
 }
 
-func (o JSONOptions) line(pos xiangqi.Position, line Line) jsonLine {
+func (o JSONOptions) line(pos xiangqi.Position, line Line, startDoubt float64) jsonLine {
 	out := jsonLine{Moves: line.Moves()}
-	if line.Comment != "" {
-		out.Notes = append(out.Notes, jsonNote{Comment: line.Comment})
+	if line.Comment != "" || startDoubt > 0 {
+		out.Notes = append(out.Notes, jsonNote{Comment: line.Comment, Doubt: startDoubt})
 	}
 	moves := 0
 	for _, ply := range line.Plies {
@@ -108,14 +119,18 @@ func (o JSONOptions) line(pos xiangqi.Position, line Line) jsonLine {
 				out.Written = append(out.Written, notation.Format(pos, ply.Move, *o.Notation))
 			}
 		}
-		note := jsonNote{After: moves, Setup: ply.Setup, Comment: ply.Comment}
+		note := jsonNote{After: moves, Setup: ply.Setup, Comment: ply.Comment, Doubt: ply.Doubt, Rivals: ply.Rivals, Source: ply.Source}
+		if ply.Time != nil {
+			note.Time = new(ply.Time.Seconds())
+		}
 		for _, mark := range ply.Marks {
 			note.Marks = append(note.Marks, uint(mark))
 		}
 		for _, variation := range ply.Variations {
-			note.Variations = append(note.Variations, o.line(pos, variation))
+			note.Variations = append(note.Variations, o.line(pos, variation, 0))
 		}
-		if note.Setup != nil || note.Comment != "" || note.Marks != nil || note.Variations != nil {
+		if note.Setup != nil || note.Comment != "" || note.Marks != nil || note.Variations != nil ||
+			note.Doubt > 0 || len(note.Rivals) > 0 || note.Source != "" || note.Time != nil {
 			out.Notes = append(out.Notes, note)
 		}
 		pos = ply.Apply(pos)
@@ -189,6 +204,12 @@ func jsonToPGN(line string) ([]byte, error) {
 	if g.Line, err = in.line(); err != nil {
 		return nil, err
 	}
+	if g.ID = in.ID; len(in.Notes) > 0 && in.Notes[0].After == 0 && in.Notes[0].Setup == nil {
+		g.StartDoubt = in.Notes[0].Doubt
+	}
+	if in.Doubtful == nil {
+		g.takeDoubtSentences()
+	}
 	// Each segment of a casual game repeats the tags.
 	const ownTags = 300 // bytes, about, that a segment has beside the game's tags
 	size := ownTags
@@ -229,7 +250,10 @@ func (in jsonLine) line() (line Line, err error) {
 			continue
 		}
 		ply := &line.Plies[len(line.Plies)-1]
-		ply.Comment = note.Comment
+		ply.Comment, ply.Doubt, ply.Rivals, ply.Source = note.Comment, note.Doubt, note.Rivals, note.Source
+		if note.Time != nil {
+			ply.Time = new(time.Duration(math.Round(*note.Time * float64(time.Second))))
+		}
 		for _, mark := range note.Marks {
 			if uint(Mark(mark)) != mark {
 				return line, corruptf("%d is not a mark", mark)

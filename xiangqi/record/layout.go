@@ -113,29 +113,43 @@ func notationOf(written []draftMove) notation.Style {
 	return style
 }
 
-// span returns the bytes of content that hold the game.
-func (o origin) span(content []byte) (from, to int) {
-	if o.format == formatXQF {
-		return 0, len(content)
-	}
-	return o.from.offset(content, o.encoding), o.to.offset(content, o.encoding)
+// A cursor finds the games of a file in its bytes, in order.
+type cursor struct {
+	content  []byte
+	line, at int // a line, from 1, and the offset of its start
+
+	text   *cursor // over UTF-16 content as UTF-8, or nil
+	placed int     // the last offset in that text, which is the offset at of content
 }
 
-// offset returns the place of the mark in content, from which its text was decoded.
-func (m mark) offset(content []byte, e Encoding) int {
-	if e.isUTF16() {
-		text := e.decode(content)
-		raw, _ := e.encode(text[:m.offset(text, UTF8)])
-		return min(len(raw), len(content))
+func newCursor(content []byte) *cursor { return &cursor{content: content, line: 1} }
+
+// span returns the bytes that hold the next game.
+func (c *cursor) span(o origin) (from, to int) {
+	if o.format == formatXQF {
+		return 0, len(c.content)
 	}
-	at := 0
-	for range m.line - 1 {
-		at += bytes.IndexAny(content[at:], "\r\n") + 1
-		if at > 0 && bytes.HasPrefix(content[at-1:], []byte("\r\n")) {
-			at++
+	return c.offset(o.from, o.encoding), c.offset(o.to, o.encoding)
+}
+
+// offset returns the place of a mark that is not before the last.
+func (c *cursor) offset(m mark, e Encoding) int {
+	if e.isUTF16() {
+		if c.text == nil {
+			c.text = newCursor(e.decode(c.content))
+		}
+		next := max(c.placed, c.text.offset(m, UTF8))
+		raw, _ := e.encode(c.text.content[c.placed:next])
+		c.placed, c.at = next, min(c.at+len(raw), len(c.content))
+		return c.at
+	}
+	for ; c.line < m.line; c.line++ {
+		c.at += bytes.IndexAny(c.content[c.at:], "\r\n") + 1
+		if c.at > 0 && bytes.HasPrefix(c.content[c.at-1:], []byte("\r\n")) {
+			c.at++
 		}
 	}
 	// The decoder stops when it has filled the columns before the mark.
-	_, n, _ := e.decoder().Transform(make([]byte, m.column), content[at:], true)
-	return at + n
+	_, n, _ := e.decoder().Transform(make([]byte, m.column), c.content[c.at:], true)
+	return c.at + n
 }

@@ -69,8 +69,10 @@ func readGames(r io.Reader, opts *ReadOptions) iter.Seq2[segment, error] {
 				}
 				continue
 			}
-			if held.game != nil && !yield(held, nil) {
-				return
+			if held.game != nil {
+				if held.game.takeCommands(); !yield(held, nil) {
+					return
+				}
 			}
 			held = s
 			if errors.Is(err, errEnd) {

@@ -47,7 +47,7 @@ func (d *draft) resolve(number int) (segment, error) {
 		w.Game = number
 	}
 	g.Warnings = d.warnings
-	return segment{g, final, link, d.origin, d.main.moves}, nil
+	return segment{g, final, link, d.origin, d, d.main.moves}, nil
 }
 
 var errUpsideDown = msg.New("the generals stand in each other's palace, so the set-up may be upside down")
@@ -97,7 +97,7 @@ func (r *resolver) readTags(g *Game) (*link, *Error) {
 			g.Tags = append(g.Tags, Tag{name, value})
 		}
 	}
-	g.Result = cmp.Or(g.Result, r.result)
+	g.Result, g.ID = cmp.Or(g.Result, r.result), r.statedID()
 
 	g.Start = xiangqi.Start()
 	if r.start != nil {

@@ -87,6 +87,7 @@ type segment struct {
 	final xiangqi.Position
 	link  *link // nil if it stands alone
 	origin
+	head    *draft      // of its first segment
 	written []draftMove // of the main line, or of its latest segment that has moves
 }
 

@@ -22,15 +22,14 @@ func (s *series) path(n int) string {
 
 // list returns the existing files after the last, in order, and counts them as taken.
 func (s *series) list() ([]string, error) {
-	dir, prefix := filepath.Split(s.prefix)
+	dir, _ := filepath.Split(s.prefix)
 	files, err := os.ReadDir(dir + ".")
 	if err != nil {
 		return nil, err
 	}
 	var numbers []int
 	for _, file := range files {
-		n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(file.Name(), prefix), s.extension))
-		if err == nil && n > s.last && s.path(n) == dir+file.Name() {
+		if n := s.number(dir + file.Name()); n > s.last {
 			numbers = append(numbers, n)
 		}
 	}
@@ -40,6 +39,34 @@ func (s *series) list() ([]string, error) {
 		paths[i], s.last = s.path(n), n
 	}
 	return paths, nil
+}
+
+// seriesAfter returns the series a.2.xqf, a.3.xqf and so on that follows a.xqf.
+func seriesAfter(path string) *series {
+	extension := filepath.Ext(path)
+	return &series{prefix: strings.TrimSuffix(path, extension) + ".", extension: extension, last: 1}
+}
+
+// number returns that of a file in the series, or 0.
+func (s *series) number(path string) int {
+	n, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(path, s.prefix), s.extension))
+	if s.path(n) != path {
+		return 0
+	}
+	return n
+}
+
+// before returns the name before path if it is free, and otherwise "".
+func (s *series) before(path string) string {
+	n := s.number(path) - 1
+	name := s.path(n)
+	if n == 1 && s.digits == 0 {
+		name = strings.TrimSuffix(s.prefix, ".") + s.extension
+	}
+	if n < 1 || taken(name) {
+		return ""
+	}
+	return name
 }
 
 // next returns the first free name after the last.

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/crescent/crescent/internal/msg"
+	"github.com/crescent/crescent/xiangqi"
 )
 
 // A Tag is one fact about a game, such as Event, Site, Date, Red or Black.
@@ -73,6 +74,11 @@ const (
 	BlackWins
 	Draw
 )
+
+// ResultOf returns the result for one of the rules.
+func ResultOf(r xiangqi.Result) Result {
+	return map[xiangqi.Result]Result{xiangqi.RedWins: RedWins, xiangqi.BlackWins: BlackWins, xiangqi.Draw: Draw}[r]
+}
 
 // String returns the result as PGN writes it: *, 1-0, 0-1 or 1/2-1/2.
 func (r Result) String() string {

@@ -93,7 +93,7 @@ func Save(path string, games []*Game, opts *WriteOptions) error {
 }
 
 func formatGame(g *Game, o WriteOptions) ([]byte, error) {
-	tags, parts, err := split(g)
+	tags, parts, err := split(g.withReply().withCommands())
 	if err != nil {
 		return nil, err
 	}
@@ -142,6 +142,10 @@ func split(g *Game) (tags Tags, parts []part, err error) {
 		} else {
 			tags = append(tags, tag)
 		}
+	}
+
+	if isID(g.ID) {
+		tags = append(tags, Tag{idTag, idVersion + " " + g.ID})
 	}
 
 	var from *link

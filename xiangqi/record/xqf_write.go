@@ -44,7 +44,7 @@ func formatXQFGame(g *Game, e Encoding) ([]byte, error) {
 	if err := e.checkWritable(); err != nil {
 		return nil, err
 	}
-	tags, parts, err := split(g)
+	tags, parts, err := split(g.withReply().withCommands())
 	if err != nil {
 		return nil, err
 	}

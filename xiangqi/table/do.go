@@ -3,8 +3,11 @@ package table
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -12,7 +15,8 @@ import (
 
 // Do carries out a command between two frames. It tells the events that the command brings
 // about, and then one done or refused event, which it also returns. The error is not nil
-// exactly if the command was refused. A reply that it calls for comes with the next frame.
+// exactly if the command was refused. A reply that it calls for comes with the next frame, or
+// with [Options.Screen] before Do returns.
 func (t *Table) Do(ctx context.Context, c Command) (Event, error) { return t.do(ctx, c, nil) }
 
 // DoLine is like [Table.Do] for a command as text: a word with its operands, such as
@@ -28,20 +32,36 @@ func (t *Table) do(ctx context.Context, c Command, err error) (Event, error) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 	}
+	var to *target
 	switch {
 	case t.closed.Load():
-		return answer(t.event("", "", ""), c, errClosed), errClosed
+		return answer(t.event("", "", msg.Text{}), c, errClosed), errClosed
 	case err != nil:
 	case c.Board != 0 && c.Board != t.opts.board:
-		err = errors.New("only one board is followed, and it has no number")
+		err = msg.New("only one board is followed, and it has no number")
+	case c.Verb == VerbState:
+	case c.Verb == VerbQuit:
+		t.quit.Store(true)
 	default:
-		err = t.obey(ctx, c)
+		t.catchUp()
+		if to, err = t.obey(c); err == nil {
+			t.catchUp()
+			t.refresh()
+			_ = t.observe(ctx, nil, nil) // without a picture the engine is not asked, so nothing can fail
+		}
 	}
-	e := answer(t.event("", "", ""), c, err)
+	e := answer(t.event("", "", msg.Text{}), c, err)
 	if c.Verb == VerbState && err == nil {
 		e.State = new(t.State())
 	}
+	if err == nil && to != nil && to.id != "" {
+		e.Game, e.GameID = slices.Index(t.contents.IDs, to.id)+1, to.id
+		e.explain(to.remark)
+	}
 	t.tell(e)
+	if err == nil && to != nil && to.link != nil && !slices.Contains([]Verb{VerbTag, VerbResult, VerbConfirm}, c.Verb) {
+		t.replyOnScreen(ctx, c)
+	}
 	return e, err
 }
 
@@ -51,7 +71,8 @@ var errClosed = refusal{CodeClosed, ErrClosed}
 func answer(e Event, c Command, err error) Event {
 	e.Kind, e.Code, e.Command, e.ID = EventDone, Code(EventDone), c.Verb, c.ID
 	if err != nil {
-		e.Kind, e.Code, e.Reason = EventRefused, refusalCode(err), err.Error()
+		e.Kind, e.Code = EventRefused, refusalCode(err)
+		e.explain(msg.Textf("%v", err))
 	}
 	return e
 }
@@ -61,8 +82,12 @@ func refusalCode(err error) Code {
 	switch {
 	case errors.As(err, &r):
 		return r.code
-	case errors.Is(err, ErrNoGame):
+	case errors.Is(err, ErrNoGame), errors.Is(err, archive.ErrNotFound):
 		return CodeNoGame
+	case errors.Is(err, archive.ErrNoEdit):
+		return CodeNoEdit
+	case errors.Is(err, archive.ErrBusy):
+		return CodeBusy
 	case errors.Is(err, vision.ErrNoMoves):
 		return CodeNoMoves
 	case errors.Is(err, robot.ErrNotDue):
@@ -73,35 +98,46 @@ func refusalCode(err error) Code {
 	return CodeBadCommand
 }
 
-func (t *Table) obey(ctx context.Context, c Command) (err error) {
-	var seen []vision.Event
-	switch c.Verb {
-	case VerbState:
-		return nil
-	case VerbQuit:
-		t.quit.Store(true)
-		return nil
-	case VerbTag:
-		seen, err = t.setTag(c)
-	case VerbResult:
-		seen, err = t.setResult(c.Game, c.Result)
-	case VerbPosition, VerbTurn:
-		seen, err = t.setPosition(c)
-	case VerbEngine:
-		err = t.setEngine(c.Side)
-	case VerbRetry, VerbReply:
-		err = t.setReply(c)
-	case VerbConfirm, VerbCorrect, VerbMove, VerbUndo, VerbNew:
-		seen, err = t.editMoves(c)
-	default:
-		err = unknown(c.Verb)
+// obey carries out a command, and returns the game that it was about, if any.
+func (t *Table) obey(c Command) (*target, error) {
+	switch _, known := usages[c.Verb]; {
+	case !known:
+		return nil, unknown(c.Verb)
+	case c.Verb == VerbTag:
+		return t.setTag(c)
+	case c.Verb == VerbResult:
+		return t.setResult(c)
 	}
+	to, err := t.target(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if t.edited = t.notes.resumed != nil; len(seen) == 0 {
-		t.tell(t.refresh()...)
+	switch c.Verb {
+	case VerbCorrect, VerbMove, VerbUndo, VerbReplace:
+		return to, t.editMoves(c, to)
+	case VerbConfirm:
+		return to, t.confirm(c, to)
+	case VerbPosition, VerbTurn:
+		return to, t.setPosition(c, to)
+	case VerbRevert, VerbRedo, VerbDelete, VerbJoin, VerbSplit:
+		return to, t.rearrange(c, to)
+	default:
 	}
-	_ = t.react(ctx, nil, seen) // without a picture the engine is not asked, so nothing can fail
-	return nil
+	switch to.id = ""; {
+	case to.link == nil:
+		return nil, msg.Errorf("the command %s is for the game in progress", string(c.Verb))
+	case c.Verb == VerbNew:
+		return to, t.newGame()
+	case c.Verb == VerbEngine:
+		return to, t.setEngine(c.Side, c.Level)
+	}
+	return to, t.setReply(c)
+}
+
+// tracked saves and tells what a call of the tracker's has brought about.
+func (t *Table) tracked(seen []vision.Event) {
+	if len(seen) == 0 {
+		t.refresh()
+	}
+	_ = t.react(context.Background(), nil, seen) // without a picture the engine is not asked, so nothing can fail
 }

@@ -1,25 +1,29 @@
 package table
 
 import (
-	"fmt"
-
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/notation"
 )
 
 func (t *Table) cancelReply() {
-	t.opponent.restored = xiangqi.Move{}
 	if p := t.opponent.player; p != nil {
 		t.tellPlayer(p.Cancel())
 	}
 }
 
-func (t *Table) setEngine(side *xiangqi.Side) error {
+func (t *Table) setEngine(side *xiangqi.Side, level int) error {
 	o := &t.opponent
 	switch {
 	case side != nil && t.opts.Engine == nil:
-		return refuse(CodeNoEngine, "this table has no engine")
-	case side != nil && o.playing && *side != t.opts.Robot.Person:
+		return refuse(CodeNoEngine, msg.New("this table has no engine"))
+	case level != 0 && t.opts.SetLevel == nil:
+		return msg.New("this engine's level cannot be changed")
+	case level < 0 || level > engine.MaxLevel:
+		return msg.Errorf("the level must be from 1 to %d", engine.MaxLevel)
+	}
+	if t.opts.setLevel(level); side != nil && o.playing && *side != t.opts.Robot.Person {
 		return nil
 	}
 	t.cancelReply()
@@ -33,13 +37,15 @@ func (t *Table) setReply(c Command) error {
 	p := t.opponent.player
 	switch {
 	case !t.opponent.playing:
-		return refuse(CodeNoEngine, "no engine is playing")
+		return refuse(CodeNoEngine, msg.New("no engine is playing"))
+	case c.Verb == VerbReply && c.Move == "":
+		return usage(c.Verb)
+	case t.onScreen():
+		return t.checkReply(c)
 	case p == nil:
-		return fmt.Errorf("%w yet", ErrNoGame)
+		return errNoGameYet
 	case c.Verb == VerbRetry:
 		return p.Retry()
-	case c.Move == "":
-		return usage(c.Verb)
 	}
 	pos := t.tracker.Position()
 	m, err := notation.Parse(pos.WithTurn(t.opts.Robot.Person.Other()), c.Move, nil)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -150,6 +149,7 @@ func TestResumedGameTakesCommandsBeforeItsBoardIsSeen(t *testing.T) {
 	first := open(t, newScene(), table.Options{Output: path})
 	first.film(1)
 	first.do("move h2e2", "move h9g7")
+	first.close()
 
 	sc := newScene()
 	s := open(t, sc, table.Options{
@@ -165,30 +165,6 @@ func TestResumedGameTakesCommandsBeforeItsBoardIsSeen(t *testing.T) {
 	s.play("b2e2")
 	if games := load(t, path); len(games) != 2 || moves(games[0]) != "h2e2" || moves(games[1]) != "b2e2" {
 		t.Errorf("saved %+v", games)
-	}
-}
-
-func TestCloseSavesAResumedGameThatCouldNotBeSavedBefore(t *testing.T) {
-	folder := t.TempDir()
-	path := filepath.Join(folder, "games.pgn")
-	if err := os.WriteFile(path, []byte("1. h2e2 *\n"), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	tb, err := table.Open(&table.Options{Output: path, File: record.FileOptions{Resume: true}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Rename(folder, folder+"-unplugged"); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := tb.DoLine(t.Context(), "move h9g7"); err != nil || tb.State().Saved {
-		t.Errorf("saved: %v, error: %v", tb.State().Saved, err)
-	}
-	if err := os.Rename(folder+"-unplugged", folder); err != nil {
-		t.Fatal(err)
-	}
-	if err := tb.Close(); err != nil || moves(load(t, path)[0]) != "h2e2 h9g7" {
-		t.Errorf("saved %q, error: %v", moves(load(t, path)[0]), err)
 	}
 }
 

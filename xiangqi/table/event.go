@@ -1,9 +1,12 @@
 package table
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/notation"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/robot"
@@ -59,7 +62,8 @@ const (
 	CodeIllegalMove    Code = "illegal_move"
 	CodeNoGame         Code = "no_game"   // no game has started yet
 	CodeNoMoves        Code = "no_moves"  // there is no move to correct or undo
-	CodeFinished       Code = "finished"  // the game was finished before the table was opened; also a warning, about [Options.GameTags]
+	CodeNoEdit         Code = "no_edit"   // there is no edit to revert or redo
+	CodeBusy           Code = "busy"      // another program is writing the game's file
 	CodeNoEngine       Code = "no_engine" // no engine is playing
 	CodeNotDue         Code = "not_due"   // the engine's side is not to move
 	CodeClosed         Code = "closed"
@@ -68,10 +72,13 @@ const (
 // The codes of a warning.
 const (
 	CodeNoBoard        Code = "no_board"        // the board that a rig or a Room expects is not in view
-	CodeNotSaved       Code = "not_saved"       // the record could not be written; the next event tries again
-	CodeSavedElsewhere Code = "saved_elsewhere" // the record is now in [State.Output], as after someone else changed the file
+	CodeNotSaved       Code = "not_saved"       // the record could not be written; it is tried again every second
+	CodeSavedElsewhere Code = "saved_elsewhere" // the games are in another file than was asked for, which the Reason names
 	CodeDrift          Code = "drift"           // the board has moved since the arm was calibrated
 	CodeNoMoveSeen     Code = "no_move_seen"    // a long source has given no move
+	CodeFinished       Code = "finished"        // a game that [Options.GameTags] names was finished before, and keeps its tags
+	CodeUnreadable     Code = "unreadable"      // a game of the resumed file has a fault, and so no number
+	CodeNoReply        Code = "no_reply"        // the engine has failed to make its move on the screen
 )
 
 // The codes of a heartbeat. While something is wrong on the board, it has the code of that instead.
@@ -92,6 +99,8 @@ type Event struct {
 
 	// Board numbers the board in a [Room], and Game the game among [Table.Games], from 1.
 	Board, Game, Ply int
+	// GameID is that of the game in the archive, if it has one. The answer to a command names the game that it has changed.
+	GameID archive.ID
 	// Frame, Time and File are the Index, Time and Name of the latest frame.
 	Frame int
 	Time  time.Duration
@@ -120,35 +129,55 @@ type Event struct {
 	// State comes with the end, and with the answer to [VerbState].
 	State *State
 
-	hasMM, hasArm bool // which coordinates of steps and faults mean something
+	why           msg.Text // the Reason
+	hasMM, hasArm bool     // which coordinates of steps and faults mean something
 }
 
 // event returns an event of the present moment, without the kind's own fields.
-func (t *Table) event(kind Kind, code Code, reason string) Event {
+func (t *Table) event(kind Kind, code Code, why msg.Text) Event {
 	e := t.State().event(kind, code)
-	e.Reason, e.hasMM, e.hasArm = reason, !t.opts.Robot.Rig.Size.IsZero(), !t.opts.Robot.Rig.Arm.IsZero()
+	e.explain(why)
+	e.hasMM, e.hasArm = !t.opts.Robot.Rig.Size.IsZero(), !t.opts.Robot.Rig.Arm.IsZero()
 	return e
+}
+
+func (e *Event) explain(why msg.Text) { e.why, e.Reason = why, why.String() }
+
+// Why returns the Reason as a message that can be translated.
+func (e Event) Why() fmt.Stringer {
+	if e.why.String() != e.Reason { // the caller has made or changed the event
+		return msg.Textf("%s", e.Reason)
+	}
+	return e.why
+}
+
+// because returns the message of a tracker's or a player's event.
+func because[E vision.Event | robot.Event](e E, reason string) msg.Text {
+	if m, ok := any(e).(msg.Message); ok && reason != "" {
+		return msg.Textf("%v", m)
+	} else if reason != "" {
+		return msg.Textf("%v", msg.Key(reason))
+	}
+	return msg.Text{}
 }
 
 func (t *Table) written(before xiangqi.Position, m xiangqi.Move) string {
 	if m == (xiangqi.Move{}) {
 		return ""
 	}
-	return notation.Format(before, m, t.output.notation)
+	return notation.Format(before, m, t.State().Notation)
 }
 
 func (t *Table) fromTracker(v vision.Event) Event {
-	e := t.event(Kind(v.Kind.String()), Code(v.Code), v.Reason)
+	e := t.event(Kind(v.Kind.String()), Code(v.Code), because(v, v.Reason))
 	e.Ply, e.Status, e.Move, e.Written = v.Ply, v.Status, v.Move, t.written(v.Before, v.Move)
 	e.Before, e.Position, e.Confidence, e.Points = v.Before, v.Position, v.Confidence, v.Points
-	e.Result = map[xiangqi.Result]record.Result{
-		xiangqi.RedWins: record.RedWins, xiangqi.BlackWins: record.BlackWins, xiangqi.Draw: record.Draw,
-	}[v.Outcome.Result]
+	e.Result = record.ResultOf(v.Outcome.Result)
 	return e
 }
 
 func (t *Table) fromPlayer(r robot.Event) Event {
-	e := t.event(Kind(r.Kind.String()), Code(r.Code), r.Reason)
+	e := t.event(Kind(r.Kind.String()), Code(r.Code), because(r, r.Reason))
 	e.Ply, e.Move, e.Written, e.Before = r.Ply, r.Move, t.written(r.Before, r.Move), r.Before
 	e.Steps, e.Drift, e.Offset, e.Measured = r.Steps, r.Drift, r.Offset, r.Measured
 	e.Seen, e.Points, e.Faults, e.Repair = r.Seen, r.Points, r.Faults, r.Repair

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -41,6 +42,7 @@ type eventJSON struct {
 	Faults     []faultJSON       `json:"faults,omitempty"`
 	Repair     []stepJSON        `json:"repair,omitempty"`
 	*stateJSON
+	GameID archive.ID       `json:"game_id,omitempty"`
 	Result *record.Result   `json:"result,omitempty"`
 	Reason string           `json:"reason,omitempty"`
 	FEN    xiangqi.Position `json:"fen,omitzero"`
@@ -61,6 +63,7 @@ type stateJSON struct {
 	Trouble    *Event            `json:"trouble,omitempty"`
 	Reply      *Event            `json:"reply,omitempty"`
 	Engine     *xiangqi.Side     `json:"engine,omitempty"`
+	Level      int               `json:"level,omitzero"`
 	Output     string            `json:"output,omitempty"`
 	Saved      bool              `json:"saved"`
 }
@@ -92,7 +95,7 @@ type faultJSON struct {
 func (e Event) MarshalJSON() ([]byte, error) {
 	out := eventJSON{
 		Event: e.Kind, Ply: e.Ply, Frame: e.Frame, Time: e.Time.Round(time.Millisecond).Seconds(), File: e.File,
-		Code: cmp.Or(e.Code, Code(e.Kind)), Board: e.Board, Game: e.Game, Command: e.Command, ID: e.ID,
+		Code: cmp.Or(e.Code, Code(e.Kind)), Board: e.Board, Game: e.Game, GameID: e.GameID, Command: e.Command, ID: e.ID,
 		Status: e.Status, Move: e.Move, Written: e.Written, Confidence: round(e.Confidence, 3),
 		Steps: e.stepsJSON(e.Steps), Drift: round(e.Drift.Cells, 2), Seen: e.Seen, Points: e.Points,
 		Repair: e.stepsJSON(e.Repair), Reason: e.Reason, FEN: e.Position,
@@ -132,7 +135,7 @@ func (s *State) toJSON() *stateJSON {
 		Games: s.Games, Start: s.Start, Moves: s.Moves, Started: s.Started, Tags: map[string]string{},
 		Doubtful: s.Doubtful, Pending: s.Pending, Shown: s.Shown, Candidates: s.Candidates,
 		Picture: [2]int{s.Picture.X, s.Picture.Y}, Trouble: s.Trouble, Reply: s.Reply,
-		Engine: s.Engine, Output: s.Output, Saved: s.Saved,
+		Engine: s.Engine, Level: s.Level, Output: s.Output, Saved: s.Saved,
 	}
 	if s.Record != nil {
 		for _, tag := range s.Record.Tags {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/robot"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -11,82 +12,96 @@ import (
 
 // String returns the event in English, with any steps on lines of their own. It is empty
 // for what people need not read: a move that is not final, or a heartbeat without news.
-func (e Event) String() string {
+func (e Event) String() string { return msg.English(e) }
+
+// Message returns the format and the operands of [Event.String], so that it can be translated.
+func (e Event) Message() (key string, args []any) {
+	e.why = msg.Textf("%v", e.Why())
 	text := e.describe()
-	if e.Board == 0 || text == "" {
-		return text
+	if e.Board != 0 && text.String() != "" {
+		text = msg.Textf("board %d: %v", e.Board, text)
 	}
-	return fmt.Sprintf("board %d: %s", e.Board, text)
+	return text.Message()
 }
 
-func (e *Event) describe() string {
-	// The tracker marks a move as doubtful in the record under this confidence.
-	const sure = 0.9
-	detail := ""
-	if e.Reason != "" {
-		detail = " (" + e.Reason + ")"
+// detailed adds the event's reason, if it has one, in brackets.
+func (e *Event) detailed(text msg.Text) msg.Text {
+	if e.Reason == "" {
+		return text
 	}
+	return msg.Textf("%v (%v)", text, e.why)
+}
+
+func (e *Event) describe() msg.Text {
 	switch e.Kind {
 	case EventStart:
-		return "new game from " + e.Position.FEN() + detail
+		return e.detailed(msg.Textf("new game from %s", e.Position.FEN()))
 	case EventMove:
 		if e.Status != vision.Committed {
-			return ""
+			return msg.Text{}
 		}
+		text := e.detailed(msg.Textf("%d. %-5v %s", e.Before.MoveNumber(), e.Before.At(e.Move.From).Side(), e.spell()))
 		if e.Confidence < sure {
-			detail += " (doubtful)"
+			return msg.Textf("%v (doubtful)", text)
 		}
-		return fmt.Sprintf("%d. %-5v %s%s", e.Before.MoveNumber(), e.Before.At(e.Move.From).Side(), e.spell(), detail)
+		return text
 	case EventIllegal:
-		return "illegal move " + e.spell() + detail
+		return e.detailed(msg.Textf("illegal move %s", e.spell()))
 	case EventTakeback:
 		if e.Move == (xiangqi.Move{}) {
-			return "withdrawn: the new position" + detail
+			return e.detailed(msg.Textf("withdrawn: the new position"))
 		}
-		return "withdrawn: " + e.spell() + detail
+		return e.detailed(msg.Textf("withdrawn: %s", e.spell()))
 	case EventSetUp:
-		return "play goes on from " + e.Position.FEN()
+		return msg.Textf("play goes on from %s", e.Position.FEN())
 	case EventFound:
-		return "the board is in view again"
+		return msg.Textf("the board is in view again")
 	case EventAdvice:
-		return "may be claimed: " + e.Reason
+		return msg.Textf("may be claimed: %v", e.why)
 	case EventGameOver:
-		return "game over: " + e.Reason
+		return msg.Textf("game over: %v", e.why)
 
 	case EventReply:
-		return "reply: " + e.spell() + e.listSteps(e.Steps) + e.listFaults()
+		lines := append([]msg.Text{msg.Textf("reply: %s", e.spell())}, e.listSteps(e.Steps)...)
+		for _, f := range e.Faults {
+			lines = append(lines, msg.Textf("%v", f))
+		}
+		return indented(lines...)
 	case EventVerified:
 		if e.Measured {
-			return fmt.Sprintf("the reply was played, %.1f mm from its point", e.Offset)
+			return msg.Textf("the reply was played, %.1f mm from its point", e.Offset)
 		}
-		return "the reply was played"
+		return msg.Textf("the reply was played")
 	case EventMisplaced:
-		return "misplaced: " + e.Reason + e.listSteps(e.Repair)
+		return indented(append([]msg.Text{msg.Textf("misplaced: %v", e.why)}, e.listSteps(e.Repair)...)...)
 	case EventCancelled:
-		return "cancelled: the reply " + e.spell() + detail
+		return e.detailed(msg.Textf("cancelled: the reply %s", e.spell()))
 
 	case EventDone:
 		if s := e.State; s != nil {
-			return fmt.Sprintf("done: state: game %d at ply %d, result %v: %s", s.Game, s.Ply, s.Result, s.Position.FEN())
+			return msg.Textf("done: state: game %d at ply %d, result %v: %s", s.Game, s.Ply, s.Result, s.Position.FEN())
 		}
-		return "done: " + string(e.Command)
+		return e.detailed(msg.Textf("done: %s", string(e.Command)))
 	case EventRefused:
-		return "refused: " + e.Reason
+		return msg.Textf("refused: %v", e.why)
 	case EventHeartbeat:
 		if e.Code != CodeStalled && e.Code != Code(robot.CodeMissingPiece) {
-			return ""
+			return msg.Text{}
 		}
-		return "still: " + e.Reason
+		return msg.Textf("still: %v", e.why)
 	case EventEnd:
-		return fmt.Sprintf("end at ply %d: %s", e.Ply, e.Position.FEN())
+		return msg.Textf("end at ply %d: %s", e.Ply, e.Position.FEN())
 	}
 	// More points than a hand covers are no help.
 	const mostPoints = 8
 	if n := len(e.Points); n > 0 && len(e.Faults) == 0 && (n <= mostPoints || e.Kind == EventWaiting) {
-		return e.Reason + ": " + strings.Trim(fmt.Sprintf("%v", e.Points), "[]")
+		return msg.Textf("%v: %v", e.why, strings.Trim(fmt.Sprintf("%v", e.Points), "[]"))
 	}
-	return e.Reason + e.listSteps(e.Repair)
+	return indented(append([]msg.Text{e.why}, e.listSteps(e.Repair)...)...)
 }
+
+// indented puts all but the first on lines of their own, under the text that follows an event's time.
+func indented(lines ...msg.Text) msg.Text { return msg.Join(lines, "\n          ") }
 
 // spell writes the move in coordinates and, where that is something else, as the record does.
 func (e *Event) spell() string {
@@ -96,28 +111,18 @@ func (e *Event) spell() string {
 	return e.Move.String()
 }
 
-func (e *Event) listFaults() string {
-	var b strings.Builder
-	for _, f := range e.Faults {
-		fmt.Fprintf(&b, "\n          %v", f)
-	}
-	return b.String()
-}
-
-func (e *Event) listSteps(steps []robot.Step) string {
-	var b strings.Builder
+func (e *Event) listSteps(steps []robot.Step) (lines []msg.Text) {
 	for _, s := range steps {
-		fmt.Fprintf(&b, "\n          %-8v%s", s.Action, s.Piece.Name())
-		if s.Action == robot.Discard {
-			continue
+		line := msg.Textf("%-8v%v", s.Action, msg.Key(s.Piece.Name()))
+		if s.Action != robot.Discard {
+			if line = msg.Textf("%v at %v", line, s.Square); e.hasMM {
+				line = msg.Textf("%v: %.1f, %.1f mm", line, s.MM.X, s.MM.Y)
+			}
+			if e.hasArm {
+				line = msg.Textf("%v; arm %.5g, %.5g", line, round(s.Arm.X, armDecimals), round(s.Arm.Y, armDecimals))
+			}
 		}
-		fmt.Fprintf(&b, " at %v", s.Square)
-		if e.hasMM {
-			fmt.Fprintf(&b, ": %.1f, %.1f mm", s.MM.X, s.MM.Y)
-		}
-		if e.hasArm {
-			fmt.Fprintf(&b, "; arm %.5g, %.5g", round(s.Arm.X, armDecimals), round(s.Arm.Y, armDecimals))
-		}
+		lines = append(lines, line)
 	}
-	return b.String()
+	return lines
 }

@@ -1,10 +1,11 @@
 package table
 
 import (
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A heart beats from a timer, so that neither a silent camera nor a slow engine stops it.
@@ -46,7 +47,7 @@ func (t *Table) beat(byClock bool) {
 	if h.timer == nil || !byClock && (s.Time-h.lastTime).Abs() < t.opts.Heartbeat {
 		return
 	}
-	e := t.event(EventHeartbeat, CodeWatching, "")
+	e := t.event(EventHeartbeat, CodeWatching, msg.Text{})
 	if e.Position, e.Faults = s.Shown, s.Faults; s.Reply != nil {
 		e.Code, e.Move, e.Written, e.Before = CodePending, s.Reply.Move, s.Reply.Written, s.Reply.Before
 	}
@@ -54,15 +55,17 @@ func (t *Table) beat(byClock bool) {
 	case h.thinking.Load():
 		e.Code = CodeThinking
 	case frames == h.lastFrames:
-		e.Code, e.Reason = CodeStalled, "no frames are coming"
+		e.Code = CodeStalled
+		e.explain(msg.Textf("no frames are coming"))
 	case len(s.Faults) > 0:
-		var reasons []string
 		for _, f := range s.Faults {
-			reasons, e.Points = append(reasons, f.String()), append(e.Points, f.Square)
+			e.Points = append(e.Points, f.Square)
 		}
-		e.Code, e.Reason = Code(s.Faults[0].Code), strings.Join(reasons, "; ")
+		e.Code = Code(s.Faults[0].Code)
+		e.explain(msg.Join(s.Faults, "; "))
 	case s.Trouble != nil:
-		e.Code, e.Reason, e.Points = s.Trouble.Code, s.Trouble.Reason, s.Trouble.Points
+		e.Code, e.Points = s.Trouble.Code, s.Trouble.Points
+		e.explain(s.Trouble.why)
 	}
 	h.lastFrames, h.lastTime = h.frames.Load(), s.Time
 	h.timer.Reset(t.opts.Heartbeat)

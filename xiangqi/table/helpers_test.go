@@ -86,6 +86,14 @@ func (s *studio) do(lines ...string) {
 	}
 }
 
+// close ends the table, as a restart needs.
+func (s *studio) close() {
+	s.t.Helper()
+	if err := s.table.Close(); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 // take returns the events of the given kinds since the last call, and forgets all others.
 func (s *studio) take(kinds ...table.Kind) []table.Event {
 	s.mu.Lock()

@@ -1,15 +1,15 @@
 package table
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 	"sync/atomic"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -19,20 +19,61 @@ import (
 
 // An opponent is the engine's part in a table.
 type opponent struct {
-	playing    bool
-	player     *robot.Player    // nil unless it is playing and a game has started
-	restored   xiangqi.Move     // the reply that was pending in the resumed record, until the game starts
-	restoredIn xiangqi.Position // the position that it answers
-	drift      float64          // the last that was warned of
+	playing bool
+	player  *robot.Player // nil unless it is playing and a game has started on the board
+	drift   float64       // the last that was warned of
 }
 
-// pending returns the reply that has been chosen and not yet played in g, the game in progress.
-func (o *opponent) pending(g *record.Game) (xiangqi.Move, bool) {
-	if o.player == nil {
-		return o.restored, o.restored != xiangqi.Move{} && g.Final().Hash() == o.restoredIn.Hash()
+// The record says which side a program plays as PGN does for Western chess: [BlackType "program"].
+const programType = "program"
+
+func sideTag(side xiangqi.Side, suffix string) string {
+	return [...]string{xiangqi.Red: "Red", xiangqi.Black: "Black"}[side] + suffix
+}
+
+// resume lets the engine go on with the side that it has in g, unless the options say otherwise.
+func (o *opponent) resume(g *record.Game, opts *Options) {
+	for _, side := range []xiangqi.Side{xiangqi.Red, xiangqi.Black} {
+		if !o.playing && opts.Engine != nil && g.Tags.Get(sideTag(side, "Type")) == programType {
+			level, _ := strconv.Atoi(g.Tags.Get(sideTag(side, "Level")))
+			o.playing, opts.Robot.Person = true, side.Other()
+			opts.setLevel(min(level, engine.MaxLevel))
+		}
 	}
-	e, ok := o.player.Pending()
-	return e.Move, ok && g.Final().Hash() == e.Before.Hash() // a reply within a variation has no place in the record
+}
+
+func (o *Options) setLevel(level int) {
+	if level > 0 && o.SetLevel != nil {
+		o.Level = level
+		o.SetLevel(level)
+	}
+}
+
+// describe puts the engine's side and its pending reply into g, the game in progress, whose last version is stored or nil.
+func (o *opponent) describe(g, stored *record.Game, opts *Options) {
+	end := g.Final().Hash()
+	if o.player != nil {
+		e, ok := o.player.Pending()
+		if g.Reply = e.Move; !ok || end != e.Before.Hash() { // a reply within a variation has no place in the record
+			g.Reply = xiangqi.Move{}
+		}
+	} else if stored != nil && stored.Final().Hash() != end || opts.Engine != nil && !o.playing || g.Result != record.Unknown {
+		g.Reply = xiangqi.Move{}
+	}
+	if opts.Engine == nil || stored != nil && stored.Result != record.Unknown {
+		return
+	}
+	side := opts.Robot.Person.Other()
+	g.Tags = slices.DeleteFunc(slices.Clone(g.Tags), func(tag record.Tag) bool {
+		return tag.Value == programType && (tag.Name == sideTag(side.Other(), "Type") || tag.Name == sideTag(side, "Type") && !o.playing)
+	})
+	if !o.playing {
+		return
+	}
+	g.Tags.Set(sideTag(side, ""), cmp.Or(g.Tags.Get(sideTag(side, "")), opts.EngineName, "crescent"))
+	if g.Tags.Set(sideTag(side, "Type"), programType); opts.Level > 0 {
+		g.Tags.Set(sideTag(side, "Level"), strconv.Itoa(opts.Level))
+	}
 }
 
 // A watchedEngine lets the heartbeat see that it is thinking.
@@ -53,15 +94,14 @@ func (t *Table) observe(ctx context.Context, img image.Image, seen []vision.Even
 	if !t.State().Started {
 		return nil
 	}
-	if o.playing && o.player == nil {
+	if o.playing && o.player == nil && !t.onScreen() {
+		chosen := t.State().Record.Reply
 		o.player = robot.NewPlayer(t.tracker, watchedEngine{t.opts.Engine, &t.heart.thinking}, &t.opts.Robot)
 		// Neither call applies if the board has moved on, or the person is to move.
-		if o.restoredIn.Hash() == t.tracker.Position().Hash() {
-			_, _ = o.player.SetReply(o.restored)
-		}
+		_, _ = o.player.SetReply(chosen)
 		_ = o.player.Retry()
 	}
-	if o.restored = (xiangqi.Move{}); o.player == nil {
+	if o.player == nil {
 		return nil
 	}
 	told, err := o.player.Observe(ctx, img, seen)
@@ -73,11 +113,11 @@ func (t *Table) observe(ctx context.Context, img image.Image, seen []vision.Even
 
 // tellPlayer saves the pending reply, and then tells the player's events.
 func (t *Table) tellPlayer(told []robot.Event) {
-	t.tell(t.refresh()...)
+	t.refresh()
 	for _, r := range told {
 		cells := r.Drift.Cells
 		if !t.opts.Robot.Rig.Arm.IsZero() && cells > robot.MaxMiss && math.Abs(cells-t.opponent.drift) > robot.MaxMiss {
-			e := t.event(EventWarning, CodeDrift, fmt.Sprintf(
+			e := t.event(EventWarning, CodeDrift, msg.Textf(
 				"the board lies %.1f cells from where it was calibrated: unless only the camera moved, the arm will miss", cells))
 			e.Drift, t.opponent.drift = r.Drift, cells
 			t.tell(e)
@@ -87,7 +127,7 @@ func (t *Table) tellPlayer(told []robot.Event) {
 }
 
 func (t *Table) describeOpponent(s *State) {
-	s.Engine, s.Reply, s.Faults = nil, nil, nil
+	s.Engine, s.Level, s.Reply, s.Faults = nil, t.opts.Level, nil, nil
 	if t.opponent.playing {
 		s.Engine = new(t.opts.Robot.Person.Other())
 	}
@@ -97,33 +137,4 @@ func (t *Table) describeOpponent(s *State) {
 		}
 		s.Faults = p.Faults()
 	}
-}
-
-// The pending reply is kept in the record's last comment, so that it is saved with the move that it answers.
-var replyCommand = regexp.MustCompile(`\s*\[%reply (\w+)\]`)
-
-func lastComment(g *record.Game) *string {
-	if n := len(g.Plies); n > 0 {
-		return &g.Plies[n-1].Comment
-	}
-	return &g.Comment
-}
-
-func addReply(g *record.Game, m xiangqi.Move) {
-	comment := lastComment(g)
-	*comment = strings.TrimSpace(fmt.Sprintf("%s [%%reply %v]", *comment, m))
-}
-
-// withoutReply returns a copy of g without its pending reply, and that reply or the zero Move.
-func withoutReply(g *record.Game) (*record.Game, xiangqi.Move) {
-	bare := *g
-	bare.Plies = slices.Clone(g.Plies)
-	comment := lastComment(&bare)
-	match := replyCommand.FindStringSubmatch(*comment)
-	if match == nil {
-		return g, xiangqi.Move{}
-	}
-	*comment = replyCommand.ReplaceAllString(*comment, "")
-	m, _ := xiangqi.ParseMove(match[1]) // a damaged one is chosen afresh
-	return &bare, m
 }

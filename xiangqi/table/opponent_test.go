@@ -86,6 +86,7 @@ func TestPendingReplySurvivesARestart(t *testing.T) {
 			first := against(t, newScene(), script("b7b0"), opts)
 			first.play("h2e2")
 			first.hears("reply b7b0")
+			first.close()
 			for name := range strings.FieldsSeq(c.gone) {
 				first.Take(square(name))
 			}

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
@@ -56,7 +57,7 @@ func OpenRoom(opts *Options) (*Room, error) {
 		r.opts = *opts
 	}
 	if r.opts.Engine != nil {
-		return nil, errors.New("an engine can play at one board only")
+		return nil, msg.New("an engine can play at one board only")
 	}
 	// Whatever would keep a record from being saved is found now, and not when its board comes into view.
 	for number := 1; number <= maxBoards; number++ {
@@ -192,7 +193,7 @@ func (r *Room) do(ctx context.Context, c Command, err error) (Event, error) {
 			}
 		}
 	case c.Board < 1 || c.Board > maxBoards:
-		err = errors.New(`name the board by its number, as in "2: undo"`)
+		err = msg.New(`name the board by its number, as in "2: undo"`)
 	default:
 		var s *seat
 		if s, err = r.seat(c.Board); err == nil {

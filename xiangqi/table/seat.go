@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision"
@@ -60,7 +61,7 @@ func (s *seat) locate(img image.Image) (vision.Board, error) {
 	at, bounds := middle(s.board), img.Bounds()
 	s.opts.Tags.Set(placeTag, fmt.Sprintf("%.3f,%.3f",
 		(at.X-float64(bounds.Min.X))/float64(bounds.Dx()), (at.Y-float64(bounds.Min.Y))/float64(bounds.Dy())))
-	s.tell(s.event(EventBoard, "", fmt.Sprintf("found around pixel %.0f,%.0f", at.X, at.Y)))
+	s.tell(s.event(EventBoard, "", msg.Textf("found around pixel %.0f,%.0f", at.X, at.Y)))
 	return s.board, nil
 }
 

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
+	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/robot"
@@ -19,9 +21,9 @@ import (
 
 var (
 	// ErrNoGame reports that no game has been seen.
-	ErrNoGame = errors.New("no game was seen")
+	ErrNoGame = msg.New("no game was seen")
 	// ErrClosed reports the use of a table after [Table.Close].
-	ErrClosed = errors.New("the table is closed")
+	ErrClosed = msg.New("the table is closed")
 )
 
 // Options are the options of [Open]. Nil means the defaults.
@@ -34,10 +36,14 @@ type Options struct {
 	// given each frame for as long as its error is [vision.ErrNoBoard].
 	Locate func(image.Image) (vision.Board, error)
 
+	// Archive holds the games, and may serve several tables. The default is that of the Output's folder.
+	Archive *archive.Archive
 	// Output is the file that holds the record, or a folder that gets a file for each game, as for
-	// [record.OpenFile]. The record is saved before the events that changed it are told.
+	// [archive.Archive.Record]. The record is saved before the events that changed it are told.
 	Output string
-	// File adjusts the output, and its Notation is that of the events too. The table sets its Warn.
+	// Source names the video in the record; see [Table.SetSource].
+	Source string
+	// File adjusts the output, and its Notation is that of the events too.
 	File record.FileOptions
 	// Tags are given to every game that is played. Date and Round are set unless they are among them.
 	Tags record.Tags
@@ -49,6 +55,13 @@ type Options struct {
 	// Engine answers the person's moves: from the start with Play, and otherwise after a [VerbEngine].
 	Engine engine.Engine
 	Play   bool
+	// EngineName stands in the record for a side that the engine plays, unless that has a name. The default is "crescent".
+	EngineName string
+	// Level is the engine's, for the record. SetLevel, if set, is told another that a [VerbEngine] or a resumed game gives.
+	Level    int
+	SetLevel func(level int)
+	// Screen has the table make the engine's moves itself while no source is running, as on a board that is only drawn.
+	Screen bool
 	// Robot adjusts the replies. Its Rig defaults to the table's.
 	Robot robot.Options
 
@@ -79,34 +92,40 @@ type Table struct {
 	mu      sync.Mutex
 	tracker *vision.Tracker
 	locate  func(image.Image) (vision.Board, error) // nil once the tracker can be fed
-	early   []edit                                  // made while locate was set, for the tracker that follows it
 	window  image.Rectangle                         // in a Room, the part of each frame that the tracker sees
 	pending []vision.Event                          // the moves that are not committed
-	plies   int                                     // committed, on the line that the board shows
+	seen    bool                                    // the camera has seen a game
+	asked   bool                                    // a person has asked for a new game
 	epoch   time.Duration                           // when the source began, in the tracker's time
 	now     time.Duration                           // of the latest frame, likewise
 	flushed bool
-	edited  bool // a command has changed a resumed game
+	sources sources
+	clock   clock
+
+	output     *archive.Output
+	ownArchive bool
+	contents   archive.Contents // as of the last pull, with the games that the table has added since
+	links      []*link          // of the tracker's records
+	earlier    int              // games that the output had finished before
+	greeted    bool             // the warnings about those have been told
+	unsaved    bool             // as was last told, like rescue
+	rescue     string
 
 	opponent opponent
-	notes    notes
-	output   output
 	tally    tally
 }
 
 // Open returns a table that has seen nothing yet. It finds at once whatever would keep the
-// record from being saved, and writes nothing until a game is played. Call [Table.Close] in the end.
+// record from being saved, and saves nothing until a game is played or named. If another program is
+// writing the Output, the table takes one of its own, which is [State.Output]. Call [Table.Close] in the end.
 func Open(opts *Options) (*Table, error) {
 	t := new(Table)
 	if opts != nil {
 		t.opts = *opts
 	}
 	o := &t.opts
-	if start, turn := o.Tracker.Start, o.Tracker.Turn; start != nil && turn != nil {
-		o.Tracker.Start = new(start.WithTurn(*turn))
-	}
-	if o.Play && o.Engine == nil {
-		return nil, errors.New("there is no engine to play")
+	if o.turnStart(); o.Play && o.Engine == nil {
+		return nil, msg.New("there is no engine to play")
 	}
 	o.Rig = cmp.Or(o.Rig, o.Robot.Rig, new(vision.Rig))
 	o.Robot.Rig, o.Tracker.Set = cmp.Or(o.Robot.Rig, o.Rig), cmp.Or(o.Tracker.Set, o.Rig.Set)
@@ -115,25 +134,103 @@ func Open(opts *Options) (*Table, error) {
 			return o.Rig.Locate(img, &vision.LocateOptions{Near: o.Tracker.Near})
 		}
 	}
-	earlier, resumed, err := t.output.open(o.Output, o.File)
-	if err != nil {
+	if err := o.checkTags(); err != nil {
 		return nil, err
 	}
-	t.opponent = opponent{playing: o.Play}
-	if resumed != nil {
-		resumed, t.opponent.restored = withoutReply(resumed)
-		t.opponent.restoredIn = resumed.Final()
-	}
-	if err := t.notes.open(o, earlier, resumed); err != nil {
+	if err := t.openOutput(); err != nil {
 		return nil, err
 	}
-	o.Tracker.Resume, o.Tracker.Comment = resumed, t.notes.clock.comment
-	t.tracker = vision.NewTracker(&o.Tracker)
-	t.state.Store(&State{board: o.board, Shown: t.tracker.Position()})
-	t.refresh()
-	t.plies = t.State().Ply
+	o.Tracker.Comment, t.opponent.playing = t.clock.comment, o.Play
+	t.contents = t.output.Contents()
+	if t.earlier = len(t.contents.Games); t.earlier > 0 && t.contents.Games[t.earlier-1].Result == record.Unknown {
+		t.earlier--
+		t.takeUp(t.contents.IDs[t.earlier], t.contents.Games[t.earlier])
+		t.opponent.resume(t.current().stored, o)
+	} else {
+		t.takeUp("", nil)
+	}
+	t.state.Store(&State{board: o.board})
+	t.describe()
+	t.output.Watch(t.poll)
 	t.startHeart()
 	return t, nil
+}
+
+// turnStart gives a start that is stated the side to move that is.
+func (o *Options) turnStart() {
+	if start, turn := o.Tracker.Start, o.Tracker.Turn; start != nil && turn != nil {
+		o.Tracker.Start = new(start.WithTurn(*turn))
+	}
+}
+
+func (t *Table) openOutput() (err error) {
+	o := &t.opts
+	if t.ownArchive = o.Archive == nil; t.ownArchive {
+		dir := o.Output
+		if dir != "" && !record.IsFolder(dir) {
+			dir = filepath.Dir(dir)
+		}
+		if o.Archive, err = archive.Open(dir, nil); err != nil {
+			return err
+		}
+	}
+	t.output, err = o.Archive.Record(o.Output, &o.File)
+	return err
+}
+
+// poll keeps up with the archive while neither frames nor commands come.
+func (t *Table) poll() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.closed.Load() {
+		t.catchUp()
+	}
+}
+
+// Archive returns the one that holds the table's games. The table takes in what is changed there.
+func (t *Table) Archive() *archive.Archive { return t.opts.Archive }
+
+// SetSource names the video whose frames come next. The record gives each of its moves
+// that name and its time there. A camera has the name "", and photos have their own.
+func (t *Table) SetSource(name string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.opts.Source = name
+}
+
+// Watch goes on with the game in progress on a board whose place a person has marked, by casual rules or not.
+func (t *Table) Watch(board vision.Board, casual bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.catchUp()
+	t.opts.Tracker.Board, t.opts.Tracker.Casual, t.locate = board, casual, nil
+	t.startTracker(t.current())
+	t.describe()
+}
+
+// SaveAs moves the recording to another output, as [Options.Output] and its File describe one. The game in
+// progress is copied there. After an error the table is as it was.
+func (t *Table) SaveAs(path string, opts record.FileOptions) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.closed.Load() {
+		return ErrClosed
+	}
+	output, err := t.opts.Archive.Record(path, &opts)
+	if err != nil {
+		return err
+	}
+	id, g, err := output.Add(t.State().Record)
+	if err = cmp.Or(err, output.Contents().Err); err != nil {
+		return cmp.Or(err, output.Close())
+	}
+	_ = t.output.Close() // if that could not be saved, this is the remedy
+	t.output, t.contents, t.opts.File = output, output.Contents(), opts
+	t.earlier = len(t.contents.IDs) - 1
+	t.takeUp(id, g)
+	t.describe()
+	output.Watch(t.poll)
+	return nil
 }
 
 // Feed takes the next frame, and tells what it brings to light. It returns at once unless
@@ -150,15 +247,14 @@ func (t *Table) Feed(ctx context.Context, f frame.Frame) error {
 	if f.Image == nil {
 		return nil
 	}
-	if t.heart.frames.Add(1) == 1 {
-		for _, game := range t.notes.unheeded() {
-			t.tell(t.event(EventWarning, CodeFinished, t.checkGame(game).Error()))
-		}
-	}
+	t.heart.frames.Add(1)
+	t.catchUp()
 	if t.flushed && f.Time < t.State().Time {
 		t.epoch = t.now + time.Second // a gap, after which the tracker takes nothing for granted
 	}
-	t.now, t.flushed, t.notes.clock.off = t.epoch+f.Time, false, f.Still && f.Name != ""
+	t.now, t.flushed = t.epoch+f.Time, false
+	t.sources.add(t.opts.Source, f, t.epoch)
+	t.clock.tick(t.now, t.sources[len(t.sources)-1])
 	t.update(func(s *State) { s.Frame, s.Time, s.File, s.Picture = f.Index, f.Time, f.Name, f.Image.Bounds().Size() })
 	defer t.beat(false)
 
@@ -190,8 +286,8 @@ func (t *Table) findBoard(img image.Image) (found bool, err error) {
 	board, err := t.locate(img)
 	if errors.Is(err, vision.ErrNoBoard) {
 		if t.State().Trouble == nil {
-			e := t.event(EventWarning, CodeNoBoard, "the board is not in view")
-			t.tally.lastTrouble = e.Reason
+			e := t.event(EventWarning, CodeNoBoard, msg.Textf("the board is not in view"))
+			t.tally.lastTrouble = e.why
 			t.update(func(s *State) { s.Trouble = &e })
 			t.tell(e)
 		}
@@ -200,10 +296,8 @@ func (t *Table) findBoard(img image.Image) (found bool, err error) {
 		return false, err
 	}
 	t.opts.Tracker.Board, t.locate = board, nil
-	t.tracker = vision.NewTracker(&t.opts.Tracker)
-	for _, again := range t.early {
-		_, _ = again(t.tracker) // it succeeded, and was told, the first time
-	}
+	t.startTracker(t.current())
+	t.clock.tick(t.now, t.sources[len(t.sources)-1])
 	return true, nil
 }
 
@@ -219,11 +313,13 @@ func (t *Table) Flush(ctx context.Context) error {
 }
 
 func (t *Table) flush(ctx context.Context) error {
-	if t.flushed || t.locate != nil {
+	t.catchUp()
+	watching := t.watching()
+	if t.flushed = true; !watching || t.locate != nil {
 		return nil
 	}
-	t.flushed = true
 	err := t.react(ctx, nil, t.tracker.Flush())
+	t.refresh()
 	t.warnOfNoMove(longSource)
 	return err
 }
@@ -239,19 +335,33 @@ func (t *Table) Close() error {
 	t.closed.Store(true)
 	t.stopHeart()
 	err := t.flush(context.Background()) // without a picture the engine is not asked
-	t.tell(t.refresh()...)
-	if !t.State().Started && !t.quit.Load() {
-		if t.heart.frames.Load() > 0 {
-			err = fmt.Errorf("%w: %s", ErrNoGame, cmp.Or(t.tally.lastTrouble, "no board was found"))
-		}
-		return cmp.Or(t.output.err, err)
+	// A game that has only been set up is saved for a file that would otherwise not exist.
+	if t.State().Started && len(t.contents.IDs) == 0 {
+		t.current().kept = true
+	}
+	t.refresh()
+	failure := t.output.Close()
+	if t.describe(); t.ownArchive {
+		failure = cmp.Or(failure, t.opts.Archive.Close())
+	}
+	if failure != nil {
+		failure = msg.Errorf("the record was not saved: %w", failure)
 	}
 	s := t.State()
-	s.describe(s.games[len(s.games)-1], len(s.games))
+	if !t.seen && !t.quit.Load() && t.heart.frames.Load() > 0 {
+		return cmp.Or(failure, msg.Errorf("%w: %v", ErrNoGame, t.tally.whyNoGame()))
+	}
+	if !s.Started && !t.quit.Load() {
+		return failure
+	}
+	if n := len(s.games); s.GameID == "" && n == len(s.output.IDs) {
+		s.describe(s.games[n-1], n, s.output.IDs[n-1])
+	}
+	s.Saved = s.Saved && failure == nil
 	e := s.event(EventEnd, "")
 	e.Position, e.Result, e.State = s.Position, s.Result, &s
 	t.tell(e)
-	return errors.Join(err, t.output.err)
+	return errors.Join(err, failure)
 }
 
 func (t *Table) tell(events ...Event) {

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/crescent/crescent/frame"
-	"github.com/crescent/crescent/internal/chinese"
 	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -63,12 +62,10 @@ func TestResumeGoesOnWithRoundsAndTimes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "games.pgn")
 	first := open(t, newScene(), table.Options{Output: path, Tags: record.Tags{{Name: "Red", Value: "Lin"}}})
 	first.playTwoGames()
+	first.close()
 
 	chen := record.Tags{{Name: "Red", Value: "Chen"}}
 	s := open(t, first.Scene, table.Options{Output: path, File: record.FileOptions{Resume: true}, Tags: chen, GameTags: map[int]record.Tags{1: chen}})
-	if e, _ := s.table.DoLine(t.Context(), "tag 1:Red Wu"); e.Code != table.CodeFinished {
-		t.Errorf("a finished game: %v", e)
-	}
 	s.film(2)
 	if warnings := s.take(table.EventWarning); len(warnings) != 1 || warnings[0].Code != table.CodeFinished {
 		t.Errorf("the warnings are %v", warnings)
@@ -225,9 +222,8 @@ func TestResultGoesToTheLastGamePlayedThoughTheNextIsSetUp(t *testing.T) {
 }
 
 func TestStateListsTheDoubtfulPliesOfAResumedGameInEitherLanguage(t *testing.T) {
-	const comment = "Doubtful: seen with 70% confidence."
 	path := filepath.Join(t.TempDir(), "game.pgn")
-	pgn := fmt.Sprintf("1. h2e2 {%s} h9g7 {A comment.} 2. h0g2 {%s} *\n", comment, chinese.TranslateComment(comment))
+	pgn := "1. h2e2 {Doubtful: seen with 70% confidence.} h9g7 {A comment.} 2. h0g2 {存疑：识别置信度 70%。} *\n"
 	if err := os.WriteFile(path, []byte(pgn), 0o666); err != nil {
 		t.Fatal(err)
 	}

@@ -1,10 +1,9 @@
 package table
 
 import (
-	"fmt"
-	"strings"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -19,7 +18,7 @@ const (
 type tally struct {
 	frames      int
 	troubled    map[Kind]int // frames
-	lastTrouble string       // its reason
+	lastTrouble msg.Text     // its reason
 	moves       int          // committed
 	doubted     int          // moves that were seen and not committed
 	warned      bool
@@ -27,8 +26,9 @@ type tally struct {
 
 func (c *tally) follow(v vision.Event) {
 	switch {
+	case v.Code == vision.CodeSearching: // which says that the search goes on
 	case v.Kind == vision.EventLost, v.Kind == vision.EventOccluded, v.Kind == vision.EventUnclear:
-		c.lastTrouble = v.Reason
+		c.lastTrouble = because(v, v.Reason)
 	case v.Status == vision.Committed:
 		c.moves++
 	case v.Status == vision.Provisional, v.Kind == vision.EventIllegal:
@@ -51,28 +51,40 @@ func (t *Table) count() {
 // warnOfNoMove says, once, what was seen if a game has gone on for so long without any move.
 func (t *Table) warnOfNoMove(after time.Duration) {
 	c, s := &t.tally, t.State()
-	if c.warned || c.moves > 0 || t.now < after || !s.Started {
+	if c.warned || c.moves > 0 || t.now < after || !t.seen {
 		return
 	}
 	c.warned = true
-	var seen []string
+	var seen []msg.Text
 	for _, trouble := range []struct {
 		kind Kind
-		text string
-	}{{EventLost, "out of view"}, {EventOccluded, "covered"}, {EventUnclear, "in a position that no move explains"}} {
-		if n := c.troubled[trouble.kind]; n > 0 {
-			seen = append(seen, fmt.Sprintf("%s in %d", trouble.text, n))
+		text msg.Text
+	}{
+		{EventLost, msg.Textf("out of view in %d", c.troubled[EventLost])},
+		{EventOccluded, msg.Textf("covered in %d", c.troubled[EventOccluded])},
+		{EventUnclear, msg.Textf("in a position that no move explains in %d", c.troubled[EventUnclear])},
+	} {
+		if c.troubled[trouble.kind] > 0 {
+			seen = append(seen, trouble.text)
 		}
 	}
 	if len(seen) == 0 {
-		seen = []string{"in plain view throughout"}
+		seen = append(seen, msg.Textf("in plain view throughout"))
 	}
-	reason := fmt.Sprintf("no move was seen in %d frames (%v): the board was %s", c.frames, t.now.Round(time.Second), strings.Join(seen, ", "))
+	why := msg.Textf("no move was seen in %d frames (%v): the board was %v", c.frames, t.now.Round(time.Second), msg.Join(seen, ", "))
 	if c.doubted > 0 {
-		reason += fmt.Sprintf("; what looked like a move %d times did not stay", c.doubted)
+		why = msg.Textf("%v; what looked like a move %d times did not stay", why, c.doubted)
 	}
 	if !s.Board.IsZero() {
-		reason += fmt.Sprintf("; its cells are %.0f pixels wide", s.Board.Lattice().CellSize())
+		why = msg.Textf("%v; its cells are %.0f pixels wide", why, s.Board.Lattice().CellSize())
 	}
-	t.tell(t.event(EventWarning, CodeNoMoveSeen, reason+", and it shows "+s.Shown.FEN()))
+	t.warn(CodeNoMoveSeen, msg.Textf("%v, and it shows %s", why, s.Shown.FEN()))
+}
+
+// whyNoGame explains a source that has ended without one.
+func (c *tally) whyNoGame() msg.Text {
+	if c.lastTrouble.String() == "" {
+		return msg.Textf("no board was found")
+	}
+	return c.lastTrouble
 }

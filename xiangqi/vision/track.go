@@ -78,6 +78,7 @@ type Tracker struct {
 	decoded   decode.Beam // and through the last frame that was examined
 	status    status
 
+	rereading    bool // the game goes on, and its board is being read as at a start
 	expectsStart bool // the sheet's position was given, and is not to be read from the board
 	finished     []*scoresheet.Sheet
 	sheet        *scoresheet.Sheet  // the committed steps of the current game
@@ -186,8 +187,8 @@ func (t *Tracker) Game() *xiangqi.Game {
 }
 
 // Records returns the record of each game so far, of which the last is the current
-// one. They hold the committed moves, with a comment on each that is doubtful or
-// against the rules. Each call returns new Games.
+// one. They hold the committed moves, each with its time and any
+// doubt. Each call returns new Games.
 func (t *Tracker) Records() []*record.Game {
 	t.init()
 	var games []*record.Game

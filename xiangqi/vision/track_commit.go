@@ -163,6 +163,7 @@ func withdrawal(e scoresheet.Entry, code EventCode, reason string) Event {
 
 // propose reports a step that follows those reported.
 func (t *Tracker) propose(e scoresheet.Entry) {
+	e.Time = t.now
 	switch t.pending = append(t.pending, e); {
 	case !e.IsMove():
 		t.emit(moveEvent(e, EventSetUp, 0))
@@ -232,6 +233,7 @@ func (t *Tracker) commit(n int) {
 			e.Confidence = t.decoded.Confidence(e.Step)
 		}
 		if e.IsMove() {
+			e.Rivals = t.rivals(e.Step)
 			t.emit(moveEvent(e, EventMove, Committed))
 			if t.opts.Comment != nil {
 				e.Comment = t.opts.Comment(t.events[len(t.events)-1])

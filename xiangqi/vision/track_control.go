@@ -98,9 +98,9 @@ func (t *Tracker) setUp(pos xiangqi.Position) {
 // SetResult gives the current game its result, which finishes it: later moves
 // cannot change its main line. The zero Result opens it again.
 func (t *Tracker) SetResult(result record.Result) []Event {
-	events := t.Confirm()
+	t.init()
 	t.sheet.SetResult(result)
-	return events
+	return nil
 }
 
 // NewGame closes the current game. The next starts from what the board shows.

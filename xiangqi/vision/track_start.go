@@ -59,8 +59,10 @@ func (t *Tracker) beginAsGiven(shot *evidence.Shot, r *wholeReading) bool {
 	}
 	shot.Covered = r.covered.Or(wrong)
 	t.accept(shot, beam)
-	t.tellStart()
-	if !wrong.Empty() {
+	if !t.rereading {
+		t.tellStart()
+	}
+	if t.rereading = false; !wrong.Empty() {
 		t.note(Event{Kind: EventUnclear, Code: CodeDiffers, Points: wrong.List(), Reason: "the board seems to differ from the given position, which is trusted"})
 	}
 	return true

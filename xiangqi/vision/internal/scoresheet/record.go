@@ -42,7 +42,7 @@ func (s *Sheet) Record() *record.Game {
 			g.Comment = join(g.Comment, t.describe(e))
 		case legal(end) && legal(e.Step):
 			again := record.Line{Plies: append([]record.Ply{{Move: end.Move}}, t.line(e).Plies...)}
-			g.Plies[n-1].Variations = append(g.Plies[n-1].Variations, again)
+			g.Plies[n-1].Variations = addLine(g.Plies[n-1].Variations, again)
 		default:
 			g.Plies[n-1].Comment = join(g.Plies[n-1].Comment, t.describe(e))
 		}
@@ -77,9 +77,9 @@ func (e *Entry) ply() record.Ply {
 	case !e.IsMove():
 		return record.Ply{Setup: &e.After, Comment: "Play went on from a position that no moves explain."}
 	case e.Confidence < Sure:
-		return record.Ply{Move: e.Move, Comment: join(fmt.Sprintf("Doubtful: seen with %.0f%% confidence.", 100*e.Confidence), e.Comment)}
+		return record.Ply{Move: e.Move, Comment: e.Comment, Time: new(e.Time), Doubt: 1 - e.Confidence, Rivals: e.Rivals}
 	}
-	return record.Ply{Move: e.Move, Comment: e.Comment}
+	return record.Ply{Move: e.Move, Comment: e.Comment, Time: new(e.Time)}
 }
 
 // addAlternatives gives the ply of a step all that was played in its place.
@@ -88,7 +88,7 @@ func (t tree) addAlternatives(ply *record.Ply, step *decode.Step) {
 		switch {
 		case e.Is(step):
 		case interchangeable(step, e.Step):
-			ply.Variations = append(ply.Variations, t.line(e))
+			ply.Variations = addLine(ply.Variations, t.line(e))
 		default:
 			ply.Comment = join(ply.Comment, t.describe(e))
 		}
@@ -134,4 +134,21 @@ func (t tree) spell(e *Entry) string {
 	return join(text, strings.Join(after, ""))
 }
 
-func join(a, b string) string { return strings.TrimSpace(a + " " + b) }
+// join and addLine add nothing that an amended record has already.
+func join(a, b string) string {
+	if strings.HasPrefix(b, "Also") && strings.Contains(a, b) {
+		return a
+	}
+	return strings.TrimSpace(a + " " + b)
+}
+
+func addLine(lines []record.Line, line record.Line) []record.Line {
+	moves := line.Moves()
+	for i, l := range lines {
+		if have := l.Moves(); len(have) > 0 && len(have) <= len(moves) && slices.Equal(have, moves[:len(have)]) {
+			lines[i].Plies = slices.Concat(l.Plies, line.Plies[len(have):])
+			return lines
+		}
+	}
+	return append(lines, line)
+}

@@ -27,6 +27,8 @@ type Entry struct {
 	*decode.Step
 	Confidence float64
 	Comment    string
+	Time       time.Duration // when it was first reported
+	Rivals     []record.Rival
 
 	resumed *record.Ply // as the earlier record had it
 }
@@ -61,7 +63,7 @@ func New(start *decode.Step) *Sheet { return &Sheet{start: start} }
 // Resume returns a sheet that goes on from the end of g, which it does not modify.
 func Resume(g *record.Game) *Sheet {
 	s := New(decode.Start(g.Start, false))
-	s.head = record.Game{Tags: slices.Clone(g.Tags), Line: record.Line{Comment: g.Comment}}
+	s.head = record.Game{Tags: slices.Clone(g.Tags), Line: record.Line{Comment: g.Comment}, StartDoubt: g.StartDoubt}
 	for _, ply := range g.Plies {
 		e := Entry{Confidence: 1, resumed: &ply}
 		if ply.Setup != nil {
@@ -73,6 +75,24 @@ func Resume(g *record.Game) *Sheet {
 	}
 	s.SetResult(g.Result)
 	return s
+}
+
+// Annotate takes over the notes and the result of g if that has the sheet's main line, and reports whether it has.
+func (s *Sheet) Annotate(g *record.Game) bool {
+	own := s.Record()
+	if own.Start.Hash() != g.Start.Hash() || own.Final().Hash() != g.Final().Hash() || len(own.Plies) != len(g.Plies) || !slices.Equal(own.Moves(), g.Moves()) {
+		return false
+	}
+	steps, _ := s.mainLine().Since(s.start)
+	for _, a := range s.log {
+		if a.entry != nil && a.entry.Depth <= len(steps) && a.entry.Is(steps[a.entry.Depth-1]) {
+			a.entry.resumed = &g.Plies[a.entry.Depth-1]
+		}
+	}
+	if s.head.Comment, s.head.StartDoubt = g.Comment, g.StartDoubt; g.Result != s.head.Result {
+		s.SetResult(g.Result)
+	}
+	return true
 }
 
 func (s *Sheet) state() state {

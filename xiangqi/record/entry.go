@@ -1,0 +1,255 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/crescent/crescent/internal/atomicfile"
+	"github.com/crescent/crescent/internal/msg"
+)
+
+// An Entry is one game of a [File], through all its edits.
+type Entry struct {
+	id      string
+	game    *Game
+	home    *document // nil in memory
+	edited  bool      // the File has changed it
+	removed bool
+}
+
+// ID returns the game's [Game.ID]. A game that has none gets one from its
+// content, as [Summaries] does, and keeps that when it is edited.
+func (e *Entry) ID() string { return e.id }
+
+// Game returns the game, which must not be changed. It is the same pointer until the game is another.
+func (e *Entry) Game() *Game { return e.game }
+
+// Path returns the file that holds the game, or "" in memory.
+func (e *Entry) Path() string {
+	if e.home == nil {
+		return ""
+	}
+	return e.home.path
+}
+
+// Entries returns all the games in order, those of a resumed file included. Do not change the slice.
+func (f *File) Entries() []*Entry {
+	if f.entries != nil || f.documents == nil {
+		return f.entries
+	}
+	f.entries = []*Entry{}
+	moved := map[*Entry]bool{} // these keep their first place
+	for _, d := range f.documents {
+		for _, s := range d.slots {
+			if !s.removed && !moved[s.Entry] {
+				f.entries = append(f.entries, s.Entry)
+			}
+			if s.home != d {
+				moved[s.Entry] = true
+			}
+		}
+	}
+	return f.entries
+}
+
+// Set makes g the entry's game, for [File.Sync] to write. It refuses what the file's format cannot
+// hold, as [Write] does. The File shares the game's parts, which must not be changed afterwards.
+func (f *File) Set(e *Entry, g *Game) error {
+	own := *g
+	own.ID, own.Warnings = e.id, nil
+	return f.set(e, &own)
+}
+
+func (f *File) set(e *Entry, g *Game) error {
+	if g.Equal(e.game) && !e.removed {
+		return nil
+	}
+	d := e.home
+	i := -1
+	if d != nil {
+		i = slices.IndexFunc(d.slots, func(s *slot) bool { return s.Entry == e })
+	}
+	if e.removed || d != nil && i < 0 {
+		return f.place(e, g, nil)
+	}
+	if err := d.check(g); err != nil {
+		return err
+	}
+	if e.game, e.edited = g, true; d != nil {
+		d.slots[i].stale, d.dirty = true, true
+	}
+	return nil
+}
+
+// check returns why the document, which is nil in memory, cannot hold g.
+func (d *document) check(g *Game) error {
+	var l layout
+	if d != nil {
+		l = d.layout
+	}
+	_, err := l.marshal(g)
+	return err
+}
+
+// Insert is like [File.Set] for a new game, which goes before the given entry, or with nil after all.
+// It keeps its ID unless it has none, or another game here has that.
+func (f *File) Insert(g *Game, before *Entry) (*Entry, error) {
+	own := *g
+	if !isID(own.ID) || slices.ContainsFunc(f.Entries(), func(e *Entry) bool { return e.id == own.ID }) {
+		own.ID = newID()
+	}
+	e := &Entry{id: own.ID}
+	own.Warnings = nil
+	if err := f.place(e, &own, before); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (f *File) place(e *Entry, g *Game, before *Entry) error {
+	var last *document
+	if f.documents != nil {
+		last = f.last()
+	}
+	if err := last.check(g); err != nil {
+		return err
+	}
+	if e.game, e.edited, e.removed = g, true, false; last == nil {
+		i := slices.Index(f.entries, before)
+		if i < 0 {
+			i = len(f.entries)
+		}
+		f.entries = slices.Concat(f.entries[:i], []*Entry{e}, f.entries[i:])
+		return nil
+	}
+	d, i := last, len(last.slots)
+	if before != nil && before.home.format != formatXQF {
+		d = before.home
+		i = slices.IndexFunc(d.slots, func(s *slot) bool { return s.Entry == before })
+	}
+	if f.series != nil {
+		d, i = f.fileFor(before, d, i)
+	}
+	s := &slot{Entry: e, stale: true}
+	if i == len(d.slots) {
+		s.lead, d.tail = d.tail, nil
+	}
+	e.home, d.slots, d.dirty, f.entries = d, slices.Insert(d.slots, i, s), true, nil
+	return nil
+}
+
+// fileFor returns the place in a series for a game that would otherwise be slot i of d. It gets a file of
+// its own where a number is free. Else it shares d, unless it is the last game or d is XQF.
+func (f *File) fileFor(before *Entry, d *document, i int) (*document, int) {
+	at := len(f.documents)
+	var path string
+	if before != nil && before.home.slots[0].Entry == before {
+		if path = f.series.before(before.home.path); path != "" {
+			at = slices.Index(f.documents, before.home)
+		}
+	}
+	switch {
+	case path != "":
+	case i < len(d.slots), len(d.slots) == 0 && len(d.tail) == 0:
+		return d, i
+	default:
+		path = f.series.next()
+	}
+	f.documents = slices.Insert(f.documents, at, &document{path: path, layout: f.layout})
+	return f.documents[at], 0
+}
+
+// Remove takes the entry's game out, for [File.Sync] to write. A file that is left empty is deleted.
+func (f *File) Remove(e *Entry) error {
+	var holders []*document
+	for _, d := range f.documents {
+		if !slices.ContainsFunc(d.slots, func(s *slot) bool { return s.Entry == e }) {
+			continue
+		}
+		if holders = append(holders, d); d.format == formatOther {
+			return msg.Errorf("%w: %s is in a format that is only read", errors.ErrUnsupported, d.path)
+		}
+	}
+	for _, d := range holders {
+		d.dirty = true
+	}
+	e.removed = true
+	f.entries = slices.DeleteFunc(slices.Clone(f.Entries()), func(other *Entry) bool { return other == e })
+	return nil
+}
+
+// Sync merges what other programs have changed, and reports whether there was any. It then writes
+// what is not on disk, also a file or a folder that has been deleted. After an error, the next call tries again.
+func (f *File) Sync() (changed bool, err error) {
+	if f.documents == nil {
+		return false, nil
+	}
+	// In a series, a finished game's file may be taken away, but not all of them with their folder.
+	restore := f.series == nil
+	if dir := filepath.Dir(f.Path()); !taken(dir) && slices.ContainsFunc(f.documents, func(d *document) bool { return d.dirty || d.written }) {
+		restore = os.Mkdir(dir, 0o777) == nil
+	}
+	for _, d := range slices.Clone(f.documents) {
+		if latest := d == f.last(); d.dirty || d.written || latest || f.series == nil {
+			merged, failure := f.sync(d, restore || latest)
+			changed, err = changed || merged, cmp.Or(err, failure)
+		}
+	}
+	if len(f.documents) > 1 && f.series != nil { // so that the number of a deleted game is free for it
+		last := f.last()
+		f.documents = slices.DeleteFunc(f.documents, func(d *document) bool { return d != last && !d.dirty && len(d.slots)+len(d.tail) == 0 })
+	}
+	return changed, err
+}
+
+func (f *File) sync(d *document, restore bool) (changed bool, err error) {
+	const tries = 3 // against a program that changes the file between our reading and our writing
+	for range tries {
+		merged, err := d.reload()
+		if merged {
+			changed, f.entries = true, nil
+		}
+		if d.dirty = d.dirty || restore && d.written && d.content == nil && len(d.slots) > 0; err != nil || !d.dirty {
+			return changed, err
+		}
+		switch err = d.write(); {
+		case errors.Is(err, errNoPlace):
+			return changed, f.moveBeside(d)
+		case !errors.Is(err, atomicfile.ErrChanged):
+			return changed, err
+		}
+		d.info = nil
+	}
+	return changed, msg.Errorf("%s is being changed by another program", d.path)
+}
+
+// moveBeside writes the changed games of d into a new file.
+func (f *File) moveBeside(d *document) error {
+	beside := d.beside()
+	for _, s := range d.slots {
+		if s.removed {
+			return msg.Errorf("%s %w", d.path, errNoPlace)
+		}
+		if s.stale {
+			own := *s.game
+			own.ID = s.id
+			s.game, beside.slots = &own, append(beside.slots, &slot{Entry: s.Entry, stale: true})
+		}
+	}
+	if err := beside.write(); err != nil {
+		return err
+	}
+	for _, s := range d.slots {
+		if s.stale {
+			s.home, s.stale = beside, false
+		}
+	}
+	d.dirty, f.documents, f.entries = false, append(f.documents, beside), nil
+	if f.opts.Warn != nil {
+		f.opts.Warn(msg.Errorf("%s %w, so the record goes on in %s", d.path, errNoPlace, beside.path))
+	}
+	return nil
+}
