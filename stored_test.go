@@ -31,7 +31,7 @@ func readReleased(t *testing.T, name string) []byte {
 
 // Each file has the same two games, with variations, escapes and the segments of casual play.
 func TestReleasedRecordsOpenWhole(t *testing.T) {
-	want := string(readReleased(t, "games.json"))
+	want := strings.ReplaceAll(string(readReleased(t, "games.json")), "}}\n", `},"doubtful":[]}`+"\n")
 	for _, name := range []string{"utf-8.pgn", "iccs.pgn", "gbk.pgn", "big5.pgn", "windows-1252.pgn", "games.json"} {
 		games, err := record.Load(filepath.Join(released, name), nil)
 		var got strings.Builder

@@ -27,7 +27,7 @@ func TestConvertToJSON(t *testing.T) {
 	got, _, _ := call(t, `[Red "<me>"] 1. h2e2! {good} (1. c3c4) 1-0`, "convert", "-", "--to", "json", "--notation", "wxf")
 	want := `{"start_fen":"rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1","moves":["h2e2"],"written":["C2.5"],` +
 		`"notes":[{"after":1,"comment":"good","marks":[1],"variations":[{"moves":["c3c4"],"written":["P7+1"]}]}],` +
-		`"final_fen":"rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR b - - 1 1","tags":{"Red":"<me>","Result":"1-0"}}` + "\n"
+		`"final_fen":"rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR b - - 1 1","tags":{"Red":"<me>","Result":"1-0"},"doubtful":[]}` + "\n"
 	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}

@@ -42,12 +42,12 @@ func TestLangTranslatesEventsAndErrors(t *testing.T) {
 
 func TestLangTranslatesComments(t *testing.T) {
 	photos := inEmptyFolder(t)
-	const unfinished = "1. h2e2 {Doubtful: seen with 70% confidence.} h9g7 {Try this.} *"
+	const unfinished = "1. h2e2 {Also played: b2e2.} h9g7 {Try this.} *"
 	if err := os.WriteFile("game.pgn", []byte(unfinished), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	call(t, "move h0g2\n", "record", photos+"/1.jpg", "-o", "game.pgn", "--resume", "--lang", "zh-CN")
-	if pgn := readText(t, "game.pgn"); !strings.Contains(pgn, "存疑：识别置信度 70%。") || !strings.Contains(pgn, "Try this.") {
+	if pgn := readText(t, "game.pgn"); !strings.Contains(pgn, "另外还走过：b2e2") || !strings.Contains(pgn, "Try this.") {
 		t.Errorf("the record:\n%s", pgn)
 	}
 }

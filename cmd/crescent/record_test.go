@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/disintegration/imaging"
 
@@ -113,21 +115,43 @@ func TestRecordSavesEachMoveAndEndsOnInterrupt(t *testing.T) {
 	}
 }
 
+type inputFunc func([]byte) (int, error)
+
+func (f inputFunc) Read(p []byte) (int, error) { return f(p) }
+
+func TestRecordGoesOnWhileNobodyReadsItsOutput(t *testing.T) {
+	photos, corners := gamePhotos("h2e2", "h9g7")
+	path := filepath.Join(t.TempDir(), "game.pgn")
+	var lines []string
+	status := run(t.Context(), []string{"record", photoFolder(t, photos...), corners, "-o", path, "--json"}, nil, lineWatcher(func(line string) {
+		for t.Context().Err() == nil && len(lines) == 0 { // the first line is taken only once the whole game is saved
+			if games, _ := record.Load(path, nil); len(games) == 1 && len(games[0].Plies) == 2 {
+				break
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+		lines = append(lines, line)
+	}), io.Discard)
+	if all := strings.Join(lines, ""); status != 0 || strings.Count(all, `"committed"`) != 2 || !strings.Contains(lines[len(lines)-1], `"event":"end"`) {
+		t.Errorf("status %d, events\n%s", status, all)
+	}
+}
+
 func TestRecordGoesOnWhenItCannotSave(t *testing.T) {
 	photos, corners := gamePhotos("h2e2", "h9g7")
-	dir := filepath.Join(t.TempDir(), "card")
-	if err := os.Mkdir(dir, 0o700); err != nil {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	card := filepath.Join(t.TempDir(), "card")
+	dir := filepath.Join(card, "games")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	var stdout, stderr strings.Builder
 	args := []string{"record", photoFolder(t, photos...), corners, "-o", filepath.Join(dir, "game.pgn")}
-	status := run(t.Context(), args, nil, lineWatcher(func(line string) {
-		if stdout.WriteString(line); strings.Contains(line, "h2e2") {
-			_ = os.Rename(dir, dir+"-pulled")
-		}
-	}), &stderr)
-	kept := recordedGame(t, filepath.Join(dir+"-pulled", "game.pgn")).Moves()
-	if status != 1 || len(kept) != 1 || !strings.Contains(stdout.String(), "h9g7") || !strings.Contains(stderr.String(), "not saved") {
+	pull := inputFunc(func([]byte) (int, error) { return 0, cmp.Or(os.RemoveAll(card), io.EOF) }) // before the first frame
+	status := run(t.Context(), args, pull, &stdout, &stderr)
+	_, elsewhere, _ := strings.Cut(strings.TrimSpace(stderr.String()), "the games are in ")
+	kept := recordedGame(t, elsewhere).Moves()
+	if _ = os.Remove(elsewhere); status != 1 || len(kept) != 2 || !strings.Contains(stdout.String(), "h9g7") || !strings.Contains(stderr.String(), "not saved") {
 		t.Errorf("status %d, kept %v\n%s%s", status, kept, &stdout, &stderr)
 	}
 }

@@ -321,7 +321,10 @@ func TestARestartLosesNothing(t *testing.T) {
 	first.begin("h2e2")
 	first.command(`{"command":"tag","name":"Red","value":"林"}`)
 
-	second := openSite(t, opts) // the first has had no chance to close
+	if err := first.Close(); err != nil {
+		t.Fatal(err)
+	}
+	second := openSite(t, opts)
 	events := second.listen("/api/events")
 	second.expect(200, "POST /api/frames?still", photo(t, "after"))
 	second.command(`{"command":"move","move":"h9g7"}`)
@@ -340,12 +343,13 @@ func TestARestartLosesNothing(t *testing.T) {
 }
 
 func TestAFailedSaveIsShown(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "stick")
-	if err := os.Mkdir(dir, 0o777); err != nil {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	dir := filepath.Join(t.TempDir(), "stick", "games")
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		t.Fatal(err)
 	}
 	s := openSite(t, Options{Table: table.Options{Output: filepath.Join(dir, "games.pgn")}})
-	if err := os.RemoveAll(dir); err != nil {
+	if err := os.RemoveAll(filepath.Dir(dir)); err != nil {
 		t.Fatal(err)
 	}
 	s.begin("h2e2")

@@ -50,7 +50,7 @@ type Ply struct {
 	Doubt float64
 	// Rivals are the other readings of a doubtful ply, best first.
 	Rivals []Rival
-	// Source names the video or photo that shows the ply, and Time, if not nil, is the place in the video.
+	// Source names the video that shows the ply, or the photo of a doubtful one, and Time, if not nil, is the place in the video.
 	Source string
 	Time   *time.Duration
 }

@@ -40,8 +40,11 @@ func (e *Event) describe() msg.Text {
 		if e.Status != vision.Committed {
 			return msg.Text{}
 		}
-		text := e.detailed(msg.Textf("%d. %-5v %s", e.Before.MoveNumber(), e.Before.At(e.Move.From).Side(), e.spell()))
-		if e.Confidence < sure {
+		text := msg.Textf("%d. red   %s", e.Before.MoveNumber(), e.spell())
+		if e.Before.At(e.Move.From).Side() == xiangqi.Black {
+			text = msg.Textf("%d. black %s", e.Before.MoveNumber(), e.spell())
+		}
+		if text = e.detailed(text); e.Confidence < sure {
 			return msg.Textf("%v (doubtful)", text)
 		}
 		return text

@@ -195,7 +195,9 @@ func (t *Table) describeLine(line record.Line) record.Line {
 		p := &line.Plies[i]
 		p.Comment, p.Rivals, p.Variations = translate(p.Comment), slices.Clone(p.Rivals), slices.Clone(p.Variations)
 		if p.Time != nil && p.Source == "" {
-			p.Source, p.Time = t.sources.at(*p.Time)
+			if p.Source, p.Time = t.sources.at(*p.Time); p.Time == nil && p.Doubt == 0 {
+				p.Source = "" // a photo is named only where it is to be looked at
+			}
 		}
 		if p.Doubt > 0 {
 			p.Doubt = max(round(p.Doubt, decimals), leastDoubt)
@@ -203,6 +205,7 @@ func (t *Table) describeLine(line record.Line) record.Line {
 		for k, r := range p.Rivals {
 			p.Rivals[k].Confidence = round(r.Confidence, decimals)
 		}
+		p.Rivals = slices.DeleteFunc(p.Rivals, func(r record.Rival) bool { return r.Confidence == 0 })
 		for k, v := range p.Variations {
 			p.Variations[k] = t.describeLine(v)
 		}
