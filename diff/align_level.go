@@ -113,8 +113,8 @@ func (l *level) improve(motion grid.Homography) fit {
 // equations returns the normal equations of the next step, from the last comparison.
 func (l *level) equations() (*mat.SymDense, *mat.VecDense) {
 	const (
-		leastMisfit = 0.002 // about what interpolation leaves of a perfect match
-		damping     = 1e-4  // keeps still what the tiles leave open
+		leastMisfit = 0.03 // about that between two samples of one circuit board
+		damping     = 1e-4 // keeps still what the tiles leave open
 	)
 	misfits := []float64{1}
 	for i := range l.tiles {

@@ -56,6 +56,10 @@ func TestGallery(t *testing.T) {
 		{"wells", wells, placeWells},
 		{"lens", firstCheckerboard, calibrateFromThree},
 		{"wide", wideDots, measureWideDots},
+		{"defects", faultyCircuit, compareWithGolden},
+		{"road", func() image.Image { return road(roadFrames - 1) }, watchRoad},
+		{"soft", softDots, measureSoftEdge},
+		{"cracks", crackedRoad, measureCracks},
 		{"bricks", bricks, findNothing},
 	} {
 		t.Run(c.name, func(t *testing.T) {
