@@ -29,7 +29,7 @@ func Crossings(img image.Image, l Lattice) []Crossing {
 		return nil
 	}
 	l = l.withLayout(l.layout.points())
-	img = pixels.OnWhite(img)
+	img = pixels.OnWhite(pixels.FullScale(img))
 	var best []Crossing
 	most := -1
 	for _, pyr := range renditions(img, l.reach(img.Bounds()), l.layout) {

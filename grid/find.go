@@ -118,7 +118,7 @@ func newSearch(img image.Image, layout Layout, opts *FindOptions) (*search, erro
 	if err := layout.check(); err != nil {
 		return nil, err
 	}
-	s := &search{img: pixels.OnWhite(img), layout: layout}
+	s := &search{img: pixels.OnWhite(pixels.FullScale(img)), layout: layout}
 	if opts != nil {
 		s.opts = *opts
 	}

@@ -41,7 +41,7 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 	if l.IsZero() {
 		return Match{}
 	}
-	img = pixels.OnWhite(img)
+	img = pixels.OnWhite(pixels.FullScale(img))
 	given := l.withLayout(l.layout.points()).centredLens(img.Bounds())
 	given.sheet = nil
 	match := Match{Lattice: l}

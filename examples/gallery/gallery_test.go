@@ -74,7 +74,7 @@ func TestGallery(t *testing.T) {
 			if !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), "```text\n"+out+"```") {
 				t.Errorf("the page lacks the output\n%s", out)
 			}
-			if gray, ok := picture.(*image.Gray); ok && c.name != "checkerboard" && c.name != "lens" && c.name != "wide" { // grid works at 8 bits
+			if gray, ok := picture.(*image.Gray); ok && c.name != "lens" && c.name != "wide" { // grid works at 8 bits
 				c.job.checkDepths(t, gray, out)
 			}
 		})
