@@ -40,6 +40,14 @@ func compose(rng random, faces []glyph.Face) *scene.Scene {
 	}
 	if options.Cell < coarseCell {
 		coarsen(rng, s)
+	} else if rng.chance(0.3) {
+		soften(rng, s, options.Cell)
+	}
+	if rng.chance(0.2) {
+		dazzle(rng, s)
+	}
+	if !flat && rng.chance(0.1) {
+		steepen(rng, s)
 	}
 	s.Habits = scene.Habits{Offset: rng.between(0.03, 0.18), Spin: math.Pi}
 	if rng.chance(0.25) { // careless players, whose pieces stand anywhere
@@ -158,6 +166,29 @@ func coarsen(rng random, s *scene.Scene) {
 	if rng.chance(0.4) {
 		s.Sensor.Levels = 6 + rng.IntN(12)
 	}
+}
+
+// soften makes a picture look like a shop's thumbnail that has been enlarged, or a photo out of focus.
+func soften(rng random, s *scene.Scene, cell float64) {
+	s.Sensor.Blur, s.Sensor.Sharpen = cell*rng.between(0.02, 0.05), pick(rng, 0, 0, rng.between(0.3, 1.5))
+	s.Sensor.Noise, s.Sensor.JPEG = rng.between(0, 2), pick(rng, 0, 60+rng.IntN(35))
+}
+
+// dazzle puts the reflections of lamps or a window on the board, which wash the ink out and lend it their colour.
+func dazzle(rng random, s *scene.Scene) {
+	for range 1 + rng.IntN(4) {
+		glare, blue := float32(rng.between(0.25, 0.65)), float32(rng.between(0, 0.3))
+		s.Light.Patches = append(s.Light.Patches, scene.Patch{
+			Centre: r2.Add(s.Board.Middle(), rng.scatter(3)), Radius: rng.between(0.6, 2.5), Edge: rng.between(0.3, 2),
+			Glare: glare, Gain: scene.RGB{R: 1 - blue, G: 1, B: 1 + blue}.Scale(1 - 0.8*glare),
+		})
+	}
+}
+
+// steepen looks at thick pieces from low down, so that each rank hides the foot of the next.
+func steepen(rng random, s *scene.Scene) {
+	s.Set.Height, s.Camera.Tilt = s.Set.Radius*rng.between(0.9, 1.5), rng.between(40, 60)*math.Pi/180
+	s.Camera.Fit(s.Board.Box(0.9))
 }
 
 // flatten turns a scene into an app's screen, or into a diagram in black and white.

@@ -71,6 +71,11 @@ func rareLook(rng random, look *scene.Look, side xiangqi.Side) {
 		if red {
 			recolour(colour(0xb83820, 0xa02818, 0x702018), colour(0x380808, 0xe08040, 0xf0e8e0))
 		}
+	case 5: // dark paint on dark timber or stone
+		recolour(colour(0x5c4030, 0x484848, 0x6a3828, 0x385040), colour(0x141414, 0x102818))
+		if red {
+			recolour(look.Body, colour(0x801818, 0xa02820))
+		}
 	case 2, 3: // red that cool light has turned purple, and green that it has turned blue
 		recolour(colour(0xe0ecfa, 0xc0d8f0), colour(0x2080c0, 0x204880))
 		if red {
