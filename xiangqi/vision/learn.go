@@ -51,7 +51,7 @@ func Learn(board Board, img image.Image, opts *LearnOptions) (*PieceSet, error) 
 	if _, err := squaresOutside(board, img); err != nil {
 		return nil, err
 	}
-	c := detect.All(board.lattice, pixels.OnWhite(img))
+	c := detect.All(board.lattice, pixels.OnWhite(pixels.FullScale(img)))
 	set, unseen := new(PieceSet), position.Placement()
 	var strays, missing []string
 	for i := range c.Detections {

@@ -59,7 +59,7 @@ func Locate(img image.Image, opts *LocateOptions) (Board, error) {
 	if opts != nil {
 		o = *opts
 	}
-	img = pixels.OnWhite(img)
+	img = pixels.OnWhite(pixels.FullScale(img))
 	var board Board
 	if o.Corners != nil {
 		given, err := NewBoard(*o.Corners)
@@ -98,7 +98,7 @@ func LocateAll(img image.Image, opts *LocateOptions) ([]Board, error) {
 		}
 		return []Board{board}, nil
 	}
-	img = pixels.OnWhite(img)
+	img = pixels.OnWhite(pixels.FullScale(img))
 	matches, err := grid.FindAll(img, boardLayout(), o.search(img))
 	if err != nil {
 		return nil, searchError(err)

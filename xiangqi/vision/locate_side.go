@@ -58,6 +58,7 @@ func orient(b Board, img image.Image, known *xiangqi.Position) Board {
 		if s.Description = sight.Describe(sight.Cut(view, cut)); isBlank(s.Face, &s.Description) {
 			continue
 		}
+		s.Red += byVividInk * max(0, redness(s.Ink)-vivid)
 		ink, character := pieceLeads(&s, known)
 		byInk, byCharacters, read = byInk+ink, byCharacters+character, append(read, s)
 		if byInk*byCharacters > 0 && math.Abs(byInk) > 2*mostByRedInk && math.Abs(byCharacters) > mostByCharacters {
@@ -136,12 +137,23 @@ func expectedAt(sq xiangqi.Square, known *xiangqi.Position) (shares [naming.NumN
 	return shares
 }
 
+// A faint redness tells red ink from black on like bodies, and a vivid one is red on any.
+const faint, vivid = 0.06, 0.25
+
+// byVividInk is the log-odds of Red for a unit of redness beyond vivid. The networks see colours
+// beside the piece's own, and so make little of red ink on a red-brown body.
+const byVividInk = 30
+
+// redness returns how red a colour is, up to about 1. Brown and yellow, which fall as much from green
+// to blue as from red to green, have little.
+func redness(c sight.Colour) float64 {
+	const darkness = 40 // grey levels; keeps the noise of black ink from counting as colour
+	return (c[0] - c[1] - max(c[1]-c[2], 0)/2) / (c[0] + c[1] + darkness)
+}
+
 // hasRedInk reports whether the pieces that the model takes for Red's are
 // plainly redder than the others, in their characters or in their bodies.
 func hasRedInk(pieces []detect.Detection) bool {
-	const darkness = 40 // grey levels; keeps the noise of black ink from counting as colour
-	// Brown and yellow fall as much from green to blue as from red to green.
-	redness := func(c sight.Colour) float64 { return (c[0] - c[1] - max(c[1]-c[2], 0)/2) / (c[0] + c[1] + darkness) }
 	var ink, body, contrast [2][]float64 // by side
 	for _, s := range pieces {
 		side := xiangqi.Black
@@ -159,7 +171,6 @@ func hasRedInk(pieces []detect.Detection) bool {
 	}
 	// Dark wood is redder than light wood, so it takes a vivid red to tell
 	// bodies apart, or a dark character from a light one.
-	const faint, vivid = 0.06, 0.25
 	least := faint
 	if red, black := medians(contrast); red*black < 0 {
 		least = vivid

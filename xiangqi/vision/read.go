@@ -39,8 +39,8 @@ type Reading struct {
 	// Doubtful are the points that a person should check, empty ones too: those that are
 	// covered, and those whose Confidence is under 0.9.
 	Doubtful []xiangqi.Square
-	// Confidence is, for each point, the probability that Position is right about it. For an
-	// empty point it allows for a piece that is hidden, cut by the picture's edge or illegible.
+	// Confidence is, for each point, the probability that Position is right about it. It allows
+	// for a piece that is hidden, cut by the picture's edge or illegible, and for a board that lies a line off.
 	Confidence [xiangqi.NumSquares]float64
 	// Colorless reports that the pieces show no colour, as in a grey picture. Their sides
 	// were then told by their characters, shades and places, which is less sure.
@@ -54,8 +54,7 @@ const sureConfidence = 0.9
 type Seen struct {
 	Square xiangqi.Square
 	Piece  xiangqi.Piece
-	// Confidence, from 0.5 to 1, weighs the reading against the best one in which
-	// this point holds something else. It is the point's [Reading.Confidence].
+	// Confidence is the point's [Reading.Confidence].
 	Confidence float64
 	// Pixel and Radius give the piece's top face in the picture. Where the face appears
 	// as an ellipse, Radius is that of the circle with the same area.
@@ -70,10 +69,10 @@ type Seen struct {
 // pieces and reads their characters, whichever way they are turned.
 //
 // The pieces are then named all together. Their colours sort them into two sides, pieces
-// that look alike get the same name, and a doubtful one gets a name that the rules allow, by
-// the number of each kind and the points where it can stand. A piece that is plainly
+// that look alike get the same name, and a doubtful one gets the name that is likeliest by
+// the number of each kind in a set, and by where such pieces usually stand. A piece that is plainly
 // where it cannot be is reported as it is seen. One that stands between two points gets
-// the nearer free one, and both are doubtful if it is close.
+// the likelier free one, and both are doubtful if it is close.
 //
 // The board is taken as it is numbered: it is [Locate] that notices a mirrored picture.
 // A transparent picture is seen on white.
@@ -92,7 +91,7 @@ func read(board Board, img image.Image, opts *ReadOptions) (reading Reading, sus
 	if _, err := squaresOutside(board, img); err != nil {
 		return Reading{}, suspect, err
 	}
-	seen := detect.All(board.lattice, pixels.OnWhite(img))
+	seen := detect.All(board.lattice, pixels.OnWhite(pixels.FullScale(img)))
 	named := naming.Name(seen, opts.Set.learned())
 
 	reading = Reading{Confidence: named.Confidence, Colorless: naming.Colourless(seen.Detections)}

@@ -1,12 +1,9 @@
 package vision_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -31,30 +28,16 @@ type labelledPhoto struct {
 // TestReadCroppedPhotos cuts one to three ranks or files off each side of the labelled photos.
 // A crop is right if the board is found, and each point that is well inside it is read rightly.
 func TestReadCroppedPhotos(t *testing.T) {
-	sets, _ := filepath.Glob("../../../shared/boards/photos/*/labels.json")
-	if len(sets) == 0 || os.Getenv("CRESCENT_LONG") == "" {
-		t.Skip("needs the labelled photos and CRESCENT_LONG=1")
-	}
 	var crops, right int
-	for _, set := range sets {
-		var labels struct{ Frames []labelledPhoto }
-		data, err := os.ReadFile(set)
-		if err != nil {
-			t.Fatal(err)
+	for _, photo := range labelledPhotos(t, "boards/photos/*") {
+		if photo.FEN == "" || photo.Corners == nil || photo.Legal != nil && !*photo.Legal {
+			continue
 		}
-		if err := json.Unmarshal(data, &labels); err != nil {
-			t.Fatal(err)
-		}
-		for _, photo := range labels.Frames {
-			if photo.FEN == "" || photo.Corners == nil || photo.Legal != nil && !*photo.Legal {
-				continue
-			}
-			for name, fault := range photo.readCrops(t, filepath.Dir(set)) {
-				if crops++; fault == "" {
-					right++
-				} else {
-					t.Logf("%s/%s, %s: %s", filepath.Base(filepath.Dir(set)), photo.File, name, fault)
-				}
+		for name, fault := range photo.readCrops(t) {
+			if crops++; fault == "" {
+				right++
+			} else {
+				t.Logf("%s, %s: %s", photo.name(), name, fault)
 			}
 		}
 	}
@@ -64,9 +47,9 @@ func TestReadCroppedPhotos(t *testing.T) {
 }
 
 // readCrops returns what is wrong with the reading of each crop, if anything.
-func (p labelledPhoto) readCrops(t *testing.T, folder string) map[string]string {
+func (p labelledPhoto) readCrops(t *testing.T) map[string]string {
 	t.Helper()
-	img, err := frame.Load(filepath.Join(folder, p.File))
+	img, err := frame.Load(p.File)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,5 @@
-// Train makes the weights that package sight embeds, from rendered scenes alone.
+// Train makes the weights that package sight embeds, from rendered scenes alone, and the prior
+// of package naming, from games that the built-in engine plays.
 // It runs on one thread, and the same arguments give the same files. docs/model.md has the recipe.
 //
 // Usage:
@@ -6,6 +7,7 @@
 //	train render -fonts DIR -seed N -scenes N -o SHARD
 //	train detector   [-from WEIGHTS] -seed N -steps N -rate R -o WEIGHTS SHARD...
 //	train classifier [-from WEIGHTS] -seed N -steps N -rate R -o WEIGHTS SHARD...
+//	train prior -seed N -games N -o PRIOR
 package main
 
 import (
@@ -28,13 +30,14 @@ type stage struct {
 	fonts, from, out string
 	seed             uint64
 	scenes, steps    int
+	games            int
 	rate             float64
 	log              io.Writer
 }
 
 func run(args []string, log io.Writer) error {
 	if len(args) == 0 {
-		return errors.New("want render, detector or classifier")
+		return errors.New("want render, detector, classifier or prior")
 	}
 	s := stage{log: log}
 	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
@@ -43,6 +46,7 @@ func run(args []string, log io.Writer) error {
 	flags.Uint64Var(&s.seed, "seed", 1, "seeds every random choice")
 	flags.StringVar(&s.fonts, "fonts", "", "render: the `folder` that fonts.sh filled (default: the embedded faces)")
 	flags.IntVar(&s.scenes, "scenes", 500, "render: how many scenes")
+	flags.IntVar(&s.games, "games", 400, "prior: how many games")
 	flags.StringVar(&s.from, "from", "", "go on from the weights in this `file`")
 	flags.IntVar(&s.steps, "steps", 1000, "how many batches to learn from")
 	flags.Float64Var(&s.rate, "rate", 0.004, "the highest learning rate")
@@ -55,10 +59,12 @@ func run(args []string, log io.Writer) error {
 	switch args[0] {
 	case "render":
 		return s.render()
+	case "prior":
+		return s.prior()
 	case "detector":
 		return s.fit(new(detectorTask), flags.Args())
 	case "classifier":
 		return s.fit(new(classifierTask), flags.Args())
 	}
-	return fmt.Errorf("unknown stage %q: want render, detector or classifier", args[0])
+	return fmt.Errorf("unknown stage %q: want render, detector, classifier or prior", args[0])
 }

@@ -40,6 +40,9 @@ type Result struct {
 	Usual      sight.Face  // the median size
 	// Obscured is, for each point, the probability that a piece there would not have been found.
 	Obscured [xiangqi.NumSquares]float64
+	// Beyond is, for each point on the board's edge, how likely a piece may stand a cell further out:
+	// along its rank, and along its file.
+	Beyond [xiangqi.NumSquares][2]float64
 }
 
 const (
@@ -47,6 +50,8 @@ const (
 	scanMargin = 1.25
 	// sureScore is the score of a face that is trusted to tell about the others.
 	sureScore = 0.7
+	// mostBlank is the probability of no character from which a face is plainly without one.
+	mostBlank = 0.9
 	// spareLooks bounds the looks that one picture's doubtful pieces get beyond their first.
 	spareLooks = 36
 )
@@ -63,21 +68,32 @@ func All(l grid.Lattice, img image.Image) *Result {
 	}
 
 	// The pieces of a set are of one size, so the median is surer than any one measure.
-	c.Usual = UsualFace(c.Detections)
-	for i := range c.Detections {
-		s := &c.Detections[i]
-		cut := c.Usual
-		cut.Centre = s.Face.Centre
-		s.Patch = sight.Cut(view, cut)
-		s.Description = sight.Describe(s.Patch)
+	c.describe(view, UsualFace(c.Detections))
+	// On a bare board, most faces are marks and ornaments, of some other size.
+	lettered := slices.DeleteFunc(slices.Clone(c.Detections), func(d Detection) bool { return d.Blank > mostBlank })
+	if usual := UsualFace(lettered); len(lettered) > 0 && math.Abs(math.Log(usual.Radius/c.Usual.Radius)) > sizeSpread {
+		c.describe(view, usual)
 	}
 	studyDoubtful(c.Detections)
+	c.Obscured, c.Beyond = c.obscured(l, scanned, img.Bounds()), c.beyond(l, scanned.Faces, img.Bounds())
+	excuse := usualBlank(c.Detections)
 	for i := range c.Detections {
-		c.Detections[i].Presence = presence(l, &c.Detections[i], c.Usual)
+		d := &c.Detections[i]
+		d.Presence = c.presence(l, d, excuse)
 	}
 	c.Detections = findRivals(l, c.Detections)
-	c.Obscured = c.obscured(l, scanned, img.Bounds())
 	return c
+}
+
+// describe reads each face as if it had the usual size.
+func (r *Result) describe(view sight.View, usual sight.Face) {
+	r.Usual = usual
+	for i := range r.Detections {
+		d := &r.Detections[i]
+		usual.Centre = d.Face.Centre
+		d.Patch = sight.Cut(view, usual)
+		d.Description = sight.Describe(d.Patch)
+	}
 }
 
 // The weights in a detection's presence were chosen on real photos.
@@ -94,15 +110,33 @@ const (
 )
 
 // presence returns the log-odds that a detection is a piece on the board.
-func presence(l grid.Lattice, d *Detection, usual sight.Face) float64 {
+func (r *Result) presence(l grid.Lattice, d *Detection, usualBlank float64) float64 {
 	// Print on the board is seldom of the pieces' size, and pays no heed to the points.
-	size, offset := math.Log(d.Face.Radius/usual.Radius)/sizeSpread, r2.Norm(r2.Sub(d.Base, Plane(l, d.Square)))/offsetSpread
+	size, offset := math.Log(d.Face.Radius/r.Usual.Radius)/sizeSpread, r2.Norm(r2.Sub(d.Base, Plane(l, d.Square)))/offsetSpread
 	oddity := min((size*size+offset*offset)/2, mostByOddity)
-	piece := LogOdds(d.Face.Score, mostByNetwork) + blankWeight*LogOdds(1-d.Blank, mostByNetwork) + presenceBias
+	// That the detector makes little of a face says nothing where it would have missed a piece.
+	face := LogOdds(d.Face.Score, mostByNetwork)
+	piece := max(face, face*(1-r.Obscured[d.Square])) + blankWeight*LogOdds(1-max(0, d.Blank-usualBlank), mostByNetwork) + presenceBias
 	if d.Face.Score > plainDisc {
 		piece = max(piece, blankDisc)
 	}
 	return min(piece-oddity-mostByRiver*riverDepth(l, d.Face.Centre), boardLead(l, d))
+}
+
+// usualBlank returns how likely the classifier takes most plain discs to bear no character. Where they bear
+// pictures, or a script that it does not know, that much speaks against none of them.
+func usualBlank(found []Detection) float64 {
+	const fewest = 8
+	var blanks []float64
+	for i := range found {
+		if found[i].Face.Score > plainDisc {
+			blanks = append(blanks, found[i].Blank)
+		}
+	}
+	if len(blanks) < fewest {
+		return 0
+	}
+	return field.Median(blanks)
 }
 
 // riverDepth returns how far into the river a place on the plane is: 0 on and beyond its banks, and 1 midway.
@@ -146,13 +180,12 @@ func UsualFace(found []Detection) sight.Face {
 func studyDoubtful(found []Detection) {
 	const (
 		sureKind    = 0.95 // the probability of a kind that needs no second look
-		sureBlank   = 0.9  // and of no character, where the detector doubts the face too
 		fewestLooks = 3
 	)
 	sureness := func(s *Detection) float64 { return slices.Max(s.Kinds[:]) }
 	var doubtful []*Detection
 	for i := range found {
-		if s := &found[i]; sureness(s) < math.Log(sureKind) && (s.Blank < sureBlank || s.Face.Score > 0.5) {
+		if s := &found[i]; sureness(s) < math.Log(sureKind) && (s.Blank < mostBlank || s.Face.Score > 0.5) {
 			doubtful = append(doubtful, s)
 		}
 	}

@@ -15,8 +15,8 @@ import (
 )
 
 // placementSpread is the standard deviation, in cells, by which two points compete for a piece between
-// them. It makes the nearer point 85% likely at 0.45 of the way, and 97% at 0.4.
-const placementSpread = 0.17
+// them. It makes the nearer point 88% likely at 0.45 of the way, and 98% at 0.4.
+const placementSpread = 0.16
 
 // placeLead returns the log-odds that a piece whose base is at a place was meant for one point and not another.
 func placeLead(base, point, other r2.Vec, spread float64) float64 {
@@ -31,7 +31,7 @@ func spreadOf(l grid.Lattice, found []Detection) float64 {
 			squares, count = squares+r2.Norm2(r2.Sub(d.Base, Plane(l, d.Square))), count+1
 		}
 	}
-	return max(placementSpread, math.Sqrt(squares/max(count, 1)))
+	return max(placementSpread, math.Sqrt(squares/max(2*count, 1))) // along one axis
 }
 
 // findRivals gives each detection the nearest other point that is free, if it may have been meant.
@@ -104,6 +104,27 @@ func (r *Result) obscured(l grid.Lattice, scanned *sight.ScanResult, bounds imag
 		chances[sq] = max(cut*cut, hiddenBy((Covered(l, scanned, point)+Covered(l, scanned, top))/2))
 		if r.Hidden[sq] {
 			chances[sq] = max(chances[sq], 0.5)
+		}
+	}
+	return chances
+}
+
+// beyond returns [Result.Beyond]: the score of a face there, or the share of one that would lie outside the picture.
+func (r *Result) beyond(l grid.Lattice, faces []sight.Face, bounds image.Rectangle) (chances [xiangqi.NumSquares][2]float64) {
+	outwards := func(line, lines int) float64 { return float64(line/(lines-1) - (lines-1-line)/(lines-1)) }
+	for sq := range xiangqi.Square(xiangqi.NumSquares) {
+		point := Plane(l, sq)
+		for axis, step := range [2]r2.Vec{{X: outwards(sq.File(), xiangqi.NumFiles)}, {Y: -outwards(sq.Rank(), xiangqi.NumRanks)}} {
+			if step == (r2.Vec{}) {
+				continue
+			}
+			top := r2.Add(r2.Add(point, step), r.parallaxNear(point))
+			chances[sq][axis] = shareOutside(l, top, sight.UsualRadius, bounds)
+			for _, f := range faces {
+				if r2.Norm(r2.Sub(f.Centre, top)) < farthestStray {
+					chances[sq][axis] = max(chances[sq][axis], f.Score)
+				}
+			}
 		}
 	}
 	return chances

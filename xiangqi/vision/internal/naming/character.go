@@ -42,44 +42,38 @@ func CharacterNats(d *sight.Description) (nats [NumNames]float64) {
 	return nats
 }
 
-// The classifier is trained on harder pieces than most real ones, and never to be quite certain.
-const (
-	// sharpening multiplies its log-probabilities. Their loss on real photos is least near this value.
-	sharpening = 1.4
-	// As its probability rises from fairlyClear to veryClear, the other kinds lose up to clearBonus nats
-	// more, so that the rules cannot overturn a clear reading.
-	fairlyClear, veryClear = 0.9, 0.98
-	clearBonus             = 6
-)
+// sharpening multiplies the classifier's log-probabilities of the kinds: it is trained on harder pieces
+// than most real ones. The weights in this package minimise the log-loss of the points on half of the
+// labelled photos, each also halved, blurred and relit.
+const sharpening = 1.55
 
 // calibrate corrects the log-likelihood of each name for the classifier's want of confidence.
 func calibrate(nats *[NumNames]float64, d *sight.Description) {
-	top := slices.Max(d.Kinds[:])
-	bonus := clearBonus * max(0, min(1, (math.Exp(top)-fairlyClear)/(veryClear-fairlyClear)))
 	for name := range nats {
-		if kind := d.Kinds[name%NumKinds]; kind < top {
-			nats[name] += (sharpening-1)*(kind-top) - bonus
-		}
+		nats[name] += (sharpening - 1) * d.Kinds[name%NumKinds]
 	}
 }
 
-// The weights of likeness, a cosine between embeddings, were chosen on real photos.
+// Likeness is a cosine between embeddings.
 const (
-	evenLikeness   = 0.72 // says nothing of whether two pieces are of one kind
-	fellowWeight   = 14   // nats for a unit of likeness to another piece in the picture
-	mostByFellows  = 3    // nats
-	specimenWeight = 30   // nats for a unit of likeness to a learned piece
+	evenFellow    = 0.81 // says nothing of whether two pieces in a sharp picture are of one kind
+	evenByBlur    = 0.3  // what that rises by with [illegibility], as a blur makes all pieces alike
+	fellowWeight  = 25   // nats for a unit of likeness to another piece in the picture
+	mostByFellows = 2    // nats
+
+	evenLikeness   = 0.72 // the same for a learned piece, from another picture
+	specimenWeight = 30   // nats for a unit of likeness to it
 	leastLikeness  = 0.4  // under which all learned pieces are equally unlike
 )
 
 // weighFellows adds to the log-likelihood of each name how like detection i is to the others of that name.
-func weighFellows(nats *[NumNames]float64, i int, found []detect.Detection, pieces []xiangqi.Piece) {
+func weighFellows(nats *[NumNames]float64, i int, found []detect.Detection, pieces []xiangqi.Piece, blur float64) {
 	var sum, count [NumNames]float64
 	for j, piece := range pieces {
 		if j == i || piece == xiangqi.NoPiece {
 			continue
 		}
-		odds := max(-mostByFellows, min(mostByFellows, fellowWeight*(sight.Likeness(&found[i].Description, &found[j].Description)-evenLikeness)))
+		odds := max(-mostByFellows, min(mostByFellows, fellowWeight*(sight.Likeness(&found[i].Description, &found[j].Description)-evenFellow-evenByBlur*blur)))
 		trust := (1 + 2*math.Exp(found[j].Kinds[piece.Kind()-xiangqi.General])) / 3
 		sum[NameOf(piece)] += trust * odds
 		count[NameOf(piece)]++
@@ -92,4 +86,15 @@ func weighFellows(nats *[NumNames]float64, i int, found []detect.Detection, piec
 			nats[name] += sum[rival] / count[rival]
 		}
 	}
+}
+
+// illegibility returns the mean probability that a plain piece is not of the kind that it looks most like.
+func illegibility(found []detect.Detection) float64 {
+	sum, n := 0.0, 1.0
+	for i := range found {
+		if d := &found[i]; d.Presence > plainPresence {
+			sum, n = sum+1-math.Exp(slices.Max(d.Kinds[:])), n+1
+		}
+	}
+	return sum / n
 }

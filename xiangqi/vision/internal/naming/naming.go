@@ -1,11 +1,17 @@
 // Package naming gives the detections in a picture their kinds and sides, by their
-// characters, their colours, their likeness to each other and the rules.
+// characters, their colours, their likeness to each other and where pieces usually stand.
+//
+// It is one model. A reading's probability is that of the picture, given the reading, times a
+// prior: a mixture of the start position, the phases of a game and boards that were posed.
+// The lattice is unknown too. A point's confidence is the share of all readings that agree about it.
 package naming
 
 import (
 	"math"
-	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/crescent/crescent/internal/sight"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
@@ -26,61 +32,112 @@ const refinements = 2
 // plainPresence is the presence above which a detection is taken for a piece, whatever its name.
 const plainPresence = 2
 
+// A look is what one detection shows by itself.
+type look struct {
+	*detect.Detection
+	presence   float64           // the log-odds of being a piece
+	characters [NumNames]float64 // the log-likelihood of each name
+	hidden     float64           // the probability that its character does not show
+	illegible  float64           // the likelihood that any piece would have looked as little like one
+}
+
 // Name names the detections of one picture all together. The set may be nil.
 func Name(seen *detect.Result, set Specimens) Result {
 	found := seen.Detections
-	characters, presence := make([][NumNames]float64, len(found)), make([]float64, len(found))
+	looks, redness, p := make([]look, len(found)), firstRedness(found, set), newProblem(seen)
 	for i := range found {
-		d := &found[i]
-		characters[i], presence[i] = CharacterNats(&d.Description), d.Presence
-		if set == nil {
-			calibrate(&characters[i], &d.Description)
+		looks[i] = newLook(&found[i], seen.Obscured[found[i].Square], set)
+		// A piece that is hard to make out is the face that was found there, unless that is a hand's or next to nothing.
+		missed := &p.missed[found[i].Square]
+		if seen.Hidden[found[i].Square] || found[i].Presence < -plainPresence {
+			*missed *= sight.Logistic(-found[i].Presence)
 		} else {
-			// A strange character passes for none, until the set shows it to be one.
-			likest := set.weigh(&characters[i], &d.Description)
-			presence[i] += max(0, likest) * d.Blank * d.Face.Score
+			looks[i].illegible, *missed = *missed, 0
 		}
+		p.evidence[i] = looks[i].evidence(redness[i])
 	}
-	redness, p := firstRedness(found, set), newProblem(len(found), &seen.Obscured)
-	for i := range found {
-		p.evidence[i] = newEvidence(&found[i], presence[i], characters[i], redness[i])
-	}
-	ranked := p.rank()
 
 	// Each naming shows what tells the sides of this set apart, and what each kind looks like.
+	blur := illegibility(found)
 	for range refinements {
-		for i, red := range refineRedness(found, ranked[0].pieces, set) {
-			nats := characters[i]
+		pieces, _ := p.hypotheses()[0].pieces()
+		for i, red := range refineRedness(found, pieces, set) {
+			l := looks[i]
 			if set == nil { // a learned set has shown that already, and for kinds with no fellow too
-				weighFellows(&nats, i, found, ranked[0].pieces)
+				weighFellows(&l.characters, i, found, pieces, blur)
 			}
-			p.evidence[i] = newEvidence(&found[i], presence[i], nats, redness[i]+red)
+			p.evidence[i] = l.evidence(colourWeight * (redness[i] + red))
 		}
-		ranked = p.rank()
 	}
-	best := ranked[0]
-	return Result{Pieces: best.pieces, Squares: best.squares, Placement: best.placement(), Confidence: p.confidence(ranked)}
+	return p.read()
 }
 
-// newEvidence joins the log-odds of being a piece, the log-likelihood of each name, and the log-odds of being Red's.
-func newEvidence(d *detect.Detection, presence float64, nats [NumNames]float64, redness float64) evidence {
-	// What hides a character, such as a finger, lends the piece its own colour too.
-	redness *= 1 - d.Blank*d.Blank
+func newLook(d *detect.Detection, obscured float64, set Specimens) look {
+	l := look{d, d.Presence, CharacterNats(&d.Description), max(d.Blank, byObscured*obscured), 0}
+	if set == nil {
+		calibrate(&l.characters, &d.Description)
+		return l
+	}
+	// A strange character passes for none, until the set shows it to be one.
+	likest := set.weigh(&l.characters, &d.Description)
+	l.presence += likest * d.Blank * d.Face.Score
+	l.hidden *= math.Exp(-likest)
+	return l
+}
+
+const (
+	// colourWeight multiplies the log-odds of red by the model and by the other pieces, which see the same pixels.
+	colourWeight = 0.8
+	// A presence times presenceWeight, plus presenceOffset, is the log-likelihood of a piece beside that of none.
+	presenceWeight, presenceOffset = 1.6, 0.8
+	// The probability that a piece's looks say nothing of its name: at the least, and for a unit of look.hidden.
+	leastMisled, misledByHidden = 1e-5, 0.1
+	// byObscured is the share of a character that is lost where a piece would not have been found.
+	byObscured = 0.8
+	// missRate is the share of pieces in plain view that give no detection.
+	missRate = 5e-5
+)
+
+func newProblem(seen *detect.Result) *problem {
+	p := &problem{evidence: make([]evidence, len(seen.Detections)), beyond: seen.Beyond}
+	for sq, obscured := range seen.Obscured {
+		p.missed[sq] = max(missRate, obscured)
+	}
+	return p
+}
+
+// read returns the likeliest reading on the given lattice, and weighs it against all readings on any.
+func (p *problem) read() Result {
+	given := p.hypotheses()
+	r := Result{Placement: given[0].placement()}
+	r.Pieces, r.Squares = given[0].pieces()
+	b, _ := weigh(contenders(append(given, p.rivals()...)))
+	for sq, piece := range r.Placement {
+		if r.Confidence[sq] = b[sq][none]; piece != xiangqi.NoPiece {
+			r.Confidence[sq] = b[sq][NameOf(piece)]
+		}
+	}
+	return r
+}
+
+// evidence joins a look with the log-odds of being Red's.
+func (l look) evidence(redness float64) evidence {
+	nats := l.characters
 	for kind := range NumKinds {
 		nats[kind] += redness
 	}
-	// That it is hard to name is no reason to think that a plain piece is not there.
-	presence += max(0, presence-plainPresence)
-	top := slices.Max(nats[:])
+	// What hides a character, such as a finger or a marker, may make it look like any other, and of either colour.
+	misled, total := min(1, leastMisled+misledByHidden*l.hidden+l.hidden*l.hidden*l.hidden), floats.LogSumExp(nats[:])
+	present := math.Exp(presenceWeight*l.presence + presenceOffset)
 	for name := range nats {
-		nats[name] += presence - top
+		nats[name] = math.Log(present*((1-misled)*NumNames*math.Exp(nats[name]-total)+misled) + l.illegible)
 	}
-	e := evidence{{d.Square, nats}}
-	if d.RivalOdds > 0 {
+	e := evidence{{l.Square, nats}}
+	if l.RivalOdds > 0 {
 		for name := range nats {
-			nats[name] += math.Log(d.RivalOdds)
+			nats[name] += math.Log(l.RivalOdds)
 		}
-		e = append(e, option{d.Rival, nats})
+		e = append(e, option{l.Rival, nats})
 	}
 	return e
 }

@@ -1,115 +1,110 @@
 package naming
 
-import (
-	"cmp"
-	"math"
-	"slices"
+import "math"
 
-	"github.com/crescent/crescent/xiangqi"
-	"github.com/crescent/crescent/xiangqi/vision/internal/hungarian"
-)
+// none is the name of no piece, which any number of detections may have.
+const none = NumNames
 
-// An evidence is the points that one detection may stand on. No two detections share a point.
-type evidence []option
+// byName holds a number for each name, and for none.
+type byName [NumNames + 1]float64
 
-// An option has the log-odds that a detection is each piece on a point, rather than no piece.
-type option struct {
-	square xiangqi.Square
-	nats   [NumNames]float64
+// An assignment gives each detection a name so that the sum of their worths, and of what each name's
+// count is worth, is highest. It is a flow of least cost through a graph of the names, in which an edge
+// renames one detection, and an edge to or from none may also change a count.
+type assignment struct {
+	worths []byName // of each detection, in nats, with 0 for none
+	// gains are what the first, second and each further piece of a name adds. They must not rise.
+	gains [NumNames][mostOfAName]float64
+
+	names  []int // of the detections that have been added
+	counts [NumNames + 1]int
+	costs  [NumNames + 1]byName            // of the cheapest edge from one name to another
+	movers [NumNames + 1][NumNames + 1]int // the detection that it renames, or -1
 }
 
-// A problem is all that is known of one picture.
-type problem struct {
-	evidence []evidence
-	obscured *[xiangqi.NumSquares]float64 // the probability that a piece on each point gave no detection
-	// generalUnseen is that probability for each side's general, wherever it stands.
-	generalUnseen [2]float64
-}
-
-func newProblem(detections int, obscured *[xiangqi.NumSquares]float64) *problem {
-	p := &problem{evidence: make([]evidence, detections), obscured: obscured}
-	for side := range p.generalUnseen {
-		for sq, chance := range whereabouts(NameOf(xiangqi.NewPiece(xiangqi.Side(side), xiangqi.General)), new(xiangqi.Placement)) {
-			p.generalUnseen[side] += chance * obscured[sq]
+// solve adds the detections one at a time, each along the shortest augmenting path, and returns the sum.
+func (a *assignment) solve() (nats float64) {
+	a.names, a.counts = make([]int, 0, len(a.worths)), [NumNames + 1]int{}
+	for name := range a.costs {
+		a.link(name)
+	}
+	for i := range a.worths {
+		distances, next := a.pathsTo(none)
+		best := none
+		for name, worth := range a.worths[i] {
+			if worth-distances[name] > a.worths[i][best]-distances[best] {
+				best = name
+			}
+		}
+		nats += a.worths[i][best] - distances[best]
+		a.names = append(a.names, best)
+		a.counts[best]++
+		for from := best; from != none; from = next[from] {
+			if mover := a.movers[from][next[from]]; mover >= 0 {
+				a.names[mover] = next[from]
+				a.counts[from]--
+				a.counts[next[from]]++
+			}
+			a.link(from)
 		}
 	}
-	return p
+	a.link(none)
+	return nats
 }
 
-// A solution is a piece, or none, and a point for each detection.
-type solution struct {
-	pieces  []xiangqi.Piece
-	squares []xiangqi.Square
-	rules   rulebook
-	nats    float64 // its log-probability, but for a constant
-}
-
-func (s solution) placement() (placement xiangqi.Placement) {
-	for i, piece := range s.pieces {
-		placement[s.squares[i]] = piece
+// link finds the cheapest edges from a name.
+func (a *assignment) link(from int) {
+	gain := func(name, count int) float64 { return a.gains[name][min(count, mostOfAName)-1] }
+	costs, movers := &a.costs[from], &a.movers[from]
+	for to := range costs {
+		costs[to], movers[to] = math.Inf(1), -1
+		if from == none && to != none && a.counts[to] > 0 {
+			costs[to] = gain(to, a.counts[to])
+		}
 	}
-	return placement
+	if from != none {
+		costs[none] = -gain(from, a.counts[from]+1)
+	}
+	for i, name := range a.names {
+		if name != from {
+			continue
+		}
+		for to, worth := range &a.worths[i] {
+			if cost := a.worths[i][from] - worth; cost < costs[to] {
+				costs[to], movers[to] = cost, i
+			}
+		}
+	}
 }
 
-// rank returns the best solution under each rulebook, the likeliest first.
-func (p *problem) rank() []solution {
-	ranked := make([]solution, len(rulebooks))
-	for i, rules := range rulebooks {
-		ranked[i] = p.solve(rules)
+// pathsTo returns the length of the shortest path from each name to one, and its first step (Bellman and Ford).
+func (a *assignment) pathsTo(target int) (distances byName, next [NumNames + 1]int) {
+	const rounding = 1e-9 // a cycle of no cost must not pass for a gain
+	for from := range distances {
+		distances[from], next[from] = a.costs[from][target], target
 	}
-	slices.SortStableFunc(ranked, func(a, b solution) int { return cmp.Compare(b.nats, a.nats) })
-	return ranked
-}
-
-// solve returns the best solution under some rules. It is an assignment problem: each detection takes
-// one of the 32 pieces of a set, or else breaks the rules or is dropped, whichever costs less.
-func (p *problem) solve(rules rulebook) solution {
-	count := len(p.evidence)
-	s := solution{make([]xiangqi.Piece, count), make([]xiangqi.Square, count), rules, -rules.rarity}
-	var bonus [NumNames]float64
-	for side, unseen := range p.generalUnseen {
-		// A general that may be hidden is hardly missed, so no other piece is made into one.
-		missing := -math.Log(unseen + (1-unseen)*math.Exp(-rules.general))
-		bonus[NameOf(xiangqi.NewPiece(xiangqi.Side(side), xiangqi.General))] = missing
-		s.nats -= missing
-	}
-
-	costs := hungarian.New(count, len(fullSet()))
-	for i, e := range p.evidence {
-		otherwise := 0.0
-		s.squares[i] = e[0].square
-		for j := range e {
-			for name, nats := range e[j].nats {
-				if nats-rules.breach > otherwise {
-					s.pieces[i], s.squares[i], otherwise = PieceNamed(name), e[j].square, nats-rules.breach
+	distances[target] = 0
+	for shorter := true; shorter; {
+		shorter = false
+		for from := range distances {
+			if from == target {
+				continue
+			}
+			for to, cost := range &a.costs[from] {
+				if d := cost + distances[to]; d < distances[from]-rounding {
+					distances[from], next[from], shorter = d, to, true
 				}
 			}
 		}
-		s.nats += otherwise
-		for slot, name := range fullSet() {
-			_, nats := e.lawful(name, rules)
-			costs.Set(i, slot, otherwise-nats-bonus[name])
-		}
 	}
-	slots, cost := costs.Solve()
-	s.nats -= cost
-	for i, slot := range slots {
-		if slot != hungarian.Unmatched {
-			s.pieces[i] = PieceNamed(fullSet()[slot])
-			s.squares[i], _ = p.evidence[i].lawful(fullSet()[slot], rules)
-		}
-	}
-	return s
+	return distances, next
 }
 
-// lawful returns the best of the points on which the detection can stand under a name, and its log-odds there.
-func (e evidence) lawful(name int, rules rulebook) (best xiangqi.Square, most float64) {
-	most = math.Inf(-1)
-	for i := range e {
-		sq := e[i].square
-		if nats := e[i].nats[name] + rules.prior*Prior()[name][sq]; nats > most && PieceNamed(name).CanStand(sq) {
-			best, most = sq, nats
-		}
+// prices returns, for a detection of each name, what it costs the others if it takes each other name.
+// With its own change of worth, that is how far the best such assignment falls short of this one.
+func (a *assignment) prices() (prices [NumNames + 1]byName) {
+	for name := range prices {
+		prices[name], _ = a.pathsTo(name)
 	}
-	return best, most
+	return prices
 }

@@ -2,9 +2,11 @@ package naming
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/detect"
 )
 
 func square(name string) xiangqi.Square {
@@ -32,11 +34,11 @@ func (e evidence) or(point string) evidence {
 
 // problemOf returns a problem with the given points hidden.
 func problemOf(seen []evidence, hidden ...string) *problem {
-	var obscured [xiangqi.NumSquares]float64
+	var picture detect.Result
 	for _, point := range hidden {
-		obscured[square(point)] = 1
+		picture.Obscured[square(point)] = 1
 	}
-	p := newProblem(0, &obscured)
+	p := newProblem(&picture)
 	p.evidence = seen
 	return p
 }
@@ -72,19 +74,20 @@ func TestRulesGuideOnlyDoubtfulReadings(t *testing.T) {
 		{"the general may be hidden", append(inOpening("e9", "h7"), on("f7", "ck", 3)), []string{"e9", "e8"}, "f7", "c"},
 		{"a clear cannon, and no general", append(inOpening("e9", "h7"), on("f7", "ck", 10)), nil, "f7", "c"},
 		{"two pieces exchanged in setting up", append(inOpening("c0", "d0"), on("c0", "AB", 8), on("d0", "BA", 8)), nil, "c0", "A"},
+		{"a sixth soldier at the start", append(inOpening("i9"), on("i9", "pr", 10)), nil, "i9", "r"},
+		{"a third cannon, under glare", append(inOpening("h2"), on("h2", "cC", 10)), nil, "h2", "C"},
 		{"an advisor between two points", append(generals, on("d8", "a.", 0).or("d9")), nil, "d9", "a"},
 		{"a chariot between two points", append(generals, on("d8", "r.", 0).or("d9")), nil, "d8", "r"},
 	} {
-		if got := problemOf(c.seen, c.hidden...).rank()[0].placement()[square(c.point)]; got.String() != c.want {
+		if got := problemOf(c.seen, c.hidden...).read().Placement[square(c.point)]; got.String() != c.want {
 			t.Errorf("%s: %s holds %v, want %s", c.why, c.point, got, c.want)
 		}
 	}
 }
 
 func TestConfidence(t *testing.T) {
-	faint := evidence{{square: square("e4")}}
-	for name := range NumNames {
-		faint[0].nats[name] = -1
+	faint := func(point string) evidence {
+		return evidence{{square(point), [NumNames]float64(slices.Repeat([]float64{-1}, NumNames))}}
 	}
 	for _, c := range []struct {
 		why      string
@@ -95,18 +98,46 @@ func TestConfidence(t *testing.T) {
 	}{
 		{"a clear piece", inOpening(), nil, "a0", 0.999, 1},
 		{"a clear empty point", inOpening(), nil, "e4", 0.999, 1},
-		{"two names that tie", append(inOpening("a0", "b0"), on("e4", "RN", 0)), nil, "e4", 0.5, 0.55},
-		{"a faint thing that is dropped", append(inOpening("a0"), faint), nil, "e4", 0.5, 0.85},
-		{"the same, with every piece elsewhere", append(inOpening(), faint), nil, "e4", 0.98, 1},
+		{"two names that tie", append(inOpening("a0", "b0"), on("e4", "RN", 0)), nil, "e4", 0.45, 0.55},
+		{"a faint thing where a piece is missing", append(inOpening("a0"), faint("a0")), nil, "a0", 0.7, 0.98},
+		{"the same, where none is expected", append(inOpening("a0"), faint("e4")), nil, "e4", 0.9, 0.999},
+		{"the same, with every piece elsewhere", append(inOpening(), faint("e4")), nil, "e4", 0.98, 1},
 		{"the nearer of two points", append(inOpening("a0"), on("a1", "R.", 0).or("a2")), nil, "a1", 0.6, 0.8},
 		{"the further of two points", append(inOpening("a0"), on("a1", "R.", 0).or("a2")), nil, "a2", 0.6, 0.8},
-		{"the hidden home of a missing piece", inOpening("a0"), []string{"a0"}, "a0", 0.1, 0.5},
-		{"a hidden point, with every piece elsewhere", inOpening(), []string{"e4"}, "e4", 1, 1},
+		{"the hidden home of a missing piece", inOpening("a0"), []string{"a0"}, "a0", 0.005, 0.1},
+		{"a hidden point, with every piece elsewhere", inOpening(), []string{"e4"}, "e4", 0.999, 1},
 	} {
-		p := problemOf(c.seen, c.hidden...)
-		all := p.confidence(p.rank())
-		if got := all[square(c.point)]; got < c.from || got > c.to || math.IsNaN(got) {
+		if got := problemOf(c.seen, c.hidden...).read().Confidence[square(c.point)]; got < c.from || got > c.to || math.IsNaN(got) {
 			t.Errorf("%s: confidence %.3f, want %v to %v", c.why, got, c.from, c.to)
 		}
+	}
+}
+
+// The lattice has missed Black's back rank, and has the rest of that half a rank too high.
+func TestALatticeARankOffIsDoubted(t *testing.T) {
+	var seen []evidence
+	for _, e := range inOpening() {
+		if sq := e[0].square; sq.Rank() < 5 {
+			seen = append(seen, e)
+		} else if sq.Rank() < 9 {
+			seen = append(seen, evidence{{sq + xiangqi.NumFiles, e[0].nats}})
+		}
+	}
+	p := problemOf(seen)
+	for file := range xiangqi.NumFiles {
+		p.beyond[xiangqi.SquareAt(file, 9)][1] = 0.9
+	}
+	r := p.read()
+	for point, doubted := range map[string]bool{"a7": true, "a6": true, "e9": true, "b8": true, "a3": false, "e0": false} {
+		if got := r.Confidence[square(point)]; got < 0.5 != doubted {
+			t.Errorf("%s has a confidence of %.3f", point, got)
+		}
+	}
+}
+
+func TestHalfASetUpIsNotDoubted(t *testing.T) {
+	r := problemOf(inOpening()[:16]).read()
+	if least := slices.Min(r.Confidence[:]); least < 0.99 {
+		t.Errorf("a point has a confidence of %.3f", least)
 	}
 }
