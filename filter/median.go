@@ -7,7 +7,7 @@ import (
 )
 
 // Median makes dst the median of src over the square that reaches radius pixels each way. It
-// removes specks and keeps edges sharp. The edge of src is repeated. A radius of 1 is by far the quickest.
+// removes specks and keeps edges sharp. The edge of src is repeated. Radii of 1 and 2 are by far the quickest.
 func Median[P Picture](dst P, src image.Image, radius int) P {
 	return apply(dst, src, median(checkRadius(radius)))
 }
@@ -15,27 +15,76 @@ func Median[P Picture](dst P, src image.Image, radius int) P {
 type median int
 
 func (m median) run8(dst, src plane[uint8]) {
-	switch radius := int(m); {
-	case m.suitsKernel(src.w):
-		medianByKernel(dst, src, radius)
-	case radius <= maxColumnRadius && radius < src.w:
+	if radius := int(m); radius > 2 && !suitsKernel(radius, src.w) && radius <= min(maxColumnRadius, src.w) {
 		medianByColumns(dst, src, radius)
+	} else {
+		medianOf(dst, src, radius)
+	}
+}
+
+func (m median) run16(dst, src plane[uint16]) { medianOf(dst, src, int(m)) }
+
+func medianOf[T level](dst, src plane[T], radius int) {
+	switch {
+	case radius == 0:
+		for y := range src.h {
+			copy(dst.row(y), src.row(y))
+		}
+	case radius == 1:
+		medianOf9(dst, src)
+	case radius == 2:
+		medianOf25(dst, src)
+	case suitsKernel(radius, src.w):
+		medianByKernel(dst, src, radius)
 	default:
 		medianByHistogram(dst, src, radius)
 	}
 }
 
-func (m median) run16(dst, src plane[uint16]) {
-	if m.suitsKernel(src.w) {
-		medianByKernel(dst, src, int(m))
-	} else {
-		medianByHistogram(dst, src, int(m))
-	}
+func medianOf9[T level](dst, src plane[T]) {
+	src.bands(0.05, func(top, bottom int) {
+		var out [4][]T
+		var in [6][]T
+		var spare []T
+		for y := top; y < bottom; y += len(out) {
+			for i := range in {
+				in[i] = src.row(y + i - 1)
+			}
+			for i := range out {
+				if out[i] = dst.row(y + i); y+i >= bottom {
+					spare = kernel.Resize(spare, src.w)
+					out[i] = spare
+				}
+			}
+			kernel.MediansOf9(&out, &in)
+		}
+	})
+}
+
+func medianOf25[T level](dst, src plane[T]) {
+	const radius = 2
+	src.bands(0.3, func(top, bottom int) {
+		var in, padded, sorted [2*radius + 1][]T
+		for i := range padded {
+			padded[i] = make([]T, src.w+2*radius)
+			sorted[i] = padded[i][radius:][:src.w]
+		}
+		for y := top; y < bottom; y++ {
+			for i := range in {
+				in[i] = src.row(y + i - radius)
+			}
+			kernel.SortColumns(&sorted, &in)
+			for _, row := range padded {
+				repeatEnds(row, radius)
+			}
+			kernel.MedianOf25(dst.row(y), &padded)
+		}
+	})
 }
 
 // suitsKernel reports whether the kernel is quicker than a histogram, on rows of the given width.
-func (m median) suitsKernel(width int) bool {
-	return m == 1 || m > 1 && 2*m+1 <= kernel.MaxMedianSide && kernel.HasSIMD && width >= kernel.MedianBlock
+func suitsKernel(radius, width int) bool {
+	return 2*radius+1 <= kernel.MaxMedianSide && kernel.HasSIMD && width >= kernel.MedianBlock
 }
 
 func medianByKernel[T level](dst, src plane[T], radius int) {

@@ -98,18 +98,18 @@ func (j hsvJob) rows(top, bottom int) {
 	buf := s.row(0, 4*r.Dx())
 	for i := top; i < bottom; i++ {
 		row := pixels.RGBARow(buf, j.src, r.Min.X, r.Min.Y+i)
-		if !pixels.Opaque(row) {
-			if !decided {
-				decided, j.white = true, pixels.NeedsWhite(j.src)
-			}
-			if j.white {
-				for x, v := range row {
-					buf[x] = min(v, row[x|3]) + ^row[x|3]
-				}
-				row = buf
-			}
+		if kernel.PackHSV(j.dst.row(i), row, &j.limits) {
+			continue
 		}
-		kernel.PackHSV(j.dst.row(i), row, &j.limits)
+		if !decided {
+			decided, j.white = true, pixels.NeedsWhite(j.src)
+		}
+		if j.white {
+			for x, v := range row {
+				buf[x] = min(v, row[x|3]) + ^row[x|3]
+			}
+			kernel.PackHSV(j.dst.row(i), buf[:len(row)], &j.limits)
+		}
 	}
 }
 

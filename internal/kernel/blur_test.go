@@ -69,6 +69,32 @@ func testMedian[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
 	side := 3 + n%7*2
 	rows := randomRows[T](rng, side, n+side-1)
 	agree(t, rng, "Median", make([]T, n), 77, func(dst []T) { Median(dst, rows) }, func(dst []T) { medianGo(dst, rows) })
+	sorted := (*[5][]T)(randomRows[T](rng, 5, n+4))
+	five := randomRows[T](rng, 5, n+4)
+	for _, sort := range []func(dst, src *[5][]T){SortColumns[T], sortColumnsGo[T]} {
+		sort(sorted, (*[5][]T)(five))
+		for _, median := range []func([]T, *[5][]T){MedianOf25[T], medianOf25Go[T]} {
+			agree(t, rng, "MedianOf25", make([]T, n), 77, func(dst []T) { median(dst, sorted) }, func(dst []T) { medianGo(dst, five) })
+		}
+	}
+	six := (*[6][]T)(randomRows[T](rng, 6, n))
+	four := func(all []T) *[4][]T { return &[4][]T{all[:n], all[n:], all[2*n:], all[3*n:]} }
+	agree(t, rng, "MediansOf9", make([]T, 4*n), 77, func(dst []T) { MediansOf9(four(dst), six) }, func(dst []T) { mediansOf9Go(four(dst), six) })
+}
+
+// A network that selects rightly among zeros and ones does so among any levels.
+func TestMedianOf25IsRightForAllSortedColumns(t *testing.T) {
+	var sorted [5][]uint8
+	for square := range 6 * 6 * 6 * 6 * 6 {
+		for range 5 {
+			for y := range sorted {
+				sorted[y] = append(sorted[y], uint8((y+square%6)/5))
+			}
+			square /= 6
+		}
+	}
+	n := len(sorted[0]) - 4
+	agree(t, rand.New(rand.NewPCG(0, 0)), "MedianOf25", make([]uint8, n), 77, func(dst []uint8) { MedianOf25(dst, &sorted) }, func(dst []uint8) { medianGo(dst, sorted[:]) })
 }
 
 func TestGradientsAgreeWithTheirTwins(t *testing.T) {
@@ -107,6 +133,16 @@ func TestPackHSVAgreesWithItsTwin(t *testing.T) {
 	for n := range 300 {
 		src, limit := randomRows[uint8](rng, 1, 4*n)[0], func(step float32) float32 { return step * float32(rng.IntN(13)-1) }
 		c := &HSVRange{max(limit(30), 0), max(limit(30), 0), limit(0.05), 0.5 + limit(0.05), limit(2), 255 - limit(20)}
-		agree(t, rng, "PackHSV", make([]uint64, (n+63)/64), guardWord, func(dst []uint64) { PackHSV(dst, src, c) }, func(dst []uint64) { packHSVGo(dst, src, c, 0) })
+		for x, odd := 0, rng.IntN(2*n+1); x < n; x++ {
+			if x != odd {
+				src[4*x+3] = 255
+			}
+		}
+		var got, want bool
+		agree(t, rng, "PackHSV", make([]uint64, (n+63)/64), guardWord,
+			func(dst []uint64) { got = PackHSV(dst, src, c) }, func(dst []uint64) { want = packHSVGo(dst, src, c, 0) })
+		if got != want {
+			t.Fatalf("of %d pixels, opaque is %v", n, got)
+		}
 	}
 }

@@ -29,26 +29,30 @@ func HSV(r, g, b int32) (hue, saturation, value float32) {
 	return float32(60*sixths) / float32(max(chroma, 1)), float32(chroma) / float32(max(most, 1)), float32(most)
 }
 
-// PackHSV is [Pack] of whether each 4-byte pixel of src is in the range.
-func PackHSV(dst []uint64, src []byte, c *HSVRange) {
+// PackHSV is [Pack] of whether each 4-byte pixel of src is in the range. It reports whether the
+// last byte of every pixel is 255.
+func PackHSV(dst []uint64, src []byte, c *HSVRange) (opaque bool) {
 	dst = dst[:(len(src)/4+63)/64]
 	clear(dst)
-	done := 0
+	done, opaque := 0, true
 	if HasSIMD && len(src) >= 32 {
 		done = len(src) / 4 &^ 7
-		packHSVSIMD(dst, src[:4*done], c)
+		opaque = packHSVSIMD(dst, src[:4*done], c)
 	}
-	packHSVGo(dst, src, c, done)
+	return packHSVGo(dst, src, c, done) && opaque
 }
 
 //go:noescape
-func packHSVSIMD(dst []uint64, src []byte, c *HSVRange)
+func packHSVSIMD(dst []uint64, src []byte, c *HSVRange) (opaque bool)
 
 // packHSVGo sets the bits from x on.
-func packHSVGo(dst []uint64, src []byte, c *HSVRange, x int) {
+func packHSVGo(dst []uint64, src []byte, c *HSVRange, x int) (opaque bool) {
+	alpha := byte(0xff)
 	for ; x < len(src)/4; x++ {
-		if p := src[4*x : 4*x+3]; c.Has(int32(p[0]), int32(p[1]), int32(p[2])) {
+		p := src[4*x : 4*x+4]
+		if alpha &= p[3]; c.Has(int32(p[0]), int32(p[1]), int32(p[2])) {
 			dst[x>>6] |= 1 << (x & 63)
 		}
 	}
+	return alpha == 0xff
 }

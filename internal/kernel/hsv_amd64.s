@@ -4,9 +4,9 @@
 #include "textflag.h"
 #include "blocks_amd64.h"
 
-// func packHSVSIMD(dst []uint64, src []byte, c *HSVRange)
+// func packHSVSIMD(dst []uint64, src []byte, c *HSVRange) (opaque bool)
 // No colour is negative, so floats compare as whole numbers do.
-TEXT ·packHSVSIMD(SB), NOSPLIT, $0-56
+TEXT ·packHSVSIMD(SB), NOSPLIT, $0-57
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         src_base+24(FP), SI
 	MOVQ         src_len+32(FP), CX
@@ -23,8 +23,14 @@ TEXT ·packHSVSIMD(SB), NOSPLIT, $0-56
 	VBROADCASTSS HSVRange_ValueHi(BX), Y15
 	VPCMPGTD     Y11, Y10, Y0
 	VMOVMSKPS    Y0, R8 // whether the range goes through red
+	MOVQ         $-1, R9
 
 block:
+	MOVQ    (SI), R10
+	ANDQ    8(SI), R10
+	ANDQ    16(SI), R10
+	ANDQ    24(SI), R10
+	ANDQ    R10, R9
 	VMOVDQU (SI), Y0
 	VPSRLD  $8, Y0, Y1
 	VPSRLD  $16, Y0, Y2
@@ -85,4 +91,8 @@ block:
 	ADDQ      $32, SI
 	CMPQ      SI, CX
 	JB        block
+
+	MOVQ  $0xff000000ff000000, AX
+	ANDNQ AX, R9, AX
+	SETEQ opaque+56(FP)
 	LEAVE

@@ -36,8 +36,8 @@
 	OUTSIDE(mask, v16, v14, v15) \
 	not(mask, mask)
 
-// func packHSVSIMD(dst []uint64, src []byte, c *HSVRange)
-TEXT ·packHSVSIMD(SB), NOSPLIT, $0-56
+// func packHSVSIMD(dst []uint64, src []byte, c *HSVRange) (opaque bool)
+TEXT ·packHSVSIMD(SB), NOSPLIT, $0-57
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+24(FP), R1
 	MOVD src_len+32(FP), R15
@@ -51,10 +51,12 @@ TEXT ·packHSVSIMD(SB), NOSPLIT, $0-56
 	SPLAT_FIELD(HSVRange_ValueLo(R2), V14.S4)
 	SPLAT_FIELD(HSVRange_ValueHi(R2), V15.S4)
 	fcmgt(v7, v10, v11)       // whether the range goes through red
+	cmeq(b8, v30, v7, v7)     // all that the alphas have
 	LANE_BITS
 
 block:
 	VLD4.P 32(R1), [V0.B8, V1.B8, V2.B8, V3.B8]
+	and(v30, v30, v3)
 	ushll(b8, v0, v0, 0)
 	ushll(b8, v1, v1, 0)
 	ushll(b8, v2, v2, 0)
@@ -85,4 +87,9 @@ block:
 	STORE_BITS(R0)
 	SUBS $32, R15
 	BNE  block
+
+	FMOVD F30, R0
+	CMN   $1, R0
+	CSET  EQ, R0
+	MOVB  R0, opaque+56(FP)
 	RET

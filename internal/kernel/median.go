@@ -10,10 +10,8 @@ const (
 )
 
 // Median sets each level of dst to the median of the square of rows that starts at its index.
-// Their number is odd, from 3 to MaxMedianSide.
-//
-// Three rows go through a sorting network. For more, the vector code bisects between the least
-// and the greatest level of each square, and counts the levels that are below each guess.
+// Their number is odd, from 3 to MaxMedianSide. The vector code bisects between the least and
+// the greatest level of each square, and counts the levels that are below each guess.
 func Median[T uint8 | uint16](dst []T, rows [][]T) {
 	side := len(rows)
 	if side < 3 || side > MaxMedianSide || side%2 == 0 {
@@ -26,25 +24,11 @@ func Median[T uint8 | uint16](dst []T, rows [][]T) {
 	}
 	switch dst := any(dst).(type) {
 	case []uint8:
-		if rows := any(rows).([][]uint8); side == 3 {
-			medianOf9SIMD(dst, rows[0], rows[1], rows[2])
-		} else {
-			medianSIMD(dst, rows)
-		}
+		medianSIMD(dst, any(rows).([][]uint8))
 	case []uint16:
-		if rows := any(rows).([][]uint16); side == 3 {
-			median16Of9SIMD(dst, rows[0], rows[1], rows[2])
-		} else {
-			median16SIMD(dst, rows)
-		}
+		median16SIMD(dst, any(rows).([][]uint16))
 	}
 }
-
-//go:noescape
-func medianOf9SIMD(dst, a, b, c []uint8)
-
-//go:noescape
-func median16Of9SIMD(dst, a, b, c []uint16)
 
 //go:noescape
 func medianSIMD(dst []uint8, rows [][]uint8)
@@ -53,10 +37,6 @@ func medianSIMD(dst []uint8, rows [][]uint8)
 func median16SIMD(dst []uint16, rows [][]uint16)
 
 func medianGo[T uint8 | uint16](dst []T, rows [][]T) {
-	if len(rows) == 3 {
-		medianOf9Go(dst, rows[0], rows[1], rows[2])
-		return
-	}
 	var room [MaxMedianSide * MaxMedianSide]T
 	for x := range dst {
 		square := room[:0]
@@ -68,19 +48,48 @@ func medianGo[T uint8 | uint16](dst []T, rows [][]T) {
 	}
 }
 
-// medianOf9Go sorts each column. The median is then the middle one of the greatest of their least
+// MediansOf9 sets four rows to the medians of 3×3 squares of six, whose ends are repeated. All
+// are as long as the first of dst, which is not empty.
+//
+// Each three in a row are sorted. The median is then the middle one of the greatest of their least
 // levels, the middle of their middle ones, and the least of their greatest.
-func medianOf9Go[T uint8 | uint16](dst, a, b, c []T) {
-	middle := func(p, q, r int32) int32 { return max(min(p, q), min(max(p, q), r)) }
-	column := func(x int) (lo, mid, hi int32) {
-		p, q, r := int32(a[x]), int32(b[x]), int32(c[x])
-		return min(p, q, r), middle(p, q, r), max(p, q, r)
+func MediansOf9[T uint8 | uint16](dst *[4][]T, src *[6][]T) {
+	n := len(dst[0])
+	tapRows(dst[:], len(dst), n)
+	tapRows(src[:], len(src), n)
+	if !HasSIMD || n <= MedianBlock {
+		mediansOf9Go(dst, src)
+		return
 	}
-	lo0, mid0, hi0 := column(0)
-	lo1, mid1, hi1 := column(1)
-	for x := range dst {
-		lo2, mid2, hi2 := column(x + 2)
-		dst[x] = T(middle(max(lo0, lo1, lo2), middle(mid0, mid1, mid2), min(hi0, hi1, hi2)))
-		lo0, mid0, hi0, lo1, mid1, hi1 = lo1, mid1, hi1, lo2, mid2, hi2
+	switch dst := any(dst).(type) {
+	case *[4][]uint8:
+		mediansOf9SIMD(dst, any(src).(*[6][]uint8), n)
+	case *[4][]uint16:
+		medians16Of9SIMD(dst, any(src).(*[6][]uint16), n)
+	}
+}
+
+//go:noescape
+func mediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
+
+//go:noescape
+func medians16Of9SIMD(dst *[4][]uint16, src *[6][]uint16, n int)
+
+// mediansOf9Go sorts the columns instead, so that it can keep two from one pixel to the next.
+func mediansOf9Go[T uint8 | uint16](dst *[4][]T, src *[6][]T) {
+	for y, out := range dst {
+		out = out[:len(dst[0])]
+		a, b, c := src[y][:len(out)], src[y+1][:len(out)], src[y+2][:len(out)]
+		column := func(x int) (lo, mid, hi int32) {
+			p, q, r := int32(a[x]), int32(b[x]), int32(c[x])
+			return min(p, q, r), middle(p, q, r), max(p, q, r)
+		}
+		lo0, mid0, hi0 := column(0)
+		lo1, mid1, hi1 := lo0, mid0, hi0
+		for x := range out {
+			lo2, mid2, hi2 := column(min(x+1, len(out)-1))
+			out[x] = T(middle(max(lo0, lo1, lo2), middle(mid0, mid1, mid2), min(hi0, hi1, hi2)))
+			lo0, mid0, hi0, lo1, mid1, hi1 = lo1, mid1, hi1, lo2, mid2, hi2
+		}
 	}
 }

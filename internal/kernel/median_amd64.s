@@ -3,63 +3,108 @@
 #include "textflag.h"
 #include "blocks_amd64.h"
 
-// The loops run over the CX bytes at DI, and take the instructions for a depth as arguments.
+// The macros take the instructions for a depth, and the bytes of a level, as arguments.
 
-// SORT3 loads a column of the rows at R8 to R10, and sorts it.
-#define SORT3(least, most, at, lo, mid, hi) \
-	VMOVDQU at(R8)(AX*1), hi  \
-	VMOVDQU at(R9)(AX*1), Y9  \
-	VMOVDQU at(R10)(AX*1), Y10 \
-	least   Y9, hi, lo        \
-	most    Y9, hi, hi        \
-	least   Y10, hi, mid      \
-	most    Y10, hi, hi       \
-	most    lo, mid, mid      \
-	least   Y10, lo, lo
+// These load a block of a row into Y14, and its left and right neighbours into Y13 and Y15.
+#define INNER(row, size) \
+	VMOVDQU -size(row)(AX*1), Y13 \
+	VMOVDQU (row)(AX*1), Y14      \
+	VMOVDQU size(row)(AX*1), Y15
 
-// MIDDLE sets a to the median of three.
-#define MIDDLE(least, most, a, b, c) \
-	least b, a, Y9 \
-	most  b, a, a  \
-	least c, a, a  \
-	most  Y9, a, a
+#define FIRST(row, size) \
+	VMOVDQU     (row), Y14                \
+	VPSLLDQ     $(16-size), X14, X13      \
+	VINSERTI128 $1, X14, Y13, Y13         \
+	VPALIGNR    $(16-size), Y13, Y14, Y13 \
+	VMOVDQU     size(row), Y15
 
+#define LAST(row, size) \
+	VMOVDQU    -size(row)(AX*1), Y13 \
+	VMOVDQU    (row)(AX*1), Y14      \
+	VPSRLDQ    $(16-size), Y14, Y15  \
+	VPERM2I128 $0x31, Y15, Y14, Y15  \
+	VPALIGNR   $size, Y14, Y15, Y15
+
+// SORT sorts what was loaded.
+#define SORT(least, most, lo, mid, hi) \
+	least Y14, Y13, lo \
+	most  Y14, Y13, hi \
+	least Y15, hi, mid \
+	most  Y15, hi, hi  \
+	most  lo, mid, mid \
+	least Y15, lo, lo
+
+// SHARE combines two sorted rows into Y9 to Y12, for the squares above and below.
+#define SHARE(least, most, lo, mid, hi, lo2, mid2, hi2) \
+	most  lo2, lo, Y9    \
+	least mid2, mid, Y10 \
+	most  mid2, mid, Y11 \
+	least hi2, hi, Y12
+
+// FINISH stores the medians of the shared rows and one more.
+#define FINISH(least, most, lo, mid, hi, dst) \
+	most    Y9, lo, Y13   \
+	least   Y12, hi, Y14  \
+	least   Y14, Y13, Y15 \
+	most    Y14, Y13, Y13 \
+	most    Y10, mid, Y14 \
+	least   Y11, Y14, Y14 \
+	least   Y14, Y13, Y13 \
+	most    Y15, Y13, Y13 \
+	VMOVDQU Y13, (dst)(AX*1)
+
+#define FOUR_ROWS(least, most, size, load) \
+	load(R8, size);  SORT(least, most, Y0, Y1, Y2) \
+	load(R9, size);  SORT(least, most, Y3, Y4, Y5) \
+	load(R10, size); SORT(least, most, Y6, Y7, Y8) \
+	SHARE(least, most, Y3, Y4, Y5, Y6, Y7, Y8)     \
+	FINISH(least, most, Y0, Y1, Y2, DI)            \
+	load(R11, size); SORT(least, most, Y0, Y1, Y2) \
+	FINISH(least, most, Y0, Y1, Y2, SI)            \
+	load(R12, size); SORT(least, most, Y3, Y4, Y5) \
+	SHARE(least, most, Y0, Y1, Y2, Y3, Y4, Y5)     \
+	FINISH(least, most, Y6, Y7, Y8, BX)            \
+	load(R13, size); SORT(least, most, Y6, Y7, Y8) \
+	FINISH(least, most, Y6, Y7, Y8, DX)
+
+// NETWORK is the body of a function. Its last block overlaps the one before.
 #define NETWORK(least, most, size) \
-	BLOCKS(32)                               \
-block:                                       \
-	SORT3(least, most, 0, Y0, Y1, Y2)        \
-	SORT3(least, most, size, Y3, Y4, Y5)     \
-	SORT3(least, most, (2*size), Y6, Y7, Y8) \
-	most    Y3, Y0, Y0                       \
-	most    Y6, Y0, Y0                       \
-	least   Y5, Y2, Y2                       \
-	least   Y8, Y2, Y2                       \
-	MIDDLE(least, most, Y1, Y4, Y7)          \
-	MIDDLE(least, most, Y0, Y2, Y1)          \
-	VMOVDQU Y0, (DI)(AX*1)                   \
-	NEXT_BLOCK(32, block)                    \
+	MOVQ   src+8(FP), AX                \
+	MOVQ   (AX), R8                     \
+	MOVQ   24(AX), R9                   \
+	MOVQ   48(AX), R10                  \
+	MOVQ   72(AX), R11                  \
+	MOVQ   96(AX), R12                  \
+	MOVQ   120(AX), R13                 \
+	MOVQ   dst+0(FP), AX                \
+	MOVQ   (AX), DI                     \
+	MOVQ   24(AX), SI                   \
+	MOVQ   48(AX), BX                   \
+	MOVQ   72(AX), DX                   \
+	IMUL3Q $size, n+16(FP), CX          \
+	SUBQ   $32, CX                      \
+	XORL   AX, AX                       \
+	FOUR_ROWS(least, most, size, FIRST) \
+	JMP    next                         \
+block:                                  \
+	FOUR_ROWS(least, most, size, INNER) \
+next:                                   \
+	ADDQ   $32, AX                      \
+	CMPQ   AX, CX                       \
+	JLT    block                        \
+	MOVQ   CX, AX                       \
+	FOUR_ROWS(least, most, size, LAST)  \
 	LEAVE
 
-// func medianOf9SIMD(dst, a, b, c []uint8)
-TEXT ·medianOf9SIMD(SB), NOSPLIT, $0-96
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ a_base+24(FP), R8
-	MOVQ b_base+48(FP), R9
-	MOVQ c_base+72(FP), R10
+// func mediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
+TEXT ·mediansOf9SIMD(SB), NOSPLIT, $0-24
 	NETWORK(VPMINUB, VPMAXUB, 1)
 
-// func median16Of9SIMD(dst, a, b, c []uint16)
-TEXT ·median16Of9SIMD(SB), NOSPLIT, $0-96
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	ADDQ CX, CX
-	MOVQ a_base+24(FP), R8
-	MOVQ b_base+48(FP), R9
-	MOVQ c_base+72(FP), R10
+// func medians16Of9SIMD(dst *[4][]uint16, src *[6][]uint16, n int)
+TEXT ·medians16Of9SIMD(SB), NOSPLIT, $0-24
 	NETWORK(VPMINUW, VPMAXUW, 2)
 
-// BISECT takes BX rows, whose headers are at SI. It copies each square to the stack, from R13 up to
+// BISECT sets the CX bytes at DI from BX rows, whose headers are at SI. It copies each square to the stack, from R13 up to
 // R11, with the high bits (Y15) flipped for signed comparisons. Y0 rises from the least level by the
 // steps in Y2, as long as no more than half of the square (Y14) is below it. An odd square has
 // one more level than a multiple of 4.

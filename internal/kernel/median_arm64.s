@@ -4,67 +4,109 @@
 #include "neon_arm64.h"
 #include "blocks_arm64.h"
 
-// The loops run over the R15 bytes at R0, and take the arrangement of a depth as an argument.
+// The macros take the arrangement of a depth, and the bytes of a level, as arguments.
 
-// SORT3 loads a column of the rows at R1 to R3, and sorts it.
-#define SORT3(t, at, lo, mid, hi) \
-	FMOVQ at(R1), F16     \
-	FMOVQ at(R2), F17     \
-	FMOVQ at(R3), F18     \
-	umin(t, lo, v16, v17) \
-	umax(t, hi, v16, v17) \
-	umin(t, mid, hi, v18) \
-	umax(t, hi, hi, v18)  \
-	umax(t, mid, mid, lo) \
-	umin(t, lo, lo, v18)
+// These load a block of a row into v14, and its left and right neighbours into v13 and v15.
+#define INNER(t, row, size) \
+	FMOVQ   -size(row), F13 \
+	FMOVQ   size(row), F15  \
+	FMOVQ.P 16(row), F14
 
-// MIDDLE sets a to the median of three.
-#define MIDDLE(t, a, b, c) \
-	umin(t, v9, a, b) \
-	umax(t, a, a, b)  \
-	umin(t, a, a, c)  \
-	umax(t, a, a, v9)
+#define FIRST(t, row, size) \
+	FMOVQ   size(row), F15 \
+	FMOVQ.P 16(row), F14   \
+	dup(t, v13, v14, 0)    \
+	ext(v13, v13, v14, (16-size))
 
+#define LAST(t, row, size) \
+	ADD   R15, row                \
+	FMOVQ -size(row), F13         \
+	FMOVQ (row), F14              \
+	dup(t, v15, v14, (16/size-1)) \
+	ext(v15, v14, v15, size)
+
+// SORT sorts what was loaded, into three registers from lo on.
+#define SORT(t, lo) \
+	umin(t, lo, v13, v14)         \
+	umax(t, (lo+2), v13, v14)     \
+	umin(t, (lo+1), (lo+2), v15)  \
+	umax(t, (lo+2), (lo+2), v15)  \
+	umax(t, (lo+1), (lo+1), lo)   \
+	umin(t, lo, lo, v15)
+
+// SHARE combines two sorted rows into v9 to v12, for the squares above and below.
+#define SHARE(t, a, b) \
+	umax(t, v9, a, b)          \
+	umin(t, v10, (a+1), (b+1)) \
+	umax(t, v11, (a+1), (b+1)) \
+	umin(t, v12, (a+2), (b+2))
+
+// FINISH stores the medians of the shared rows and one more, at byte R14 of dst.
+#define FINISH(t, lo, dst) \
+	umax(t, v13, lo, v9)      \
+	umin(t, v14, (lo+2), v12) \
+	umin(t, v15, v13, v14)    \
+	umax(t, v13, v13, v14)    \
+	umax(t, v14, (lo+1), v10) \
+	umin(t, v14, v14, v11)    \
+	umin(t, v13, v13, v14)    \
+	umax(t, v13, v13, v15)    \
+	ADD   R14, dst, R4        \
+	FMOVQ F13, (R4)
+
+#define FOUR_ROWS(t, size, load) \
+	load(t, R8, size);  SORT(t, v0) \
+	load(t, R9, size);  SORT(t, v3) \
+	load(t, R10, size); SORT(t, v6) \
+	SHARE(t, v3, v6)                \
+	FINISH(t, v0, R0)               \
+	load(t, R11, size); SORT(t, v0) \
+	FINISH(t, v0, R1)               \
+	load(t, R12, size); SORT(t, v3) \
+	SHARE(t, v0, v3)                \
+	FINISH(t, v6, R2)               \
+	load(t, R13, size); SORT(t, v6) \
+	FINISH(t, v6, R3)
+
+// NETWORK is the body of a function. Its last block overlaps the one before.
 #define NETWORK(t, size) \
-	BLOCKS(16)                     \
-block:                             \
-	SORT3(t, 0, v0, v1, v2)        \
-	SORT3(t, size, v3, v4, v5)     \
-	SORT3(t, (2*size), v6, v7, v8) \
-	umax(t, v0, v0, v3)            \
-	umax(t, v0, v0, v6)            \
-	umin(t, v2, v2, v5)            \
-	umin(t, v2, v2, v8)            \
-	MIDDLE(t, v1, v4, v7)          \
-	MIDDLE(t, v0, v2, v1)          \
-	VST1.P [V0.B16], 16(R0)        \
-	ADD    $16, R1                 \
-	ADD    $16, R2                 \
-	ADD    $16, R3                 \
-	NEXT_BLOCK(16, block)          \
-	BACK(R0, 0); BACK(R1, 0); BACK(R2, 0); BACK(R3, 0) \
-	LAST_BLOCK(block)
+	MOVD src+8(FP), R4        \
+	MOVD (R4), R8             \
+	MOVD 24(R4), R9           \
+	MOVD 48(R4), R10          \
+	MOVD 72(R4), R11          \
+	MOVD 96(R4), R12          \
+	MOVD 120(R4), R13         \
+	MOVD dst+0(FP), R4        \
+	MOVD (R4), R0             \
+	MOVD 24(R4), R1           \
+	MOVD 48(R4), R2           \
+	MOVD 72(R4), R3           \
+	MOVD n+16(FP), R15        \
+	LSL  $(size-1), R15       \
+	SUB  $16, R15             \
+	MOVD ZR, R14              \
+	FOUR_ROWS(t, size, FIRST) \
+	B    next                 \
+block:                        \
+	FOUR_ROWS(t, size, INNER) \
+next:                         \
+	ADD  $16, R14             \
+	SUBS $16, R15             \
+	BGT  block                \
+	ADD  R15, R14             \
+	FOUR_ROWS(t, size, LAST)  \
+	RET
 
-// func medianOf9SIMD(dst, a, b, c []uint8)
-TEXT ·medianOf9SIMD(SB), NOSPLIT, $0-96
-	MOVD dst_base+0(FP), R0
-	MOVD dst_len+8(FP), R15
-	MOVD a_base+24(FP), R1
-	MOVD b_base+48(FP), R2
-	MOVD c_base+72(FP), R3
+// func mediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
+TEXT ·mediansOf9SIMD(SB), NOSPLIT, $0-24
 	NETWORK(b16, 1)
 
-// func median16Of9SIMD(dst, a, b, c []uint16)
-TEXT ·median16Of9SIMD(SB), NOSPLIT, $0-96
-	MOVD dst_base+0(FP), R0
-	MOVD dst_len+8(FP), R15
-	LSL  $1, R15
-	MOVD a_base+24(FP), R1
-	MOVD b_base+48(FP), R2
-	MOVD c_base+72(FP), R3
+// func medians16Of9SIMD(dst *[4][]uint16, src *[6][]uint16, n int)
+TEXT ·medians16Of9SIMD(SB), NOSPLIT, $0-24
 	NETWORK(h8, 2)
 
-// BISECT takes R2 rows, whose headers are at R1, from their byte R4 on. It copies each square to the
+// BISECT sets the R15 bytes at R0 from R2 rows, whose headers are at R1, from their byte R4 on. It copies each square to the
 // stack, from R13 up to R11. v0 rises from the least level by the steps in R12, as long as no more
 // than half of the square (v14) is below it. An odd square has one more level than a multiple of 4.
 #define BISECT(t, size, HALF, STEP) \
