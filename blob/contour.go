@@ -3,6 +3,7 @@ package blob
 import (
 	"image"
 	"math"
+	"sync"
 
 	"github.com/crescent/crescent/morph"
 )
@@ -21,42 +22,56 @@ func (b Blob) Contour() []image.Point {
 	if b.source.connectivity == morph.Four {
 		slant = 0
 	}
-	var room [128]image.Point // enough for most letters, which then take one allocation
-	contour := append(room[:0], image.Pt(runs[0].X0, runs[0].Y))
-	// along adds the pixels of row y from x to last, if last is not behind x.
-	along := func(y, x, last, way int) {
-		for ; way*(last-x) >= 0; x += way {
-			contour = append(contour, image.Pt(x, y))
-		}
-	}
+	room := paths.Get().(*[]image.Point)
+	defer paths.Put(room)
+	contour := append((*room)[:0], image.Pt(runs[0].X0, runs[0].Y))
 	// The outline goes down the right ends of runs, where way is 1, and up their left ends, where it is -1.
 	for i, way, hop := 0, -1, 1; ; {
-		run := runs[i]
+		run := &runs[i]
 		x, y := run.end(way), run.Y
-		j := runBefore(runs, image.Pt(x+way*slant, y+way), way, i+way*hop)
-		hop = way * (j - i)
-		next := runs[j]
-		switch end := next.end(way); {
+		// The next row's run is most often as many further on as the last one was.
+		j, reach := i+way*hop, image.Pt(x+way*slant, y+way)
+		if !begun(runs, j, reach, way) || begun(runs, j+way, reach, way) {
+			j = runBefore(runs, reach, way, j)
+			hop = way * (j - i)
+		}
+		next, beside := &runs[j], &runs[min(max(i+way, 0), len(runs)-1)]
+		end := next.end(way)
+		joins := way*(beside.end(-way)-end) <= slant && beside.Y == y // whether next also touches the run beyond this one
+		switch {
 		case next.Y == y || way*(end-run.end(-way)) < -slant: // nothing touches: round the run
-			along(y, x-way, run.end(-way), -way)
+			contour = along(contour, y, x-way, run.end(-way), -way)
 			way = -way
-		case way*(end-x) <= 0: // the next row ends sooner
-			along(y, x-way, end+way*slant, -way)
+		case joins:
+			end = beside.end(-way)
+			contour = along(contour, y+way, x+way*slant, end-way*slant, way)
+			contour, i, way = append(contour, image.Pt(end, y)), i+way, -way
+		case uint(end-x+slant) <= uint(2*slant): // most steps
 			contour, i = append(contour, image.Pt(end, y+way)), j
-		case runs[i+way].Y == y && way*(runs[i+way].end(-way)-end) <= slant: // it leads to the run beside this one
-			i += way
-			end = runs[i].end(-way)
-			along(y+way, x+way*slant, end-way*slant, way)
-			contour, way = append(contour, image.Pt(end, y)), -way
+		case way*(end-x) < 0: // the next row ends sooner
+			contour = along(contour, y, x-way, end+way*slant, -way)
+			contour, i = append(contour, image.Pt(end, y+way)), j
 		default:
-			along(y+way, x+way*slant, end, way)
+			contour = along(contour, y+way, x+way*slant, end, way)
 			i = j
 		}
 		if i == 0 && way < 0 {
+			*room = contour
 			return closed(contour)
 		}
 	}
 }
+
+// along appends the pixels of row y from x to last, if last is not behind x.
+func along(path []image.Point, y, x, last, way int) []image.Point {
+	for ; way*(last-x) >= 0; x += way {
+		path = append(path, image.Pt(x, y))
+	}
+	return path
+}
+
+// paths holds room for tracing, so that a contour takes one allocation of its own size.
+var paths = sync.Pool{New: func() any { return new([]image.Point) }}
 
 // closed returns a copy of a path that leads back to its start, without that last step.
 func closed(path []image.Point) []image.Point {
@@ -66,25 +81,22 @@ func closed(path []image.Point) []image.Point {
 }
 
 // end returns the column of r's last pixel if way is 1, and of its first if way is -1.
-func (r Run) end(way int) int {
-	if way > 0 {
-		return r.X1 - 1
-	}
-	return r.X0
+func (r *Run) end(way int) int { return r.X0 + (r.X1-1-r.X0)&^(way>>1) }
+
+// begun reports whether there is a run i that starts no later than p, in raster order if way is 1
+// and in the reverse order if it is -1.
+func begun(runs []Run, i int, p image.Point, way int) bool {
+	return uint(i) < uint(len(runs)) && int64(way)*(int64(p.Y-runs[i].Y)<<32+int64(p.X-runs[i].end(-way))) >= 0
 }
 
-// runBefore returns the index of the last run that starts no later than p, in raster order if way
-// is 1 and in the reverse order if it is -1. There must be one. It is quick if guess is near.
+// runBefore returns the index of the last run that has begun at p. There must be one. It is quick if guess is near.
 func runBefore(runs []Run, p image.Point, way, guess int) int {
-	begun := func(i int) bool {
-		return uint(i) < uint(len(runs)) && (way*(p.Y-runs[i].Y) > 0 || p.Y == runs[i].Y && way*(p.X-runs[i].end(-way)) >= 0)
-	}
 	i := min(max(guess, 0), len(runs)-1)
-	for step := 1; !begun(i); step *= 2 {
+	for step := 1; !begun(runs, i, p, way); step *= 2 {
 		i = min(max(i-way*step, 0), len(runs)-1)
 	}
 	for step := 1; step > 0; {
-		if begun(i + way*step) {
+		if begun(runs, i+way*step, p, way) {
 			i, step = i+way*step, 2*step
 		} else {
 			step /= 2

@@ -126,7 +126,12 @@ func (h *hough) search(s *search) {
 // fit returns the circles about the best centre near a candidate, whose radius is in the pixels of the copy.
 func (h *hough) fit(s *search, at r2.Vec, radius float64) []Detection {
 	if s.look(h.full, at); h.scale == 1 {
-		return s.concentric(s.nearCentre(radius))
+		const hopeless = 0.7 // of the minimum score; a better fit seldom makes up for that
+		centre, score := s.nearCentre(radius)
+		if score < hopeless*h.MinScore {
+			return nil
+		}
+		return s.concentric(centre)
 	}
 	// The copy blurs rings together, and may place their centre as far off as the search reaches.
 	found := s.concentric(s.bestCentre())

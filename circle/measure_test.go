@@ -1,6 +1,7 @@
 package circle
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
@@ -25,12 +26,11 @@ func radial(side int, centre r2.Vec, level func(distance float64) float64) *imag
 }
 
 func TestHoughFindsCentresBeyondTheEdge(t *testing.T) {
-	file, err := os.Open("testdata/cut-disk.png")
+	file, err := os.ReadFile("testdata/cut-disk.png")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	img, err := png.Decode(file)
+	img, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -101,11 +101,12 @@ func (s *search) ring(centre r2.Vec, radius, within float64) ringFit {
 	return ringFit{radius, near[first:n]}
 }
 
-// nearCentre returns the centre of the circle of about a radius, if that is within a grain or two.
-func (s *search) nearCentre(radius float64) (centre r2.Vec) {
+// nearCentre returns the centre of the circle of about a radius, if that is within a grain or two, and its score.
+func (s *search) nearCentre(radius float64) (centre r2.Vec, score float64) {
 	wide := s.reach + s.tolerance()
 	rings := []ringFit{s.ring(centre, radius, wide)}
-	return improve(improve(centre, rings, wide), rings, 1.5*s.tolerance())
+	centre = improve(improve(centre, rings, wide), rings, 1.5*s.tolerance())
+	return centre, s.score(centre, rings[0])
 }
 
 // concentric returns the circles, innermost first, about a centre that is good to a grain.
@@ -116,12 +117,20 @@ func (s *search) concentric(centre r2.Vec) []Detection {
 	for i := 1; i < len(votes)-1; i++ {
 		if votes[i] > votes[i-1] && votes[i] >= votes[i+1] && votes[i] > float64(s.rays/10) {
 			radius := s.inner + (float64(i-1)+peakOffset(votes[i-1], votes[i], votes[i+1]))*s.grain()
-			s.rings = append(s.rings, s.ring(centre, radius, 2.5*slack))
+			if r := s.ring(centre, radius, 2.5*slack); float64(len(r.edges)) >= leastScore*float64(s.rays) {
+				s.rings = append(s.rings, r)
+			}
 		}
 	}
-	for _, tolerance := range [...]float64{2, 1.5, 1.25, 1.25} {
-		centre = improve(centre, s.rings, tolerance*slack)
+	// The tolerance narrows as the centre settles, or at once if it has.
+	const settled = 0.05 // of the slack
+	for _, tolerance := range [...]float64{2, 1.5, 1.25} {
+		last := centre
+		if centre = improve(centre, s.rings, tolerance*slack); r2.Norm2(r2.Sub(centre, last)) < settled*settled*slack*slack {
+			break
+		}
 	}
+	centre = improve(centre, s.rings, 1.25*slack)
 	for _, r := range s.rings {
 		if score := s.score(centre, r); score >= leastScore {
 			s.found = append(s.found, Detection{Circle{r2.Add(s.origin, centre), r.radius}, score})
