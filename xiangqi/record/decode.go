@@ -9,6 +9,7 @@ import (
 // A decoder reads text in any encoding as UTF-8 whose lines end in '\n'.
 type decoder struct {
 	r     io.Reader
+	block int    // how many bytes to read next
 	limit int64  // on the bytes that may wait in raw
 	raw   []byte // read, but perhaps part of a character
 	text  bytes.Buffer
@@ -17,7 +18,7 @@ type decoder struct {
 }
 
 // newDecoder reads from r, whose first bytes are head. It reports false if they are not text.
-func newDecoder(r io.Reader, head []byte, e Encoding, limit int64) (*decoder, bool) {
+func newDecoder(r io.Reader, head []byte, e Encoding, block int, limit int64) (*decoder, bool) {
 	var zeros [2]int
 	for i, c := range bytes.TrimRight(head, "\x00") {
 		if c == 0 {
@@ -34,7 +35,7 @@ func newDecoder(r io.Reader, head []byte, e Encoding, limit int64) (*decoder, bo
 	case !e.isUTF16() && (head[0] == 0 || zeros[0]+zeros[1] > 2):
 		return nil, false
 	}
-	d := &decoder{r: r, limit: limit, detector: detector{forced: e, shown: e}}
+	d := &decoder{r: r, block: block, limit: limit, detector: detector{forced: e, shown: e}}
 	if e.isUTF16() {
 		d.r, d.forced = e.decoder().Reader(r), UTF8
 	}
@@ -57,7 +58,8 @@ func (d *decoder) decodeBlock() {
 		d.err = errTooLong("one game", d.limit)
 		return
 	}
-	want := max(blockSize, have) // doubling keeps the copying linear
+	want := max(d.block, have) // doubling keeps the copying linear
+	d.block = blockSize
 	d.raw = slices.Grow(d.raw, want)[:have+want]
 	for have < len(d.raw) && d.err == nil {
 		var n int

@@ -41,8 +41,10 @@ func (g *Game) Before(i int) xiangqi.Position {
 // way to it, but no doubt. Later plies stay as long as they can be played, and again from the next
 // change of position on. The others are kept, in the line that led to them.
 func (g *Game) Replace(i, j int, plies ...Ply) *Game {
-	plies, dropped := inherit(plies, g.Plies[i:j])
-	return g.rebuild(g.Start, i, j, plies, slices.ContainsFunc(dropped, Ply.annotated))
+	old := *g
+	old.Plies = slices.Clone(g.Plies)
+	plies = inherit(plies, old.Plies[i:j])
+	return old.rebuild(g.Start, i, j, plies, slices.ContainsFunc(old.Plies[i:j], Ply.annotated))
 }
 
 // WithStart returns the game from another start, which is not in doubt. Its plies stay as for [Game.Replace].
@@ -159,19 +161,24 @@ func (p Ply) with(q Ply) Ply {
 	return p
 }
 
-// inherit gives new plies the notes of the old, and returns the old ones that none has taken over.
-func inherit(plies, old []Ply) (heirs, dropped []Ply) {
-	heirs, dropped = slices.Clone(plies), slices.Clone(old)
-	served := make([]bool, len(heirs))
+// inherit returns the new plies with the notes that they take over, which it removes from the old ones.
+func inherit(plies, old []Ply) []Ply {
+	plies = slices.Clone(plies)
+	served, taken := make([]bool, len(plies)), make([]bool, len(old))
 	for _, suits := range []func(p, q Ply) bool{sameStep, func(p, q Ply) bool { return (p.Setup == nil) == (q.Setup == nil) }} {
-		for i, p := range heirs {
-			if k := slices.IndexFunc(dropped, func(q Ply) bool { return suits(p, q) }); k >= 0 && !served[i] {
-				heirs[i], served[i], dropped = p.with(dropped[k]), true, slices.Delete(dropped, k, k+1)
+		for i := range plies {
+			for k := 0; k < len(old) && !served[i]; k++ {
+				if !taken[k] && suits(plies[i], old[k]) {
+					plies[i], old[k], served[i], taken[k] = plies[i].with(old[k]), old[k].bare(), true, true
+				}
 			}
 		}
 	}
-	return heirs, dropped
+	return plies
 }
+
+// bare returns the step without its notes.
+func (p Ply) bare() Ply { return Ply{Move: p.Move, Setup: p.Setup} }
 
 // rebuild returns the game from start with plies in place of Plies[i:j], which with keepOld are kept as a line of their own.
 func (g *Game) rebuild(start xiangqi.Position, i, j int, plies []Ply, keepOld bool) *Game {
@@ -199,10 +206,8 @@ func (g *Game) rebuild(start xiangqi.Position, i, j int, plies []Ply, keepOld bo
 		if resume > end {
 			old = slices.Clone(g.Plies[i:resume])
 		}
-		for k, p := range old { // their notes stand once
-			if k < end-i && (k >= j-i || !keepOld) {
-				old[k] = Ply{Move: p.Move, Setup: p.Setup}
-			}
+		for k := j - i; k < min(end-i, len(old)); k++ { // these have their notes in the main line
+			old[k] = old[k].bare()
 		}
 		out.keep(i, Line{Plies: old})
 	}
@@ -237,8 +242,7 @@ func (g *Game) keep(i int, line Line) {
 	case i < len(g.Plies):
 		g.Plies[i].Variations = append(slices.Clip(g.Plies[i].Variations), line)
 	case i > 0: // a variation replaces a ply, so it begins with the last again
-		last := g.Plies[i-1]
-		g.keep(i-1, Line{line.Comment, slices.Concat([]Ply{{Move: last.Move, Setup: last.Setup}}, line.Plies)})
+		g.keep(i-1, Line{line.Comment, slices.Concat([]Ply{g.Plies[i-1].bare()}, line.Plies)})
 	default:
 		g.remark(0, alsoPlayed(line))
 	}

@@ -29,9 +29,13 @@ var foreignFormats = []struct {
 	{regexp.MustCompile(`^\x{feff}?\s*(<\?xml[^>]*>\s*)?<ChineseChessRecord\b`), foreignError{"a CCBridge record in XML (CBF)", saveInCCBridge}},
 	// Only numbers: 1, the count of plies, and ten for each.
 	{regexp.MustCompile(`^1 \d+ (\d+ +){9}[\d\s]+$`), foreignError{"a QQ Xiangqi record (CHE)", "convert it with che2pgn of ElephantEye's XQFTOOLS"}},
-	// Strings that each start with their length, of which a move is like "7C-4C".
-	{regexp.MustCompile(`\x05Moves\x05\d[A-J]-\d[A-J]|\x04Ends\x08Comments|(\x05\d[A-J]-\d[A-J]){2}`), foreignError{"a MoveSky (弈天) record (MXQ)", "convert it with mxq2pgn of ElephantEye's XQFTOOLS"}},
+	// Strings that each start with their length, of which a move is like "7C-4C". Each pattern
+	// begins with a fixed byte, without which the search would take as long as reading a game.
+	{regexp.MustCompile(`\x05(Moves|\d[A-J]-\d[A-J])\x05\d[A-J]-\d[A-J]`), moveSky},
+	{regexp.MustCompile(`\x04Ends\x08Comments`), moveSky},
 }
+
+var moveSky = foreignError{"a MoveSky (弈天) record (MXQ)", "convert it with mxq2pgn of ElephantEye's XQFTOOLS"}
 
 // foreignFormat returns the error for a file that starts with head, if its format is one of those.
 func foreignFormat(head []byte) error {

@@ -116,7 +116,8 @@ var errEnd = msg.New("no more games")
 
 // open picks the parser for what r holds.
 func open(r io.Reader, o ReadOptions) (parser, error) {
-	if knownLength(r) > o.MaxBytes {
+	length := knownLength(r)
+	if length > o.MaxBytes {
 		return nil, errTooLong("the file", o.MaxBytes)
 	}
 	in := bufio.NewReader(r)
@@ -132,11 +133,17 @@ func open(r io.Reader, o ReadOptions) (parser, error) {
 	if err := foreignFormat(head); err != nil {
 		return nil, err
 	}
-	text, ok := newDecoder(in, head, o.Encoding, o.gameLimit())
+	block := blockSize
+	if length > 0 { // a small file needs no large buffers
+		block = int(min(2*length, blockSize))
+	}
+	text, ok := newDecoder(in, head, o.Encoding, block, o.gameLimit())
 	if !ok {
 		return nil, msg.Errorf("%w: it is binary, and not XQF", ErrFormat)
 	}
-	next, err := openText(newSource(text, o.gameLimit()))
+	src := newSource(text, o.gameLimit())
+	src.block = block
+	next, err := openText(src)
 	return func() (*draft, error) {
 		d, err := next()
 		if err == nil {

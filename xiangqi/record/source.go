@@ -21,6 +21,7 @@ type source struct {
 	err  error  // what ended the input: io.EOF, if all went well
 
 	r           io.Reader
+	block       int   // how many bytes to read next
 	limit, used int64 // bytes for one game, and those consumed for the one in hand
 }
 
@@ -31,7 +32,7 @@ type mark struct {
 }
 
 func newSource(r io.Reader, limit int64) *source {
-	return &source{mark: mark{line: 1}, r: r, limit: limit}
+	return &source{mark: mark{line: 1}, r: r, block: blockSize, limit: limit}
 }
 
 // fill makes the window longer, and reports whether it could.
@@ -43,7 +44,8 @@ func (s *source) fill() bool {
 	if s.err != nil {
 		return false
 	}
-	want := max(blockSize, len(s.text)) // doubling keeps the copying linear
+	want := max(s.block, len(s.text)) // doubling keeps the copying linear
+	s.block = blockSize
 	var window strings.Builder
 	window.Grow(len(s.text) + want)
 	window.WriteString(s.text)

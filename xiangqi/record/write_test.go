@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -42,6 +43,7 @@ func casualGame() *Game {
 var awkward = rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]string{
 	`"`, `\`, "]", "[", "{", "}", "(", ")", ";", "%", "\n", "\r", "\t", " ", "\u3000", "\u00a0", "\ufeff", "\x00", "&", "#", "&#125;",
 	"1-0", "1. h2e2", `[Event "x"]`, "}END", "[DhtmlXQ_title]", "許", "汉", "｝", "é", "€", "😀",
+	"[%seen 1 doubt=0.5]", "[%seen 2]", "Doubtful: seen with 70% confidence.",
 }), rapid.StringN(1, 1, -1)), 0, 6), func(parts []string) string { return strings.Join(parts, "") })
 
 func drawLine(t *rapid.T, pos xiangqi.Position, depth int) Line {
@@ -50,6 +52,15 @@ func drawLine(t *rapid.T, pos xiangqi.Position, depth int) Line {
 		ply := Ply{Comment: awkward.Draw(t, "comment")}
 		for range rapid.IntRange(0, 2).Draw(t, "marks") {
 			ply.Marks = append(ply.Marks, Mark(rapid.Uint8().Draw(t, "mark")))
+		}
+		if rapid.Bool().Draw(t, "seen") {
+			ply.Doubt, ply.Source = float64(rapid.IntRange(0, 3).Draw(t, "doubt"))/7, rapid.SampledFrom([]string{"", "a.mp4", `棋 "}]\.mov`}).Draw(t, "source")
+			if at := rapid.IntRange(-1, 4000).Draw(t, "time"); at >= 0 {
+				ply.Time = new(time.Duration(at*at) * time.Microsecond)
+			}
+			for range rapid.IntRange(0, 2).Draw(t, "rivals") {
+				ply.Rivals = append(ply.Rivals, Rival{[]xiangqi.Move{move("h2e2"), move("h9g7")}, ply.Doubt})
+			}
 		}
 		square := func() xiangqi.Square { return xiangqi.Square(rapid.IntRange(0, 89).Draw(t, "square")) }
 		legal := pos.LegalMoves()
@@ -79,6 +90,9 @@ func drawGame(t *rapid.T) *Game {
 		g.Tags.Set(name, awkward.Draw(t, name))
 	}
 	g.Line, g.Result = drawLine(t, g.Start, 0), Result(rapid.IntRange(0, 3).Draw(t, "result"))
+	if rapid.Bool().Draw(t, "stored") {
+		g.ID, g.StartDoubt, g.Reply = "k3j5", 0.25, move("h2e2")
+	}
 	return g
 }
 

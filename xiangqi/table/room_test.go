@@ -54,7 +54,7 @@ func (h *hall) hasRecords(dir string, want map[string]string) {
 	if err := h.room.Close(); err != nil {
 		h.t.Fatal(err)
 	}
-	if files, _ := filepath.Glob(filepath.Join(dir, "*.pgn")); len(files) != len(want) {
+	if files, _ := filepath.Glob(filepath.Join(dir, "[^.]*")); len(files) != len(want) {
 		h.t.Errorf("the files are %v", files)
 	}
 	for name, line := range want {
