@@ -3,7 +3,9 @@ package blob
 import (
 	"image"
 	"math"
+	"math/bits"
 
+	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/morph"
 )
@@ -45,44 +47,20 @@ func Watershed(m *morph.Mask, markers []Blob, relief image.Image, opts *Watershe
 		return make([]Blob, len(markers))
 	}
 
-	// A rim of background saves testing for the edges.
-	const unreached = -1
-	plane := m.Bounds().Inset(-1)
-	labels := &LabelMap{Pix: make([]int32, plane.Dx()*plane.Dy()), Stride: plane.Dx(), Rect: plane}
-	foreground := m.Gray(nil)
-	for y := range m.Bounds().Dy() {
-		row := labels.row(y + 1)[1:]
-		for x, v := range foreground.Pix[y*foreground.Stride:][:foreground.Stride] {
-			row[x] = int32(int8(v)) // 255 is unreached
-		}
-	}
-	queue := newLevelQueue(heights(m, relief))
+	labels, levels := unreached(m, relief)
+	queue := levelQueue{lists: make([]levelList, levels)}
 	for i, marker := range markers {
 		for _, run := range marker.Runs() {
-			part := run.rect().Intersect(plane).Sub(plane.Min)
+			part := run.rect().Intersect(labels.Rect).Sub(labels.Rect.Min)
 			for x := part.Min.X; x < part.Max.X; x++ {
-				if p := part.Min.Y*labels.Stride + x; labels.Pix[p] == unreached {
+				if p := part.Min.Y*labels.Stride + x; labels.Pix[p] < 0 {
+					queue.push(int32(p), ^labels.Pix[p])
 					labels.Pix[p] = int32(i + 1)
-					queue.push(p)
 				}
 			}
 		}
 	}
-
-	// Meyer's flooding: the lowest pixel that has a label hands it to its neighbours.
-	steps := neighbourSteps(labels.Stride)
-	neighbours := steps[:]
-	if o.Connectivity == morph.Four {
-		neighbours = steps[:4]
-	}
-	for p := queue.pop(); p != 0; p = queue.pop() {
-		for _, step := range neighbours {
-			if q := p + step; labels.Pix[q] == unreached {
-				labels.Pix[q] = labels.Pix[p]
-				queue.push(q)
-			}
-		}
-	}
+	queue.flood(labels.Pix, labels.Stride, o.Connectivity)
 	for p, label := range labels.Pix {
 		labels.Pix[p] = max(label, 0)
 	}
@@ -95,63 +73,101 @@ func neighbourSteps(stride int) [8]int {
 	return [8]int{-stride, -1, 1, stride, -stride - 1, -stride + 1, stride - 1, stride + 1}
 }
 
-// heights returns the relief of [Watershed], with a rim of one pixel.
-func heights(m *morph.Mask, relief image.Image) []uint16 {
-	r := m.Bounds()
-	stride := r.Dx() + 2
-	levels := make([]uint16, stride*(r.Dy()+2))
-	if relief != nil {
-		for y := range r.Dy() {
-			pixels.Levels(levels[(y+1)*stride+1:][:r.Dx()], relief, r.Min.X, r.Min.Y+y)
-		}
-		return levels
+// unreached returns labels in which the foreground holds the complement of its level in the
+// relief, so that a visit to a pixel is one to memory. A rim of background saves testing for
+// the edges. It also returns how many levels there can be.
+func unreached(m *morph.Mask, relief image.Image) (labels *LabelMap, levels int) {
+	r, plane := m.Bounds(), m.Bounds().Inset(-1)
+	if int64(plane.Dx())*int64(plane.Dy()) > math.MaxInt32 {
+		panic("blob: too many pixels for a watershed")
+	}
+	labels = &LabelMap{Pix: make([]int32, plane.Dx()*plane.Dy()), Stride: plane.Dx(), Rect: plane}
+	var distances *morph.DistanceMap
+	if relief == nil {
+		distances = morph.Distance(nil, m, nil)
 	}
 	// No pixel is farther from the outside than half of the shorter side.
 	scale := math.MaxUint16 / float32(min(r.Dx(), r.Dy())/2+1)
-	for p, d := range morph.Distance(nil, morph.Crop(nil, m, r.Inset(-1)), nil).Pix {
-		levels[p] = math.MaxUint16 - uint16(d*scale)
-	}
-	return levels
-}
-
-// A levelQueue yields pixels from the lowest level up, and those of one level in the
-// order in which they came. One that is below the level reached so far counts as at it.
-// Each may enter once. Pixel 0 never does, and stands for none.
-type levelQueue struct {
-	levels []uint16 // by pixel
-	next   []int32  // by pixel: the one after it at its level
-	lists  []struct{ first, last int32 }
-	level  int
-}
-
-func newLevelQueue(levels []uint16) *levelQueue {
-	if len(levels) > math.MaxInt32 {
-		panic("blob: too many pixels for a watershed")
-	}
-	var highest uint16
-	for _, level := range levels {
-		highest = max(highest, level)
-	}
-	return &levelQueue{levels: levels, next: make([]int32, len(levels)), lists: make([]struct{ first, last int32 }, int(highest)+1)}
-}
-
-func (q *levelQueue) push(p int) {
-	list := &q.lists[max(int(q.levels[p]), q.level)]
-	if list.first == 0 {
-		list.first = int32(p)
-	} else {
-		q.next[list.last] = int32(p)
-	}
-	list.last = int32(p)
-}
-
-func (q *levelQueue) pop() int {
-	for ; q.level < len(q.lists); q.level++ {
-		if list := &q.lists[q.level]; list.first != 0 {
-			p := list.first
-			list.first = q.next[p]
-			return int(p)
+	heights, foreground, highest := make([]uint16, r.Dx()), make([]byte, r.Dx()), uint16(0)
+	for y := range r.Dy() {
+		if relief != nil {
+			pixels.Levels(heights, relief, r.Min.X, r.Min.Y+y)
+		} else {
+			for x, d := range distances.Pix[y*distances.Stride:][:len(heights)] {
+				heights[x] = math.MaxUint16 - uint16(d*scale)
+			}
+		}
+		kernel.Unpack(foreground, m.Row(r.Min.Y+y))
+		row := labels.row(y + 1)[1:][:len(heights)]
+		for x, height := range heights {
+			row[x], highest = ^int32(height)&int32(int8(foreground[x])), highest|height
 		}
 	}
-	return 0
+	return labels, int(highest) + 1
 }
+
+// A levelQueue yields pixels from the lowest level up, and those of one level in the order in
+// which they came. Each level has a list of batches, so that the next few pixels are known early.
+type levelQueue struct {
+	lists []levelList
+	spare *batch
+}
+
+type levelList struct{ first, last *batch }
+
+// A batch takes 128 bytes, which 65536 levels can afford.
+type batch struct {
+	next   *batch
+	n      int32
+	pixels [29]int32
+}
+
+func (q *levelQueue) push(p, level int32) {
+	b := q.lists[level].last
+	if b == nil || int(b.n) == len(b.pixels) {
+		b = q.extend(&q.lists[level])
+	}
+	b.pixels[b.n] = p
+	b.n++
+}
+
+func (q *levelQueue) extend(list *levelList) *batch {
+	b := q.spare
+	if b == nil {
+		b = new(batch)
+	}
+	q.spare, b.next, b.n = b.next, nil, 0
+	if list.last == nil {
+		list.first = b
+	} else {
+		list.last.next = b
+	}
+	list.last = b
+	return b
+}
+
+// flood is Meyer's: the lowest pixel that has a label hands it to its neighbours. One that
+// is below the level reached so far counts as at it.
+func (q *levelQueue) flood(labels []int32, stride int, c morph.Connectivity) {
+	steps, neighbours := neighbourSteps(stride), uint32(0xff)
+	if c == morph.Four {
+		neighbours = 0x0f
+	}
+	for level := range q.lists {
+		for b := q.lists[level].first; b != nil; b, b.next, q.spare = b.next, q.spare, b {
+			for i := int32(0); i < b.n; i++ {
+				p := int(b.pixels[i])
+				up, here, down := (*[3]int32)(labels[p-stride-1:]), (*[3]int32)(labels[p-1:]), (*[3]int32)(labels[p+stride-1:])
+				open := sign(up[1]) | sign(here[0])<<1 | sign(here[2])<<2 | sign(down[1])<<3 |
+					sign(up[0])<<4 | sign(up[2])<<5 | sign(down[0])<<6 | sign(down[2])<<7
+				for open &= neighbours; open != 0; open &= open - 1 {
+					next := p + steps[bits.TrailingZeros32(open)&7]
+					q.push(int32(next), max(^labels[next], int32(level)))
+					labels[next] = here[1]
+				}
+			}
+		}
+	}
+}
+
+func sign(v int32) uint32 { return uint32(v) >> 31 }

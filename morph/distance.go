@@ -45,9 +45,11 @@ func (d *DistanceMap) Gray(dst *image.Gray) *image.Gray {
 		}
 	}
 	for i := range rowsIn(d.Rect) {
-		row := dst.Pix[i*dst.Stride:]
+		row := dst.Pix[i*dst.Stride:][:d.Rect.Dx()]
 		for x, v := range d.row(i) {
-			row[x] = uint8(min(v/greatest, 1)*255 + 0.5)
+			if row[x] = 255; v < greatest {
+				row[x] = uint8(v/greatest*255 + 0.5)
+			}
 		}
 	}
 	return dst

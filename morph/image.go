@@ -51,8 +51,10 @@ func (m *Mask) Gray(dst *image.Gray) *image.Gray {
 		m   *Mask
 	}
 	shareRows(m.rect, packCost, job{dst, m}, func(j job, top, bottom int) {
-		for i, width := top, j.m.rect.Dx(); i < bottom; i++ {
-			kernel.Unpack(j.dst.Pix[i*j.dst.Stride:][:width], j.m.row(i))
+		for top < bottom {
+			rows := j.m.slab(top, bottom, j.dst.Stride)
+			kernel.UnpackRows(j.dst.Pix[top*j.dst.Stride:], j.m.words[top*j.m.stride+1:], j.m.rect.Dx(), rows)
+			top += rows.Count
 		}
 	})
 	return dst

@@ -55,7 +55,24 @@ func (j thresholdJob) share(rows func(j thresholdJob, top, bottom int)) *Mask {
 	return j.dst
 }
 
+// slabBytes is about how much of a picture a kernel takes at once. It then returns to the
+// first row for the last few pixels of each, which should still be in the cache.
+const slabBytes = 1 << 14
+
+// slab returns the layout of the next rows from top on, in m and in a picture with the given stride.
+func (m *Mask) slab(top, bottom, stride int) kernel.Rows {
+	return kernel.Rows{Count: min(slabBytes/m.rect.Dx()+1, bottom-top), WordStride: m.stride, ByteStride: stride}
+}
+
 func (j thresholdJob) levels(top, bottom int) {
+	if pix, stride := j.a.Plane(1); pix != nil && j.size == 1 {
+		for top < bottom {
+			rows := j.dst.slab(top, bottom, stride)
+			kernel.PackRows(j.dst.words[top*j.dst.stride+1:], pix[top*stride:], j.dst.rect.Dx(), rows, uint8(j.lo), uint8(j.hi))
+			top += rows.Count
+		}
+		return
+	}
 	s := borrow()
 	defer s.release()
 	buf := s.row(0, j.dst.rect.Dx()*j.size)
@@ -91,20 +108,9 @@ func (j thresholdJob) differences(top, bottom int) {
 func ThresholdDistance(dst *Mask, src *DistanceMap, lo, hi float32) *Mask {
 	dst = reshape(dst, src.Rect)
 	for i := range src.Rect.Dy() {
-		packWithin(dst.row(i), src.row(i), lo, hi)
+		kernel.PackFloats(dst.row(i), src.row(i), lo, hi)
 	}
 	return dst
-}
-
-// packWithin is [kernel.Pack] for distances.
-func packWithin(dst []uint64, src []float32, lo, hi float32) {
-	for i := range dst {
-		var word uint64
-		for x, v := range src[64*i : min(64*i+64, len(src))] {
-			word |= bit(lo <= v) & bit(v <= hi) << (x & 63)
-		}
-		dst[i] = word
-	}
 }
 
 // bit returns 1 for true, without a branch.

@@ -171,16 +171,24 @@ func packSauvolaSIMD(dst []uint64, levels []uint8, sums, squares []uint32, share
 // packSauvolaGo sets the bits from x on. Conversions keep products from being fused, which
 // would round them differently from one processor to another.
 func packSauvolaGo[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], x int, base, squaredGain, slack float32) {
-	for ; x < len(levels); x++ {
-		mean := float32(int64(w.sums[x+w.span]-w.sums[x])) * w.shares[x]
-		meanSquare := float32(float32(int64(w.squares[x+w.span]-w.squares[x])) * w.shares[x])
-		squaredMean := float32(mean * mean)
-		variance := max(meanSquare-squaredMean, 0)
-		excess := float32(levels[x]) - slack - float32(mean*base)
-		var ink uint64
-		if excess*math.Float32frombits(math.Float32bits(excess)&^(1<<31)) <= squaredMean*squaredGain*variance {
-			ink = 1
+	n := len(levels)
+	left, right, shares := w.sums[:n], w.sums[w.span:][:n], w.shares[:n]
+	leftSquares, rightSquares := w.squares[:n], w.squares[w.span:][:n]
+	for x < n {
+		var word uint64
+		at := x >> 6
+		for end := min(x|63+1, n); x < end; x++ {
+			mean := float32(int64(right[x]-left[x])) * shares[x]
+			meanSquare := float32(float32(int64(rightSquares[x]-leftSquares[x])) * shares[x])
+			squaredMean := float32(mean * mean)
+			variance := int32(math.Float32bits(meanSquare - squaredMean))
+			excess := float32(levels[x]) - slack - float32(mean*base)
+			var ink uint64
+			if excess*math.Float32frombits(math.Float32bits(excess)&^(1<<31)) <= squaredMean*squaredGain*math.Float32frombits(uint32(max(variance, 0))) {
+				ink = 1
+			}
+			word |= ink << (x & 63)
 		}
-		dst[x>>6] |= ink << (x & 63)
+		dst[at] |= word
 	}
 }

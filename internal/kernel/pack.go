@@ -5,16 +5,30 @@ import (
 	"math/bits"
 )
 
+// Rows says how the rows of a mask and of its picture lie.
+type Rows struct {
+	Count                  int
+	WordStride, ByteStride int
+}
+
 // Pack sets bit x of dst if src[x] is from lo to hi, and clears it if not, or if
 // it is past src in the last word. lo must not be above hi.
 func Pack(dst []uint64, src []byte, lo, hi byte) {
-	n := len(src) / 64
-	pack(dst[:n], src, lo, hi)
-	if rest := src[64*n:]; len(rest) > 0 {
+	PackRows(dst, src, len(src), Rows{Count: 1}, lo, hi)
+}
+
+// PackRows is [Pack] for each of some rows of a width, at less cost for each.
+func PackRows(dst []uint64, src []byte, width int, r Rows, lo, hi byte) {
+	n := width / 64
+	pack(dst, src, n, r, lo, hi)
+	if rest := width % 64; rest > 0 {
 		var padded [64]byte
-		copy(padded[:], rest)
-		pack(dst[n:n+1], padded[:], lo, hi)
-		dst[n] &= 1<<len(rest) - 1
+		for y := range r.Count {
+			last := dst[y*r.WordStride+n:][:1]
+			copy(padded[:rest], src[y*r.ByteStride+64*n:])
+			pack(last, padded[:], 1, Rows{Count: 1}, lo, hi)
+			last[0] &= 1<<rest - 1
+		}
 	}
 }
 
@@ -32,23 +46,41 @@ func PackDiff(dst []uint64, a, b []byte, lo, hi byte) {
 }
 
 // Unpack sets dst[x] to 255 if bit x of src is set, and to 0 if not.
-func Unpack(dst []byte, src []uint64) {
-	n := len(dst) / 64
-	unpack(dst, src[:n])
-	if rest := dst[64*n:]; len(rest) > 0 {
+func Unpack(dst []byte, src []uint64) { UnpackRows(dst, src, len(dst), Rows{Count: 1}) }
+
+// UnpackRows is to [Unpack] what [PackRows] is to Pack.
+func UnpackRows(dst []byte, src []uint64, width int, r Rows) {
+	n := width / 64
+	unpack(dst, src, n, r)
+	if rest := width % 64; rest > 0 {
 		var padded [64]byte
-		unpack(padded[:], src[n:n+1])
-		copy(rest, padded[:])
+		for y := range r.Count {
+			unpack(padded[:], src[y*r.WordStride+n:], 1, Rows{Count: 1})
+			copy(dst[y*r.ByteStride+64*n:], padded[:rest])
+		}
 	}
 }
 
 // pack, packDiff and unpack take 64 bytes for each word.
 
-func pack(dst []uint64, src []byte, lo, hi byte) {
-	if HasSIMD {
-		packSIMD(dst, src, lo, hi)
-	} else {
-		packGo(dst, src, lo, hi)
+// hold reports whether there is anything to do for n words of each row, which must then be there.
+func (r Rows) hold(words []uint64, bytes []byte, n int) bool {
+	if n == 0 || r.Count == 0 {
+		return false
+	}
+	_, _ = words[(r.Count-1)*r.WordStride+n-1], bytes[(r.Count-1)*r.ByteStride+64*n-1]
+	return true
+}
+
+func pack(dst []uint64, src []byte, n int, r Rows, lo, hi byte) {
+	switch {
+	case !r.hold(dst, src, n):
+	case HasSIMD:
+		packSIMD(&dst[0], &src[0], n, r, lo, hi)
+	default:
+		for y := range r.Count {
+			packGo(dst[y*r.WordStride:][:n], src[y*r.ByteStride:], lo, hi)
+		}
 	}
 }
 
@@ -60,16 +92,20 @@ func packDiff(dst []uint64, a, b []byte, lo, hi byte) {
 	}
 }
 
-func unpack(dst []byte, src []uint64) {
-	if HasSIMD {
-		unpackSIMD(dst, src)
-	} else {
-		unpackGo(dst, src)
+func unpack(dst []byte, src []uint64, n int, r Rows) {
+	switch {
+	case !r.hold(src, dst, n):
+	case HasSIMD:
+		unpackSIMD(&dst[0], &src[0], n, r)
+	default:
+		for y := range r.Count {
+			unpackGo(dst[y*r.ByteStride:], src[y*r.WordStride:][:n])
+		}
 	}
 }
 
 //go:noescape
-func packSIMD(dst []uint64, src []byte, lo, hi byte)
+func packSIMD(dst *uint64, src *byte, n int, r Rows, lo, hi byte)
 
 func packGo(dst []uint64, src []byte, lo, hi byte) {
 	for i := range dst {
@@ -136,7 +172,7 @@ func distance(dst, a, b *[64]byte, high uint64) {
 }
 
 //go:noescape
-func unpackSIMD(dst []byte, src []uint64)
+func unpackSIMD(dst *byte, src *uint64, n int, r Rows)
 
 func unpackGo(dst []byte, src []uint64) {
 	for i, word := range src {
@@ -148,3 +184,22 @@ func unpackGo(dst []byte, src []uint64) {
 		}
 	}
 }
+
+// PackFloats is [Pack] of numbers, with the limits in any order.
+func PackFloats(dst []uint64, src []float32, lo, hi float32) {
+	dst = dst[:(len(src)+63)/64]
+	clear(dst)
+	done := 0
+	if HasSIMD && len(src) >= 8 {
+		done = len(src) &^ 7
+		packFloatsSIMD(dst, src[:done], lo, hi)
+	}
+	for x := done; x < len(src); x++ {
+		if lo <= src[x] && src[x] <= hi {
+			dst[x/64] |= 1 << (x % 64)
+		}
+	}
+}
+
+//go:noescape
+func packFloatsSIMD(dst []uint64, src []float32, lo, hi float32)

@@ -45,16 +45,22 @@
 	VPCMPEQB     Y15, Y0, Y0    \
 	VMOVDQU      Y0, (8*offset)(DI)
 
-// func packSIMD(dst []uint64, src []byte, lo, hi byte)
+// func packSIMD(dst *uint64, src *byte, n int, r Rows, lo, hi byte)
 TEXT ·packSIMD(SB), NOSPLIT, $0-50
-	MOVQ    dst_base+0(FP), DI
-	MOVQ    dst_len+8(FP), CX
-	MOVQ    src_base+24(FP), SI
+	MOVQ    dst+0(FP), DI
+	MOVQ    src+8(FP), SI
+	MOVQ    n+16(FP), CX
+	MOVQ    r_Count+24(FP), R8
+	MOVQ    r_WordStride+32(FP), R9
+	MOVQ    r_ByteStride+40(FP), R10
 	MOVBLZX lo+48(FP), AX
 	MOVBLZX hi+49(FP), BX
 	LIMITS
 	FROM_THE_ENDS
-	JZ      done
+	MOVQ    CX, R11
+
+row:
+	MOVQ R11, CX
 
 loop:
 	VMOVDQU (SI)(CX*8), Y0
@@ -63,8 +69,10 @@ loop:
 	WITHIN(4)
 	ADDQ    $8, CX
 	JNZ     loop
-
-done:
+	LEAQ    (DI)(R9*8), DI
+	ADDQ    R10, SI
+	DECQ    R8
+	JNZ     row
 	LEAVE
 
 // func packDiffSIMD(dst []uint64, a, b []byte, lo, hi byte)
@@ -99,15 +107,21 @@ GLOBL unpackByte<>(SB), RODATA|NOPTR, $32
 DATA unpackBit<>+0(SB)/8, $0x8040201008040201
 GLOBL unpackBit<>(SB), RODATA|NOPTR, $8
 
-// func unpackSIMD(dst []byte, src []uint64)
+// func unpackSIMD(dst *byte, src *uint64, n int, r Rows)
 TEXT ·unpackSIMD(SB), NOSPLIT, $0-48
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         src_base+24(FP), SI
-	MOVQ         src_len+32(FP), CX
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), BX
+	MOVQ         n+16(FP), R11
+	MOVQ         r_Count+24(FP), R8
+	MOVQ         r_WordStride+32(FP), R9
+	MOVQ         r_ByteStride+40(FP), R10
 	VMOVDQU      unpackByte<>(SB), Y14
 	VPBROADCASTQ unpackBit<>(SB), Y15
-	TESTQ        CX, CX
-	JZ           done
+
+row:
+	MOVQ AX, DI
+	MOVQ BX, SI
+	MOVQ R11, CX
 
 loop:
 	SPREAD(0)
@@ -116,6 +130,29 @@ loop:
 	ADDQ $64, DI
 	DECQ CX
 	JNZ  loop
+	ADDQ R10, AX
+	LEAQ (BX)(R9*8), BX
+	DECQ R8
+	JNZ  row
+	LEAVE
 
-done:
+// func packFloatsSIMD(dst []uint64, src []float32, lo, hi float32)
+TEXT ·packFloatsSIMD(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         src_base+24(FP), SI
+	MOVQ         src_len+32(FP), CX
+	VBROADCASTSS lo+48(FP), Y14
+	VBROADCASTSS hi+52(FP), Y15
+
+loop:
+	VMOVUPS   (SI), Y0
+	VCMPPS    $2, Y0, Y14, Y1 // at most
+	VCMPPS    $2, Y15, Y0, Y0
+	VANDPS    Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB      AX, (DI)
+	INCQ      DI
+	ADDQ      $32, SI
+	SUBQ      $8, CX
+	JNZ       loop
 	LEAVE

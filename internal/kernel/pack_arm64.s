@@ -32,23 +32,32 @@
 	shrn(b8, v3, v3, 4)  \
 	FMOVD.P F3, 8(R0)
 
-// func packSIMD(dst []uint64, src []byte, lo, hi byte)
+// func packSIMD(dst *uint64, src *byte, n int, r Rows, lo, hi byte)
 TEXT ·packSIMD(SB), NOSPLIT, $0-50
-	MOVD  dst_base+0(FP), R0
-	MOVD  dst_len+8(FP), R1
-	MOVD  src_base+24(FP), R2
+	MOVD  dst+0(FP), R6
+	MOVD  src+8(FP), R7
+	MOVD  n+16(FP), R11
+	MOVD  r_Count+24(FP), R8
+	MOVD  r_WordStride+32(FP), R9
+	MOVD  r_ByteStride+40(FP), R10
 	MOVBU lo+48(FP), R4
 	MOVBU hi+49(FP), R5
 	LIMITS
-	CBZ   R1, done
+
+row:
+	MOVD R6, R0
+	MOVD R7, R2
+	MOVD R11, R1
 
 loop:
 	VLD4.P 64(R2), DEALT
 	WORD_WITHIN
 	SUBS   $1, R1
 	BNE    loop
-
-done:
+	ADD    R9<<3, R6
+	ADD    R10, R7
+	SUBS   $1, R8
+	BNE    row
 	RET
 
 // func packDiffSIMD(dst []uint64, a, b []byte, lo, hi byte)
@@ -81,17 +90,24 @@ done:
 	tbl(x, v4, which) \
 	cmtst(b16, x, x, v20)
 
-// func unpackSIMD(dst []byte, src []uint64)
+// func unpackSIMD(dst *byte, src *uint64, n int, r Rows)
 TEXT ·unpackSIMD(SB), NOSPLIT, $0-48
-	MOVD  dst_base+0(FP), R0
-	MOVD  src_base+24(FP), R2
-	MOVD  src_len+32(FP), R1
+	MOVD  dst+0(FP), R7
+	MOVD  src+8(FP), R6
+	MOVD  n+16(FP), R11
+	MOVD  r_Count+24(FP), R8
+	MOVD  r_WordStride+32(FP), R9
+	MOVD  r_ByteStride+40(FP), R10
 	VMOVQ $0x0000000000000000, $0x0101010101010101, V16
 	VMOVQ $0x0202020202020202, $0x0303030303030303, V17
 	VMOVQ $0x0404040404040404, $0x0505050505050505, V18
 	VMOVQ $0x0606060606060606, $0x0707070707070707, V19
 	SPLAT($0x8040201008040201, V20.D2)
-	CBZ   R1, done
+
+row:
+	MOVD R7, R0
+	MOVD R6, R2
+	MOVD R11, R1
 
 loop:
 	FMOVD.P 8(R2), F4
@@ -102,6 +118,37 @@ loop:
 	VST1.P  [V0.B16, V1.B16, V2.B16, V3.B16], 64(R0)
 	SUBS    $1, R1
 	BNE     loop
+	ADD     R9<<3, R6
+	ADD     R10, R7
+	SUBS    $1, R8
+	BNE     row
+	RET
 
-done:
+// BETWEEN tells for the numbers in x whether they lie from v30 to v31.
+#define BETWEEN(x) \
+	fcmge(v2, x, v30) \
+	fcmge(x, v31, x)  \
+	and(x, x, v2)
+
+// func packFloatsSIMD(dst []uint64, src []float32, lo, hi float32)
+TEXT ·packFloatsSIMD(SB), NOSPLIT, $0-56
+	MOVD  dst_base+0(FP), R0
+	MOVD  src_base+24(FP), R2
+	MOVD  src_len+32(FP), R1
+	FMOVS lo+48(FP), F30
+	FMOVS hi+52(FP), F31
+	dup(s4, v30, v30, 0)
+	dup(s4, v31, v31, 0)
+	VMOVQ $0x0008000400020001, $0x0080004000200010, V20
+
+loop:
+	FLDPQ.P 32(R2), (F0, F1)
+	BETWEEN(v0)
+	BETWEEN(v1)
+	uzp1(h8, v0, v0, v1)
+	and(v0, v0, v20)
+	addv(h8, v0, v0)
+	VST1.P  V0.B[0], 1(R0)
+	SUBS    $8, R1
+	BNE     loop
 	RET

@@ -77,7 +77,20 @@ func premultiply(buf, row []byte) []byte {
 	if Opaque(row) {
 		return row
 	}
-	for i := 0; i < len(row); i += 4 {
+	const alphas = 0xff000000ff000000
+	for i, le := 0, binary.LittleEndian; i < len(row); i += 4 {
+		// Most of a picture is opaque or blank, which four pixels show at once.
+		for ; i < len(row)-16; i += 16 {
+			from, to := row[i:i+16:i+16], buf[i:i+16:i+16]
+			a, b := le.Uint64(from), le.Uint64(from[8:])
+			if (a|b)&alphas == 0 {
+				a, b = 0, 0
+			} else if a&b&alphas != alphas {
+				break
+			}
+			le.PutUint64(to, a)
+			le.PutUint64(to[8:], b)
+		}
 		pixel := binary.LittleEndian.Uint32(row[i : i+4])
 		switch a := byte(pixel >> 24); a {
 		case 0xff:
@@ -176,19 +189,25 @@ func ycbcrRow(buf []byte, src *image.YCbCr, x, y int) {
 // repeat widens a row of chroma whose first sample belongs to column x.
 func repeat(dst, src []byte, x, shift int) {
 	if shift == 1 && x >= 0 {
-		if x&1 == 1 {
-			dst[0] = src[0]
-			dst, src, x = dst[1:], src[1:], x+1
-		}
-		for ; len(dst) >= 8 && len(src) >= 4; dst, src = dst[8:], src[4:] {
-			v := uint64(binary.LittleEndian.Uint32(src))
-			v = (v | v<<16) & 0x0000ffff0000ffff
-			binary.LittleEndian.PutUint64(dst, (v|v<<8)&0x00ff00ff00ff00ff*0x101)
-		}
+		dst[0] = src[0]
+		double(dst[x&1:], src[x&1:])
+		return
 	}
 	// Package image rounds towards zero, which left of the origin is up.
 	sample := func(x int) int { return (x + x>>(bits.UintSize-1)&(1<<shift-1)) >> shift }
 	for i := range dst {
 		dst[i] = src[sample(x+i)-sample(x)]
+	}
+}
+
+// double fills dst with each byte of src twice.
+func double(dst, src []byte) {
+	for ; len(dst) >= 8 && len(src) >= 4; dst, src = dst[8:], src[4:] {
+		v := uint64(binary.LittleEndian.Uint32(src))
+		v = (v | v<<16) & 0x0000ffff0000ffff
+		binary.LittleEndian.PutUint64(dst, (v|v<<8)&0x00ff00ff00ff00ff*0x101)
+	}
+	for i := range dst {
+		dst[i] = src[i/2]
 	}
 }

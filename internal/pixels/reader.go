@@ -20,6 +20,7 @@ type Reader struct {
 	stride       int
 	decided      bool
 	white        bool
+	palette      *paletteLevels
 }
 
 // NewReader returns a reader of src.
@@ -72,17 +73,49 @@ func (r *Reader) Row(buf []byte, i int) []byte {
 }
 
 func (r *Reader) convert(buf []byte, y int) []byte {
+	if p, ok := r.src.(*image.Paletted); ok && r.hasTable(p) {
+		lookUp(buf, p.Pix[p.PixOffset(r.rect.Min.X, y):], &r.palette.narrow)
+		return buf
+	}
 	row, opaque := grayRow(buf, r.src, r.rect.Min.X, y, Luma)
 	if opaque || !r.onWhite() {
 		return row
 	}
 	var alphas [chunk]byte
 	for x := 0; x < len(row); x += chunk {
-		for j, a := range GrayRow(alphas[:min(chunk, len(row)-x)], r.src, r.rect.Min.X+x, y, Alpha) {
-			buf[x+j] = min(row[x+j], a) + ^a
-		}
+		part := buf[x:min(x+chunk, len(row))]
+		kernel.Excess(part, GrayRow(alphas[:len(part)], r.src, r.rect.Min.X+x, y, Alpha), row[x:])
+		kernel.Excess(part, fullAlpha, part)
 	}
 	return buf
+}
+
+// paletteLevels holds the level of each colour of a palette, at both depths.
+type paletteLevels struct {
+	narrow [256]uint8
+	wide   [256]uint16
+}
+
+// hasTable reports whether r has the levels of the palette, which it reads as a picture of one row.
+func (r *Reader) hasTable(p *image.Paletted) bool {
+	if r.palette == nil && r.rect.Dy() > 1 {
+		n := min(len(p.Palette), 256)
+		swatch := image.NewPaletted(image.Rect(0, 0, n, 1), p.Palette)
+		for i := range swatch.Pix {
+			swatch.Pix[i] = uint8(i)
+		}
+		reader := NewReader(swatch)
+		reader.decided, reader.white, r.palette = true, r.onWhite(), new(paletteLevels)
+		reader.Row(r.palette.narrow[:], 0)
+		reader.Levels16(r.palette.wide[:], 0)
+	}
+	return r.palette != nil
+}
+
+func lookUp[T uint8 | uint16](dst []T, indices []byte, table *[256]T) {
+	for i, index := range indices[:len(dst)] {
+		dst[i] = table[index]
+	}
 }
 
 // Row16 is [Reader.Row] at 16 bits, which it lays out as an [image.Gray16] does.
@@ -90,6 +123,10 @@ func (r *Reader) Row16(buf []byte, i int) []byte {
 	x, y, width := r.rect.Min.X, r.rect.Min.Y+i, r.rect.Dx()
 	if g, ok := r.src.(*image.Gray16); ok {
 		return g.Pix[i*g.Stride:][:2*width]
+	}
+	if r.pix != nil {
+		double(buf[:2*width], r.Row(nil, i)) // which multiplies by 257
+		return buf[:2*width]
 	}
 	var levels [chunk]uint16
 	for done := 0; done < width; done += chunk {
@@ -108,7 +145,9 @@ func (r *Reader) Levels16(buf []uint16, i int) []uint16 {
 }
 
 func (r *Reader) luma16(buf []uint16, x, y int) {
-	if !opaqueLuma16(buf, r.src, x, y) {
+	if p, ok := r.src.(*image.Paletted); ok && r.hasTable(p) {
+		lookUp(buf, p.Pix[p.PixOffset(x, y):], &r.palette.wide)
+	} else if !opaqueLuma16(buf, r.src, x, y) {
 		anyLuma16(buf, r.src, x, y, r.onWhite())
 	}
 }

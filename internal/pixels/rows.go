@@ -69,9 +69,7 @@ func weighPalette(buf []byte, src *image.Paletted, x, y int, weights *[4]int16) 
 	var colours paletteTable
 	var levels [256]byte
 	opaque = kernel.Weigh(levels[:colours.fill(src.Palette)], colours[:], weights)
-	for i, index := range src.Pix[src.PixOffset(x, y):][:len(buf)] {
-		buf[i] = levels[index]
-	}
+	lookUp(buf, src.Pix[src.PixOffset(x, y):], &levels)
 	return opaque
 }
 

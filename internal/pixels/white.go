@@ -1,8 +1,8 @@
 package pixels
 
 import (
+	"encoding/binary"
 	"image"
-	"image/draw"
 )
 
 // OnWhite returns img as it looks on white paper, which is img itself if it is opaque.
@@ -11,9 +11,16 @@ func OnWhite(img image.Image) image.Image {
 		return img
 	}
 	r := img.Bounds()
-	paper := image.NewRGBA(r)
-	draw.Draw(paper, r, image.White, image.Point{}, draw.Src)
-	draw.Draw(paper, r, img, r.Min, draw.Over)
+	paper := SizeRGBA(nil, r)
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		dst := paper.Pix[paper.PixOffset(r.Min.X, y):][:4*r.Dx()]
+		row := RGBARow(dst, img, r.Min.X, y)
+		for i := 0; i < len(dst); i += 4 {
+			// Premultiplied colours leave room for the paper that shows through.
+			pixel := binary.LittleEndian.Uint32(row[i : i+4])
+			binary.LittleEndian.PutUint32(dst[i:i+4], pixel+^pixel>>24*0x01010101)
+		}
+	}
 	return paper
 }
 
