@@ -2,6 +2,7 @@ package blob
 
 import (
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -21,8 +22,14 @@ type Options struct {
 // Find returns the connected components of m in the raster order of their first
 // pixels. Time and memory are at worst in proportion to the size of m.
 func Find(m *morph.Mask, opts *Options) []Blob {
-	return new(Finder).Find(m, opts)
+	f := finders.Get().(*Finder)
+	defer finders.Put(f)
+	blobs := f.Find(m, opts)
+	f.source, f.blobs = nil, nil // which are the caller's
+	return blobs
 }
+
+var finders = sync.Pool{New: func() any { return new(Finder) }}
 
 // A Finder finds components in storage that it reuses, and so allocates nothing
 // once it has seen the busiest of its masks. The zero value is ready for use.
@@ -98,14 +105,18 @@ func (f *Finder) label(m *morph.Mask) {
 // gather adds up the tallies of joined labels, and makes a blob of each sum.
 func (f *Finder) gather(o Options) {
 	s := f.source
+	roots := len(s.parents) - 1
 	for label, parent := range s.parents {
 		if int(parent) != label {
+			roots--
 			root := s.parents[parent] // final already, as parents come first
 			s.parents[label] = root
 			f.tallies[root].Add(&f.tallies[label])
 		}
 	}
-	f.blobs = f.blobs[:0]
+	if f.blobs = f.blobs[:0]; o.MinArea == 0 && o.MaxArea == 0 {
+		f.blobs = grow(f.blobs, roots)
+	}
 	for label := 1; label < len(s.parents); label++ {
 		t := &f.tallies[label]
 		area := int(t.Area)

@@ -29,11 +29,14 @@ const (
 	maxSweeps = 12
 	// sweepGain is how many vectors can be swept for the cost of following one.
 	sweepGain = 10
+	// trickleShare is for how many vectors one front is followed before sweeps begin. That
+	// costs under half of what they would, on the masks of the benchmarks.
+	trickleShare = 2
 )
 
 // trickle is run for water that may reach little. It follows that, until sweeping would have been as quick.
 func (f *flood) trickle(dry, wall []uint64, stride int, diagonal bool) {
-	f.Dry, f.Wall, f.Stride, f.steps = dry, wall, stride, len(dry)/kernel.Lanes/sweepGain*2
+	f.Dry, f.Wall, f.Stride, f.steps = dry, wall, stride, len(dry)/kernel.Lanes/trickleShare
 	f.resume(0, len(dry), diagonal)
 	if f.Dry, f.Wall = nil, nil; f.steps < 0 {
 		f.run(dry, wall, stride, diagonal)

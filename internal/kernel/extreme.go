@@ -1,5 +1,7 @@
 package kernel
 
+import "encoding/binary"
+
 // ExtremeBlock is the number of bytes that [Extreme] takes at a time.
 const ExtremeBlock = 32
 
@@ -44,42 +46,34 @@ func extreme16SIMD(op Op, dst []byte, first, src *byte, offsets []int)
 func extremeGo[T level](op Op, dst, first, src []byte, offsets []int) {
 	// The least is the complement of the greatest of the complements.
 	flip, high, whole := -uint64(op), signs[T](), len(dst)&^(ExtremeBlock-1)
-	switch {
-	case len(offsets) == 1 && op == Or:
-		greaterOfTwo[T](dst[:whole], first, src[offsets[0]:], high)
-	case len(offsets) == 1:
-		lesserOfTwo[T](dst[:whole], first, src[offsets[0]:], high)
-	default:
+	if len(offsets) == 1 && ^T(0) == 0xff {
+		pickOfTwo(op, dst[:whole], first, src[offsets[0]:], high)
+	} else {
 		greatestOfMany[T](dst[:whole], first, src, offsets, flip, high)
 	}
 	for i := whole; i < len(dst); i += 8 {
 		greatest := loadRest[T](first[i:len(dst)]) ^ flip
 		for _, offset := range offsets {
-			greatest = greater[T](greatest, loadRest[T](src[offset:][i:len(dst)])^flip, high)
+			greatest ^= swap[T](loadRest[T](src[offset:][i:len(dst)])^flip, greatest, high)
 		}
 		storeRest[T](dst[i:], greatest^flip)
 	}
 }
 
-func greaterOfTwo[T level](dst, a, b []byte, high uint64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := 0; i <= len(dst)-32; i += 32 {
-		out, p, q := dst[i:i+32:i+32], a[i:i+32:i+32], b[i:i+32:i+32]
-		store[T](out[0:], greater[T](load[T](p[0:]), load[T](q[0:]), high))
-		store[T](out[8:], greater[T](load[T](p[8:]), load[T](q[8:]), high))
-		store[T](out[16:], greater[T](load[T](p[16:]), load[T](q[16:]), high))
-		store[T](out[24:], greater[T](load[T](p[24:]), load[T](q[24:]), high))
+// pickOfTwo keeps a byte of b, or of a for the least, unless the other wins.
+func pickOfTwo(op Op, dst, a, b []byte, high uint64) {
+	kept, le := b, binary.LittleEndian
+	if op == And {
+		kept = a
 	}
-}
-
-func lesserOfTwo[T level](dst, a, b []byte, high uint64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := 0; i <= len(dst)-32; i += 32 {
-		out, p, q := dst[i:i+32:i+32], a[i:i+32:i+32], b[i:i+32:i+32]
-		store[T](out[0:], lesser[T](load[T](p[0:]), load[T](q[0:]), high))
-		store[T](out[8:], lesser[T](load[T](p[8:]), load[T](q[8:]), high))
-		store[T](out[16:], lesser[T](load[T](p[16:]), load[T](q[16:]), high))
-		store[T](out[24:], lesser[T](load[T](p[24:]), load[T](q[24:]), high))
+	n := len(dst) // as the capacity of all, which leaves no bounds to check in the loop
+	dst, a, b, kept = dst[:n:n], a[:n:n], b[:n:n], kept[:n:n]
+	for i := 0; i <= n-32; i += 32 {
+		out, p, q, k := dst[i:i+32:i+32], a[i:i+32:i+32], b[i:i+32:i+32], kept[i:i+32:i+32]
+		le.PutUint64(out[0:], swap8(le.Uint64(p[0:]), le.Uint64(q[0:]), high)^le.Uint64(k[0:]))
+		le.PutUint64(out[8:], swap8(le.Uint64(p[8:]), le.Uint64(q[8:]), high)^le.Uint64(k[8:]))
+		le.PutUint64(out[16:], swap8(le.Uint64(p[16:]), le.Uint64(q[16:]), high)^le.Uint64(k[16:]))
+		le.PutUint64(out[24:], swap8(le.Uint64(p[24:]), le.Uint64(q[24:]), high)^le.Uint64(k[24:]))
 	}
 }
 
@@ -89,10 +83,10 @@ func greatestOfMany[T level](dst, first, src []byte, offsets []int, flip, high u
 		a, b, c, d := load[T](p[0:])^flip, load[T](p[8:])^flip, load[T](p[16:])^flip, load[T](p[24:])^flip
 		for _, offset := range offsets {
 			p = src[offset+i : offset+i+32 : offset+i+32]
-			a = greater[T](a, load[T](p[0:])^flip, high)
-			b = greater[T](b, load[T](p[8:])^flip, high)
-			c = greater[T](c, load[T](p[16:])^flip, high)
-			d = greater[T](d, load[T](p[24:])^flip, high)
+			a ^= swap[T](load[T](p[0:])^flip, a, high)
+			b ^= swap[T](load[T](p[8:])^flip, b, high)
+			c ^= swap[T](load[T](p[16:])^flip, c, high)
+			d ^= swap[T](load[T](p[24:])^flip, d, high)
 		}
 		p = dst[i : i+32 : i+32]
 		store[T](p[0:], a^flip)
@@ -135,10 +129,10 @@ func excessGo[T level](dst, a, b []byte) {
 	high, i := signs[T](), 0
 	for ; i <= len(dst)-8; i += 8 {
 		p := load[T](a[i : i+8])
-		store[T](dst[i:i+8], p-lesser[T](p, load[T](b[i:i+8]), high))
+		store[T](dst[i:i+8], p-(p^swap[T](p, load[T](b[i:i+8]), high)))
 	}
 	if i < len(dst) {
 		p := loadRest[T](a[i:])
-		storeRest[T](dst[i:], p-lesser[T](p, loadRest[T](b[i:]), high))
+		storeRest[T](dst[i:], p-(p^swap[T](p, loadRest[T](b[i:]), high)))
 	}
 }

@@ -51,17 +51,20 @@ func storeRest[T level](dst []byte, word uint64) {
 	copy(dst, padded[:])
 }
 
-// swap returns a^b in the lanes where a is at least b, and 0 in the others. Those are the
-// lanes in which b holds no more than half of the value of the bits that differ.
-func swap[T level](a, b, high uint64) uint64 {
+// swap8 returns a^b in the bytes where a is at least b, and 0 in the others. Those are the
+// bytes in which b holds no more than half of the value of the bits that differ.
+func swap8(a, b, high uint64) uint64 {
 	differ := a ^ b
 	atLeast := ((differ>>1 | high) - differ&b) & high
-	if ^T(0) == 0xff {
-		return differ & (atLeast<<1 - atLeast>>7)
-	}
-	return differ & (atLeast<<1 - atLeast>>15)
+	return differ & (atLeast<<1 - atLeast>>7)
 }
 
-func greater[T level](a, b, high uint64) uint64 { return b ^ swap[T](a, b, high) }
-
-func lesser[T level](a, b, high uint64) uint64 { return a ^ swap[T](a, b, high) }
+// swap is swap8 for either level, at the cost of a few instructions.
+func swap[T level](a, b, high uint64) uint64 {
+	differ, shift := a^b, 15
+	if ^T(0) == 0xff {
+		shift = 7
+	}
+	atLeast := ((differ>>1 | high) - differ&b) & high
+	return differ & (atLeast<<1 - atLeast>>shift)
+}

@@ -32,14 +32,21 @@ func (w *Window[S]) Reset(width, radius int, squares bool) {
 
 // SetRows tells w how many rows its band has.
 func (w *Window[S]) SetRows(rows int) {
-	if rows != w.rows {
-		w.rows = rows
-		radius := w.span / 2
-		for x := range w.counts {
-			w.counts[x] = S(rows) * S(min(x+radius+1, len(w.counts))-max(x-radius, 0))
-		}
-		for x := range w.shares {
+	if rows == w.rows {
+		return
+	}
+	w.rows = rows
+	width, radius := len(w.counts), w.span/2
+	for x := 0; x < width; x++ {
+		w.counts[x] = S(rows) * S(min(x+radius+1, width)-max(x-radius, 0))
+		if len(w.shares) > 0 {
 			w.shares[x] = 1 / float32(int64(w.counts[x]))
+		}
+		if end := width - radius; x == radius && x < end { // all windows up to there are whole
+			if extend(w.counts[x:end]); len(w.shares) > 0 {
+				extend(w.shares[x:end])
+			}
+			x = end - 1
 		}
 	}
 }
@@ -80,8 +87,12 @@ func Slide[T uint8 | uint16, S uint32 | uint64](w *Window[S], entering, leaving 
 
 // extend repeats the first value of s.
 func extend[S any](s []S) {
-	for i := range s {
+	const few = 32 // which a loop sets sooner than copies would
+	for i := range min(len(s), few) {
 		s[i] = s[0]
+	}
+	for done := few; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
 	}
 }
 

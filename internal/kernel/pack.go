@@ -123,12 +123,16 @@ func packGo(dst []uint64, src []byte, lo, hi byte) {
 // gatherSigns multiplies the highest bits of eight bytes into the highest byte.
 const gatherSigns = 0x0002040810204081
 
-// atLeast has bit i set where adding a byte of lack to block[i] carries, as the highest bit of
-// their mean shows. It takes its constants as arguments, for the reason that [signs] gives.
+// carries has bit i set where the sum of byte i of v and of lack carries, as the highest bit
+// of their mean shows. It takes its constants as arguments, for the reason that [signs] gives.
+func carries(v, lack, high, gather uint64) uint64 {
+	return (v&lack + (v^lack)>>1&^high) & high * gather >> 56
+}
+
+// atLeast has bit i set where block[i] is at least 256 less a byte of lack.
 func atLeast(block *[64]byte, lack, high, gather uint64) uint64 {
 	eight := func(i int) uint64 {
-		v := binary.LittleEndian.Uint64(block[8*i:])
-		return (v&lack + (v^lack)>>1&^high) & high * gather >> 56 << (8 * i)
+		return carries(binary.LittleEndian.Uint64(block[8*i:]), lack, high, gather) << (8 * i)
 	}
 	return eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
 }
@@ -136,39 +140,65 @@ func atLeast(block *[64]byte, lack, high, gather uint64) uint64 {
 //go:noescape
 func packDiffSIMD(dst []uint64, a, b []byte, lo, hi byte)
 
+// packDiffGo first lists the halves of words in which some bytes differ by nearly lo, which
+// in two frames are few, and is far quicker to see than how much they differ.
 func packDiffGo(dst []uint64, a, b []byte, lo, hi byte) {
-	// Most of two frames differ by far less than lo, which is quicker to see than how much.
 	reach := lowBits * uint64(1<<bits.Len8(max(lo, 1)-1)>>2)
-	var distances [64]byte
-	for i := range dst {
-		p, q := (*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:])
-		if reach != 0 && alike(p, q, reach, highBits) {
-			dst[i] = 0
-			continue
+	var list [256]uint8
+	for len(dst) > 0 {
+		words := dst[:min(len(dst), len(list)/2)]
+		clear(words)
+		n := 0
+		if reach != 0 {
+			n = listUnlike(&list, a[:64*len(words)], b, reach, ^uint64(highBits))
 		}
-		distance(&distances, p, q, highBits)
-		packGo(dst[i:i+1], distances[:], lo, hi)
+		for ; reach == 0 && n < 2*len(words); n++ {
+			list[n] = uint8(n)
+		}
+		for _, half := range list[:n] {
+			p, q, within := (*[32]byte)(a[32*int(half):]), (*[32]byte)(b[32*int(half):]), ^uint32(0)
+			if lo > 0 {
+				within = apart(p, q, lowBits*uint64(-lo), highBits, gatherSigns)
+			}
+			if hi < 255 {
+				within &^= apart(p, q, lowBits*uint64(^hi), highBits, gatherSigns)
+			}
+			words[half/2] |= uint64(within) << (half % 2 * 32)
+		}
+		dst, a, b = dst[len(words):], a[64*len(words):], b[64*len(words):]
 	}
 }
 
-// alike reports whether half of each difference between a and b, rounded down, is from -r
-// up to r, where r is the power of two that each byte of reach holds.
-func alike(a, b *[64]byte, reach, high uint64) bool {
+// listUnlike lists the blocks of 32 bytes in which half of some difference, rounded down, is not
+// from -r up to r. r is what each byte of reach holds, a power of two.
+func listUnlike(list *[256]uint8, a, b []byte, reach, low uint64) (n int) {
+	a, b = a[:len(a):len(a)], b[:len(a):len(a)]
+	coarse := ^(2*reach - lowBits)
+	_ = list[0] // one test for nil
+	for i := 0; i <= len(a)-32; i += 32 {
+		p, q := a[i:i+32:i+32], b[i:i+32:i+32]
+		// A byte is below 2r if it is within reach, and only if it is not does it borrow from the next.
+		half := func(at int) uint64 {
+			v := binary.LittleEndian.Uint64(q[at : at+8])
+			differ := v ^ binary.LittleEndian.Uint64(p[at:at+8])
+			return differ>>1&low - differ&v + reach
+		}
+		list[uint8(n)] = uint8(i >> 5)
+		if (half(0)|half(8)|half(16)|half(24))&coarse != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// apart is atLeast of the absolute differences between a and b.
+func apart(a, b *[32]byte, lack, high, gather uint64) uint32 {
 	eight := func(i int) uint64 {
-		q := binary.LittleEndian.Uint64(b[8*i:])
-		differ := q ^ binary.LittleEndian.Uint64(a[8*i:])
-		return ((differ>>1 | high) - differ&q + reach) ^ high
+		p, q := binary.LittleEndian.Uint64(a[8*i:]), binary.LittleEndian.Uint64(b[8*i:])
+		s := swap8(p, q, high)
+		return carries((q^s)-(p^s), lack, high, gather) << (8 * i)
 	}
-	return (eight(0)|eight(1)|eight(2)|eight(3)|eight(4)|eight(5)|eight(6)|eight(7))&^(2*reach-lowBits) == 0
-}
-
-// distance sets dst to the absolute differences between a and b.
-func distance(dst, a, b *[64]byte, high uint64) {
-	for i := 0; i < len(dst); i += 8 {
-		p, q := binary.LittleEndian.Uint64(a[i:]), binary.LittleEndian.Uint64(b[i:])
-		s := swap[uint8](p, q, high)
-		binary.LittleEndian.PutUint64(dst[i:], (q^s)-(p^s))
-	}
+	return uint32(eight(0) | eight(1) | eight(2) | eight(3))
 }
 
 //go:noescape
