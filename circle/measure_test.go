@@ -107,6 +107,14 @@ func TestRefineDoesNotDependOnItsStart(t *testing.T) {
 	}
 }
 
+func TestRefineKeepsNearEdgesApartIfAsked(t *testing.T) {
+	step := func(d, radius float64) float64 { return 30 * math.Erf((d-radius)/1.7) }
+	img := radial(90, r2.Vec{X: 45, Y: 45}, func(d float64) float64 { return 120 + step(d, 20) + step(d, 25) })
+	if soft, sharp := Refine(img, at(45, 45, 21), nil), Refine(img, at(45, 45, 21), &RefineOptions{Sharp: true}); !near(soft.Circle, at(45, 45, 22.5), 0.2) || !near(sharp.Circle, at(45, 45, 20), 0.2) {
+		t.Errorf("got %v, and %v if sharp", soft, sharp)
+	}
+}
+
 func noise(side int) *image.Gray {
 	rng := rand.New(rand.NewPCG(5, 5))
 	return radial(side, r2.Vec{}, func(float64) float64 { return 255 * rng.Float64() })

@@ -22,6 +22,9 @@ type RefineOptions struct {
 	// Contrast is the faintest step that is an edge, in grey levels of any channel. The default is 10.
 	// Levels are 255ths of the range of the camera, whose depth is taken as the least of 8, 10, 12, 14 and 16 bits that holds the picture.
 	Contrast float64
+	// Sharp takes steps that run into each other for separate edges, such as a rim and the side wall
+	// below it. By default they are one soft edge, since the levels alone do not tell which is meant.
+	Sharp bool
 }
 
 const (
@@ -50,6 +53,9 @@ func Refine(img image.Image, rough Circle, opts *RefineOptions) Detection {
 	}
 	p := planesOf(img, area)
 	best := nearestSharp(p, rough, reach, contrast)
+	if opts != nil && opts.Sharp {
+		return best
+	}
 	d, soft := settle(p, best.Circle, contrast)
 	if soft {
 		return d

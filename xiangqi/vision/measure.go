@@ -105,10 +105,10 @@ func (r *ruler) top(img image.Image, seen Seen) circle.Circle {
 	side := 2*int(half) + 1
 	patch := grid.NewMap(image.Pt(side, side), func(p r2.Vec) r2.Vec { return r.pixel(toBoard(p)) }, nil).RGBA(nil, img)
 	start := circle.Circle{Center: r2.Vec{X: half, Y: half}, Radius: radius}
-	fitted := circle.Refine(patch, start, &circle.RefineOptions{Reach: radius / 3, Contrast: contrast})
+	fitted := circle.Refine(patch, start, &circle.RefineOptions{Reach: radius / 3, Contrast: contrast, Sharp: true})
 	if fitted.Score > 0 && fitted.Score < whole { // seen from well off its centre, a circle may show only in part
 		start.Center = fitted.Center
-		fitted = circle.Refine(patch, start, &circle.RefineOptions{Contrast: contrast})
+		fitted = circle.Refine(patch, start, &circle.RefineOptions{Contrast: contrast, Sharp: true})
 	}
 	// An arc may belong to the side wall, a shadow or the character. Only most of a circle is the top's.
 	trust := min(max((fitted.Score-arc)/(most-arc), 0), 1)
