@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/crescent/crescent/internal/msg"
@@ -47,7 +48,11 @@ func (a *Archive) Split(id ID, ply int) (second ID, err error) {
 			i--
 		}
 		head, rest := g.Split(i)
-		changes = []change{p.to(head), {File: p.to(nil).File, Next: p.to(nil).Next, After: rest}}
+		second := p.to(rest)
+		if second.ID, second.Before = "", nil; second.Next == "" {
+			second.Part = "" // the last game can have a file of its own
+		}
+		changes = []change{p.to(head), second}
 		return changes, nil
 	})
 	if err != nil {
@@ -81,7 +86,7 @@ type place struct {
 
 // to returns the change that makes g of the game, or with nil deletes it.
 func (p place) to(g *record.Game) change {
-	c := change{ID: p.book.id(p.Entry), File: p.book.name(p.book.path), Before: p.Game(), After: g}
+	c := change{ID: p.book.id(p.Entry), File: p.book.name(p.book.path), Part: filepath.Base(p.Path()), Before: p.Game(), After: g}
 	if next := p.book.after(p.Entry); next != nil {
 		c.Next = p.book.id(next)
 	}
@@ -165,13 +170,13 @@ func (a *Archive) applyOne(c *change) (*book, change, error) {
 		return nil, change{}, err
 	}
 	if e == nil {
-		if e, err = b.file.Insert(c.After, b.entry(c.Next)); err != nil {
+		if e, err = b.file.Insert(c.After, b.entry(c.Next), c.Part); err != nil {
 			return nil, change{}, err
 		}
 		if c.ID != "" {
 			b.ids[e] = c.ID
 		}
-		c.ID, c.After = b.id(e), e.Game()
+		c.ID, c.Part, c.After = b.id(e), filepath.Base(e.Path()), e.Game()
 		return b, *c, nil
 	}
 	done := place{e, b}.to(nil)

@@ -24,6 +24,7 @@ const (
 type change struct {
 	ID   ID
 	File string // the name of its book
+	Part string // the base name of its own file, which in a folder or a series is another
 	Next ID     // the game after it, or ""
 	// Before is nil for a new game, and After for one that was deleted.
 	Before, After *record.Game
@@ -228,6 +229,7 @@ type stepJSON struct {
 type changeJSON struct {
 	ID     ID              `json:"id"`
 	File   string          `json:"file"`
+	Part   string          `json:"part"`
 	Next   ID              `json:"next,omitempty"`
 	Before json.RawMessage `json:"before,omitempty"`
 	After  json.RawMessage `json:"after,omitempty"`
@@ -243,7 +245,7 @@ func (h *history) write() {
 		if s.line == nil {
 			out := stepJSON{Version: historyVersion, Time: s.time, Reverted: s.reverted}
 			for _, c := range s.changes {
-				out.Changes = append(out.Changes, changeJSON{c.ID, c.File, c.Next, marshal(c.Before), marshal(c.After)})
+				out.Changes = append(out.Changes, changeJSON{c.ID, c.File, c.Part, c.Next, marshal(c.Before), marshal(c.After)})
 			}
 			s.line, _ = json.Marshal(out)
 		}
@@ -274,7 +276,7 @@ func (h *history) read() {
 		s := &step{time: in.Time, reverted: in.Reverted, line: bytes.TrimSpace(line)}
 		for _, c := range in.Changes {
 			if before, after := unmarshal(c.Before), unmarshal(c.After); (before == nil) == (c.Before == nil) && (after == nil) == (c.After == nil) && before != after {
-				s.changes = append(s.changes, change{c.ID, c.File, c.Next, before, after})
+				s.changes = append(s.changes, change{c.ID, c.File, c.Part, c.Next, before, after})
 			}
 		}
 		if len(s.changes) > 0 && len(s.changes) == len(in.Changes) {

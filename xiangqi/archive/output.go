@@ -173,7 +173,7 @@ func (o *Output) Faults() []error {
 // It returns the game as the archive holds it, and fails only if the file's format cannot.
 func (o *Output) Add(g *record.Game) (id ID, stored *record.Game, err error) {
 	err = o.write(func(b *book) error {
-		e, err := b.file.Insert(g, nil)
+		e, err := b.file.Insert(g, nil, "")
 		if err == nil {
 			id, stored = b.id(e), e.Game()
 		}

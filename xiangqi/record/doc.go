@@ -8,6 +8,8 @@
 // the rules, or play that goes on from another position. [Game.Replay] walks
 // through any of them.
 //
+// Edits such as [Game.Replace] return a new game, and lose nothing that was said of the old.
+//
 // A file may hold 256 MiB. One game may hold 8 MiB and 500,000 moves and
 // variations, 1,000 deep. A stream may be of any length: it is read one game at
 // a time.

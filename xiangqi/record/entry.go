@@ -73,7 +73,7 @@ func (f *File) set(e *Entry, g *Game) error {
 		i = slices.IndexFunc(d.slots, func(s *slot) bool { return s.Entry == e })
 	}
 	if e.removed || d != nil && i < 0 {
-		return f.place(e, g, nil)
+		return f.place(e, g, nil, "")
 	}
 	if err := d.check(g); err != nil {
 		return err
@@ -95,21 +95,22 @@ func (d *document) check(g *Game) error {
 }
 
 // Insert is like [File.Set] for a new game, which goes before the given entry, or with nil after all.
-// It keeps its ID unless it has none, or another game here has that.
-func (f *File) Insert(g *Game, before *Entry) (*Entry, error) {
+// It keeps its ID unless it has none, or another game here has that. Where games have files of
+// their own, it goes into the one with the given base name if it can, and otherwise into a new last one.
+func (f *File) Insert(g *Game, before *Entry, name string) (*Entry, error) {
 	own := *g
 	if !isID(own.ID) || slices.ContainsFunc(f.Entries(), func(e *Entry) bool { return e.id == own.ID }) {
 		own.ID = newID()
 	}
 	e := &Entry{id: own.ID}
 	own.Warnings = nil
-	if err := f.place(e, &own, before); err != nil {
+	if err := f.place(e, &own, before, name); err != nil {
 		return nil, err
 	}
 	return e, nil
 }
 
-func (f *File) place(e *Entry, g *Game, before *Entry) error {
+func (f *File) place(e *Entry, g *Game, before *Entry, name string) error {
 	var last *document
 	if f.documents != nil {
 		last = f.last()
@@ -125,13 +126,15 @@ func (f *File) place(e *Entry, g *Game, before *Entry) error {
 		f.entries = slices.Concat(f.entries[:i], []*Entry{e}, f.entries[i:])
 		return nil
 	}
-	d, i := last, len(last.slots)
-	if before != nil && before.home.format != formatXQF {
-		d = before.home
-		i = slices.IndexFunc(d.slots, func(s *slot) bool { return s.Entry == before })
-	}
+	d := last
 	if f.series != nil {
-		d, i = f.fileFor(before, d, i)
+		d = f.fileFor(name)
+	} else if before != nil {
+		d = before.home
+	}
+	i := slices.IndexFunc(d.slots, func(s *slot) bool { return s.Entry == before })
+	if i < 0 {
+		i = len(d.slots)
 	}
 	s := &slot{Entry: e, stale: true}
 	if i == len(d.slots) {
@@ -141,25 +144,29 @@ func (f *File) place(e *Entry, g *Game, before *Entry) error {
 	return nil
 }
 
-// fileFor returns the place in a series for a game that would otherwise be slot i of d. It gets a file of
-// its own where a number is free. Else it shares d, unless it is the last game or d is XQF.
-func (f *File) fileFor(before *Entry, d *document, i int) (*document, int) {
-	at := len(f.documents)
-	var path string
-	if before != nil && before.home.slots[0].Entry == before {
-		if path = f.series.before(before.home.path); path != "" {
-			at = slices.Index(f.documents, before.home)
+// fileFor returns the document of a series that has the name, if that can take a game, or else a new last one.
+func (f *File) fileFor(name string) *document {
+	dir, _ := filepath.Split(f.series.prefix)
+	path, last := dir+name, f.last()
+	if i := slices.IndexFunc(f.documents, func(d *document) bool { return d.path == path }); i >= 0 {
+		if d := f.documents[i]; d.format != formatXQF || len(d.slots) == 0 {
+			return d
 		}
 	}
-	switch {
-	case path != "":
-	case i < len(d.slots), len(d.slots) == 0 && len(d.tail) == 0:
-		return d, i
-	default:
+	number := f.series.number(path)
+	if number == 0 || taken(path) {
+		if len(last.slots)+len(last.tail) == 0 {
+			return last
+		}
 		path = f.series.next()
+		number = f.series.number(path)
+	}
+	at := slices.IndexFunc(f.documents, func(d *document) bool { return f.series.number(d.path) > number })
+	if at < 0 {
+		at, f.series.last = len(f.documents), max(f.series.last, number)
 	}
 	f.documents = slices.Insert(f.documents, at, &document{path: path, layout: f.layout})
-	return f.documents[at], 0
+	return f.documents[at]
 }
 
 // Remove takes the entry's game out, for [File.Sync] to write. A file that is left empty is deleted.

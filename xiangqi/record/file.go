@@ -270,7 +270,7 @@ func (f *File) Save(games []*Game) error {
 		switch {
 		case i == len(f.saved):
 			e := &Entry{id: cmp.Or(g.ID, newID())}
-			if err = f.place(e, g.clone(), nil); err == nil {
+			if err = f.place(e, g.clone(), nil, ""); err == nil {
 				f.saved = append(f.saved, savedGame{e, e.game})
 			}
 		case !g.Equal(f.saved[i].game):

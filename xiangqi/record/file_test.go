@@ -273,7 +273,7 @@ func FuzzResume(f *testing.F) {
 		}
 		file := File{documents: []*document{d}}
 		earlier := len(d.slots)
-		if _, err := file.Insert(played("h2e2 h9g7", Draw), nil); err != nil {
+		if _, err := file.Insert(played("h2e2 h9g7", Draw), nil, ""); err != nil {
 			return // OpenFile refuses it
 		}
 		next, err := d.assemble()

@@ -49,24 +49,14 @@ func seriesAfter(path string) *series {
 
 // number returns that of a file in the series, or 0.
 func (s *series) number(path string) int {
+	if s.digits == 0 && path == strings.TrimSuffix(s.prefix, ".")+s.extension {
+		return 1 // a.xqf
+	}
 	n, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(path, s.prefix), s.extension))
 	if s.path(n) != path {
 		return 0
 	}
 	return n
-}
-
-// before returns the name before path if it is free, and otherwise "".
-func (s *series) before(path string) string {
-	n := s.number(path) - 1
-	name := s.path(n)
-	if n == 1 && s.digits == 0 {
-		name = strings.TrimSuffix(s.prefix, ".") + s.extension
-	}
-	if n < 1 || taken(name) {
-		return ""
-	}
-	return name
 }
 
 // next returns the first free name after the last.

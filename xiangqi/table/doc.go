@@ -3,8 +3,10 @@
 //
 // [Open] returns a [Table]. Give it each frame with [Table.Feed], steer it with
 // [Table.Do], and end with [Table.Close]. It joins a [vision.Tracker], a [robot.Player]
-// and the record's file, and is what the commands record, play and serve run on.
+// and a game in an [archive.Archive], which owns all moves and tags. It is what the commands record, play and serve run on.
 // A [Room] keeps a table for each board in view.
+//
+// A table that is fed no frames is a board on a screen.
 //
 // Both are safe for concurrent use.
 package table
