@@ -48,7 +48,9 @@ func TestGallery(t *testing.T) {
 		{"page", shadedPage, cleanPage},
 		{"skew", skewedPage, straightenPage},
 		{"branches", branches, measureBranches},
-		{"sheet", sudoku, flattenSheet},
+		{"sweets", sweets, countByColour},
+		{"scan", stainedScan, archiveTwoPages},
+		{"table", clutteredTable, flattenVerse},
 		{"matches", func() image.Image { return drawMatches(nil) }, keepRightMatches},
 		{"checkerboard", checkerboard, measureCheckerboard},
 		{"sudoku", sudoku, readSudoku},
@@ -64,9 +66,7 @@ func TestGallery(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			picture := c.picture()
-			if c.name != "sheet" { // which shares the sudoku's
-				checkPicture(t, c.name, picture)
-			}
+			checkPicture(t, c.name, picture)
 			out, result := c.job.run(t, picture)
 			if result != nil {
 				checkPicture(t, c.name+"-result", result)

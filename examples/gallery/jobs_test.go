@@ -58,25 +58,13 @@ func straightenPage(out io.Writer, scan image.Image) (image.Image, error) {
 func measureBranches(out io.Writer, photo image.Image) (image.Image, error) {
 	depth := morph.BlackHatGray16(nil, photo, morph.Disk(12), nil) // wider than any branch
 	level := morph.Otsu16(depth)
-	faint, sure := morph.Threshold16(nil, depth, level/2, math.MaxUint16), morph.Threshold16(nil, depth, level, math.MaxUint16)
-	m := morph.Reconstruct(nil, faint, sure, nil) // what is faint counts if it leads to what is sure
+	m := morph.ThresholdHysteresis(nil, depth, level/2, level, nil) // what is faint counts if it leads to what is sure
 	morph.Close(m, m, morph.Disk(2), nil)
 	skeleton := morph.Thin(nil, m, &morph.ThinOptions{Prune: 8})
 	ends, junctions := morph.Ends(nil, skeleton), morph.Junctions(nil, skeleton)
 	fmt.Fprintln(out, ends.Count(), "ends and", len(blob.Find(junctions, nil)), "junctions")
 	nodes := morph.Dilate(nil, morph.Or(nil, ends, junctions), morph.Disk(2), nil)
 	return morph.Or(nil, skeleton, nodes), nil
-}
-
-func flattenSheet(out io.Writer, photo image.Image) (image.Image, error) {
-	outline, _ := blob.Largest(blob.Find(morph.ThresholdSauvola(nil, photo, 12, 0.2), nil))
-	corners := outline.Quad()
-	fmt.Fprintf(out, "%.1f\n", corners)
-	h, err := grid.FitHomography(corners[:], []r2.Vec{{X: 4, Y: 4}, {X: 235, Y: 4}, {X: 235, Y: 235}, {X: 4, Y: 235}})
-	if err != nil {
-		return nil, err
-	}
-	return grid.WarpGray(nil, photo, h, image.Rect(0, 0, 240, 240), nil), nil
 }
 
 func fitMatches(out io.Writer, from, to []r2.Vec) ([]bool, error) {
