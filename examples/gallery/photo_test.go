@@ -23,7 +23,7 @@ func countByColour(out io.Writer, photo image.Image) (image.Image, error) {
 	counts, marked := map[string]int{}, paint.Canvas(photo)
 	for i, b := range blob.Split(things, nil) {
 		c := morph.ToHSV(b.MeanColor(photo))
-		name := [12]string{"red", "orange", "yellow", "green", "green", "green", "blue", "blue", "blue", "purple", "purple", "red"}[int(c.H+15)/30%12]
+		name := [12]string{"red", "orange", "yellow", "green", "green", "green", "blue", "blue", "blue", "purple", "purple", "red"}[int(c.H+20)/30%12]
 		if c.V < 0.4 {
 			name = "brown"
 		}
