@@ -41,7 +41,8 @@
 //
 // Functions are safe for concurrent use, and there is no package state to set.
 // A type that keeps storage or history, such as a tracker, serves one goroutine
-// at a time; each package says which those are.
+// at a time; each package says which those are. A large job is shared among up to
+// GOMAXPROCS goroutines, with the same result, and a panic still reaches the caller.
 //
 // The inner loops use AVX2 on amd64, where the processor has it, and NEON on arm64.
 // The build tag purego leaves the assembly out.

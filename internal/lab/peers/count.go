@@ -22,7 +22,7 @@ const mark = 0x7e57c0de
 // countedRows are those of the table, with Locate and Read in place of the whole command.
 func countedRows() []row {
 	photo := func(name string) image.Image { return must(frame.Load(name + ".jpg")) }
-	return append(slices.DeleteFunc(rows(), func(r row) bool { return r.name() == moveRow }),
+	return append(slices.DeleteFunc(tunedRows(), func(r row) bool { return r.name() == moveRow }),
 		row{"Locate", "webcam", func(name string) (func(), func() float64) {
 			img := photo(name)
 			return func() { must(vision.Locate(img, nil)) }, nil

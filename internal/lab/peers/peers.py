@@ -1,11 +1,11 @@
-"""Times the peers on the pictures in the current folder, on one thread. The rows are those of rows.go.
+"""Times the peers on the pictures in the current folder. The tables are those of table.go.
 
-Each library gets its own form of the image and, where it takes one, a destination to reuse. A line is
+In the rows of this file, each library gets its own form of the image and any destination to reuse. A line is
 ROW LIBRARY NANOSECONDS RESULT; the result is the first library's, or 0 where methods differ too much to compare.
-usage: peers.py SECONDS ROW-REGEXP
+usage: peers.py prepare | peers.py TABLE THREADS SECONDS ROW...
 """
 import ctypes as C
-import re
+import itertools
 import sys
 import time
 from pathlib import Path
@@ -13,23 +13,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-P, I, F, L = C.c_void_p, C.c_int, C.c_float, C.c_ulong
-
-
-def library(name, functions):
-    lib = C.CDLL(str(Path(sys.prefix) / "lib" / name))
-    for function, args in functions.items():
-        getattr(lib, function).argtypes, getattr(lib, function).restype = args, P
-    return lib
-
-
-lept = library("libleptonica.so", {
-    "pixRead": [C.c_char_p], "pixThresholdToBinary": [P, I], "pixInvert": [P, P], "pixCopy": [P, P], "pixOr": [P] * 3,
-    "selCreateFromString": [C.c_char_p, I, I, C.c_char_p], "pixDilate": [P] * 3, "pixCloseSafe": [P] * 3,
-    "pixDilateBrick": [P, P, I, I], "pixOpenBrick": [P, P, I, I], "pixDilateCompBrickDwa": [P, P, I, I],
-    "pixOpenCompBrickDwa": [P, P, I, I], "pixHolesByFilling": [P, I], "pixConnCompBB": [P, I],
-    "pixThinConnected": [P, I, I, I], "pixOpenGray": [P, I, I], "pixSauvolaBinarize": [P, I, F, I, P, P, P, P]})
-turbo = library("libturbojpeg.so", {"tjInitDecompress": [], "tjDecompressToYUV2": [P, P, L, P, I, I, I, I]})
+import wide
+from lens import lens_rows
+from libraries import P, disk, free, lept, turbo, with_and_without_ipp
+from motion import align_rows, background_rows
 
 
 def fastest(f, seconds):
@@ -41,25 +28,18 @@ def fastest(f, seconds):
         return (time.perf_counter() - start) / n
 
     least = batch(1)
-    end = time.perf_counter() + seconds
-    while time.perf_counter() < end:
+    start = time.perf_counter()
+    for n in itertools.count():
+        if time.perf_counter() - start >= (8 if n < 6 else 1) * seconds:
+            break
         least = min(least, batch(max(1, int(0.01 / least))))
     return least * 1e9
-
-
-def disk(r):
-    y, x = np.mgrid[-r:r + 1, -r:r + 1]
-    return (x * x + y * y <= r * r).astype(np.uint8)
 
 
 def sel(r):
     cells = np.where(disk(r), "x", " ")
     cells[r, r] = "X"
     return lept.selCreateFromString("".join(cells.ravel()).encode(), 2 * r + 1, 2 * r + 1, b"disk")
-
-
-def free(pix):
-    lept.pixDestroy(C.byref(P(pix)))
 
 
 def mask_rows(path):
@@ -97,7 +77,7 @@ def mask_rows(path):
     yield "FillHoles", count, {"OpenCV": cv_fill, "Leptonica": lept_fill}
     yield "Components", lambda r: r[0] - 1, {"OpenCV": lambda: cv2.connectedComponents(m, labels, connectivity=8),
                                             "Leptonica": lambda: lept.boxaDestroy(C.byref(P(lept.pixConnCompBB(pix, 8))))}
-    yield "Distance", lambda d: d.sum(dtype=float), {"OpenCV": lambda: cv2.distanceTransform(m, cv2.DIST_L2, cv2.DIST_MASK_PRECISE, far)}
+    yield "Distance", lambda d: d.sum(dtype=float), with_and_without_ipp(lambda: cv2.distanceTransform(m, cv2.DIST_L2, cv2.DIST_MASK_PRECISE, far))
     if path.stem in ("page", "lines"):
         yield "Thin", None, {"Leptonica": lambda: free(lept.pixThinConnected(pix, 1, 8, 0))}
     if path.stem == "regions":
@@ -119,7 +99,7 @@ def grey_rows():
         free(made.value)
 
     yield "DiffThreshold", count, {"OpenCV": lambda: cv2.threshold(cv2.absdiff(a, b, delta), 24, 255, cv2.THRESH_BINARY, dst)[1]}
-    yield "Otsu", count, {"OpenCV": lambda: cv2.threshold(a, 0, 255, cv2.THRESH_OTSU, dst)[1]}
+    yield "Otsu", count, with_and_without_ipp(lambda: cv2.threshold(a, 0, 255, cv2.THRESH_OTSU, dst)[1])
     yield "ThresholdMean", None, {"OpenCV": lambda: cv2.adaptiveThreshold(a, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 10, dst)}
     yield "Sauvola", count, {"OpenCV": lambda: cv2.ximgproc.niBlackThreshold(a, 255, cv2.THRESH_BINARY_INV, 31, 0.2, binarizationMethod=cv2.ximgproc.BINARIZATION_SAUVOLA),
                              "Leptonica": lept_sauvola}
@@ -144,17 +124,28 @@ def move_rows():
     yield "Move", lambda _: 1, {"OpenCV": lambda: [cv2.imread(f) for f in ("phone.jpg", "phone-next.jpg")]}
 
 
-def main(seconds, wanted):
-    cv2.setNumThreads(1)
-    suites = [(n, mask_rows(Path(f"{n}.png"))) for n in ("page", "lines", "regions", "change")]
-    suites += [("photo", grey_rows())] + [(n, jpeg_rows(f"{n}.jpg")) for n in ("webcam", "phone")] + [("phone", move_rows())]
-    for picture, rows in suites:
-        for operation, summary, calls in rows:
-            if re.search(wanted, f"{operation}/{picture}"):
-                result = summary(next(iter(calls.values()))()) if summary else 0
-                for name, f in calls.items():
-                    print(f"{operation}/{picture} {name} {fastest(f, float(seconds)):.0f} {result:.0f}")
+def rows(table):
+    """Yields each row's name, how to sum up its result, and its calls by library."""
+    if table == "tuned":
+        suites = [(n, mask_rows(Path(f"{n}.png"))) for n in ("page", "lines", "regions", "change")]
+        suites += [("photo", grey_rows())] + [(n, jpeg_rows(f"{n}.jpg")) for n in ("webcam", "phone")] + [("phone", move_rows())]
+    else:
+        for suite in wide.picture_rows, wide.blob_rows, wide.decode_rows, wide.job_rows, wide.large_rows:
+            yield from suite()
+        suites = [("13views", lens_rows()), ("photo", align_rows()), ("webcam", background_rows())]
+    for picture, suite in suites:
+        for operation, summary, calls in suite:
+            yield f"{operation}/{picture}", summary, calls
+
+
+def main(table, threads, seconds, *wanted):
+    cv2.setNumThreads(int(threads))
+    for row, summary, calls in rows(table):
+        if row in wanted:
+            result = summary(next(iter(calls.values()))()) if summary else 0
+            for name, f in calls.items():
+                print(f"{row} {name} {fastest(f, float(seconds)):.0f} {result:.0f}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    wide.prepare() if sys.argv[1:] == ["prepare"] else main(*sys.argv[1:])

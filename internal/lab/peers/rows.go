@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -32,7 +31,13 @@ func (r row) name() string { return r.operation + "/" + r.picture }
 // moveRow is the whole command against a peer that only reads its photos. It counts in no summary.
 const moveRow = "Move/phone"
 
-func rows() (all []row) {
+// toPhoto takes a pixel of a rectified board to its place in the photo.
+var toPhoto = must(grid.FitHomography(
+	[]r2.Vec{{}, {X: 576}, {X: 576, Y: 640}, {Y: 640}},
+	[]r2.Vec{{X: 520, Y: 60}, {X: 1400, Y: 80}, {X: 1520, Y: 1040}, {X: 400, Y: 1000}}))
+
+// tunedRows are the inner loops, each with its destination to reuse.
+func tunedRows() (all []row) {
 	add := func(operation string, prepare func(string) (func(), func() float64), pictures ...string) {
 		for _, picture := range pictures {
 			all = append(all, row{operation, picture, prepare})
@@ -59,7 +64,7 @@ func rows() (all []row) {
 		return morph.ThresholdDiff(dst, src[0], src[1], 25, 255)
 	}), "photo")
 	add("Otsu", toMask(grey, func(dst *morph.Mask, src *image.Gray) *morph.Mask {
-		return morph.Threshold(dst, src, morph.Otsu(src), 255)
+		return morph.ThresholdOtsu(dst, src)
 	}), "photo")
 	add("ThresholdMean", toMask(grey, func(dst *morph.Mask, src *image.Gray) *morph.Mask {
 		return morph.ThresholdMean(dst, src, 15, -255, -10)
@@ -69,9 +74,6 @@ func rows() (all []row) {
 	add("OpenGray15x15", toGrey(func(dst, src *image.Gray) *image.Gray { return morph.OpenGray(dst, src, square, nil) }), "photo")
 	add("TopHatGrayDisk15", toGrey(func(dst, src *image.Gray) *image.Gray { return morph.TopHatGray(dst, src, disk, nil) }), "photo")
 	flat := image.Rect(0, 0, 576, 640)
-	toPhoto := must(grid.FitHomography(
-		[]r2.Vec{{}, {X: 576}, {X: 576, Y: 640}, {Y: 640}},
-		[]r2.Vec{{X: 520, Y: 60}, {X: 1400, Y: 80}, {X: 1520, Y: 1040}, {X: 400, Y: 1000}}))
 	prepared := grid.NewMap(flat.Size(), toPhoto.Apply, &grid.MapOptions{Bilinear: true})
 	add("Rectify", toGrey(func(dst, src *image.Gray) *image.Gray { return prepared.Gray(dst, src) }), "photo")
 	add("WarpOnce", toGrey(func(dst, src *image.Gray) *image.Gray {
@@ -79,10 +81,7 @@ func rows() (all []row) {
 	}), "photo")
 	add("Hough", toCount(grey, func(src *image.Gray) int { return len(circle.Hough(src, 30, 55, nil)) }), "photo")
 
-	add("Decode", toCount(jpegFile, func(file []byte) int {
-		size := must(frame.Decode(bytes.NewReader(file), nil)).Bounds().Size()
-		return size.X * size.Y
-	}), "webcam", "phone")
+	add("Decode", toCount(jpegFile, decode), "webcam", "phone")
 	command := filepath.Join(filepath.Dir(must(os.Executable())), "crescent")
 	add("Move", toCount(func(name string) string { return name }, func(name string) int {
 		return strings.Count(must(output(exec.Command(command, "move", name+".jpg", name+"-next.jpg"))), playedMove)
@@ -94,6 +93,11 @@ func grey(name string) *image.Gray    { return must(frame.Load(name + ".png")).(
 func mask(name string) *morph.Mask    { return morph.Threshold(nil, grey(name), 128, 255) }
 func pair(name string) [2]*image.Gray { return [2]*image.Gray{grey(name), grey("next")} }
 func jpegFile(name string) []byte     { return must(os.ReadFile(name + ".jpg")) }
+
+func decode(file []byte) int {
+	size := must(frame.Decode(bytes.NewReader(file), nil)).Bounds().Size()
+	return size.X * size.Y
+}
 
 // reusing prepares an operation that is handed its last result as a destination.
 func reusing[In, Out any](load func(string) In, f func(Out, In) Out, summary func(Out) float64) func(string) (func(), func() float64) {
@@ -130,13 +134,11 @@ func sum[T uint8 | float32](pix []T) (total float64) {
 	return total
 }
 
-// timeRows prints a line for each wanted row.
-func timeRows(library string, wanted *regexp.Regexp, limit time.Duration) {
-	for _, r := range rows() {
-		if wanted.MatchString(r.name()) {
-			call, result := r.prepare(r.picture)
-			fmt.Printf("%s %s %d %.0f\n", r.name(), library, fastest(call, limit).Nanoseconds(), result())
-		}
+// timeRows prints a line for each row.
+func timeRows(library string, rows []row, limit time.Duration) {
+	for _, r := range rows {
+		call, result := r.prepare(r.picture)
+		fmt.Printf("%s %s %d %.0f\n", r.name(), library, fastest(call, limit).Nanoseconds(), result())
 	}
 }
 
@@ -151,7 +153,8 @@ func fastest(call func(), limit time.Duration) time.Duration {
 		return max(1, time.Since(start)/time.Duration(n))
 	}
 	least := batch(1)
-	for end := time.Now().Add(limit); time.Now().Before(end); {
+	// The first calls of a large row get new pages from the system, so there are always a few more.
+	for n, start := 0, time.Now(); time.Since(start) < limit || n < 6 && time.Since(start) < 8*limit; n++ {
 		least = min(least, batch(max(1, int(10*time.Millisecond/least))))
 	}
 	return least

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -26,11 +27,31 @@ func TestTableTakesTheFastestOfEachAndSetsTheCommandApart(t *testing.T) {
 | Otsu | photo | 1.000 | OpenCV | 2.000 | 2.0× | 0.50× |
 | Decode | phone | 10.000 | libjpeg-turbo | 30.000 | 3.0× | 1.0× |
 | **Median of 3 rows** | | | | | **3.0×** | **1.0×** |
-| **Worst row** | | | | | **2.0×** | **0.50×** |
+| **Worst row**: Otsu | photo | | | | **2.0×** | **0.50×** |
 | Move | phone | 400.000 | OpenCV | 100.000 | 0.25× | 0.20× |
 `
-	if got, err := tabulate(threeRows); err != nil || !strings.HasSuffix(got, "---: |\n"+want) {
+	if got, err := tables[0].tabulate(threeRows); err != nil || !strings.HasSuffix(got, "---: |\n"+want) {
 		t.Errorf("got\n%s%v", got, err)
+	}
+}
+
+func TestTableOfTwoCoresComparesWithOne(t *testing.T) {
+	const want = "| Rotate | 20M | 2.000 | OpenCV | 6.000 | 3.0× | 1.5× |\n"
+	got, err := tables[2].tabulate("Rotate/20M OpenCV 6e6 9\nRotate/20M crescent 2e6 9\nRotate/20M one-core 3e6 9\n")
+	if err != nil || !strings.Contains(got, want) {
+		t.Errorf("got\n%s%v", got, err)
+	}
+}
+
+func TestThePageHasAPlaceForEachTable(t *testing.T) {
+	page, err := os.ReadFile("../../../" + pagePath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, table := range tables {
+		if got, err := table.replaceIn(strings.ReplaceAll(string(page), "\r\n", "\n"), "| new |\n"); err != nil || strings.Count(got, "| new |") != 1 {
+			t.Errorf("%s: %v", table.name, err)
+		}
 	}
 }
 
@@ -40,7 +61,7 @@ func TestTableRefusesWhatWouldFlatter(t *testing.T) {
 		"left it out":        threeRows + "Hough/photo OpenCV 5 0\n",
 		"no row":             "",
 	} {
-		if _, err := tabulate(lines); err == nil || !strings.Contains(err.Error(), says) {
+		if _, err := tables[0].tabulate(lines); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}
