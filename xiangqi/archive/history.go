@@ -286,8 +286,10 @@ func (h *history) read() {
 }
 
 func unmarshal(text json.RawMessage) *record.Game {
-	for g := range record.Read(bytes.NewReader(text), nil) {
-		return g
+	for g, err := range record.Read(bytes.NewReader(text), nil) {
+		if err == nil {
+			return g
+		}
 	}
 	return nil
 }

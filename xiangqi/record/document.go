@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/crescent/crescent/internal/atomicfile"
 	"github.com/crescent/crescent/internal/msg"
@@ -84,9 +85,28 @@ func (d *document) parse(content []byte) (last segment, fault error) {
 	return last, fault
 }
 
+// awaitChange reports whether the file is another than was last read or written, and if so waits until it has
+// come to rest. An editor empties a file before it fills it, and half of one would pass for the deletion of games.
+func (d *document) awaitChange() bool {
+	const (
+		rest     = 30 * time.Millisecond // many times what lies between an editor's writes
+		patience = 30                    // rests, after which the recording has waited long enough
+	)
+	last := d.info
+	for i := range patience {
+		info, err := os.Stat(d.path)
+		if err != nil && last == nil || err == nil && last != nil && os.SameFile(info, last) && info.Size() == last.Size() && info.ModTime().Equal(last.ModTime()) {
+			return i > 0 || err != nil
+		}
+		last = info
+		time.Sleep(rest)
+	}
+	return true
+}
+
 // reload takes in what another program has made of the file, and reports whether it has changed anything.
 func (d *document) reload() (changed bool, err error) {
-	if info, err := os.Stat(d.path); err == nil && d.info != nil && os.SameFile(info, d.info) && info.Size() == d.info.Size() && info.ModTime().Equal(d.info.ModTime()) {
+	if !d.awaitChange() {
 		return false, nil
 	}
 	content, info, err := readFile(d.path)

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -197,6 +199,26 @@ func TestChangesByOthersAreMerged(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFileThatIsHalfWrittenIsWaitedFor(t *testing.T) {
+	const first, second = "1. c3c4 1-0\n\n", "1. g3g4 0-1\n\n"
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		path := put(t, filepath.Join(dir, "a.pgn"), first+second)
+		r := startRecording(t, path, FileOptions{Resume: true})
+		editor, err := os.Create(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = editor.WriteString(first)
+		time.AfterFunc(10*time.Millisecond, func() {
+			_, _ = editor.WriteString(second)
+			_ = editor.Close()
+		})
+		r.save(played("h2e2", Unknown))
+		checkFolder(t, dir, map[string]string{"a.pgn": "c3c4|g3g4|h2e2"})
+	})
 }
 
 func TestTwoRecordingsShareAFile(t *testing.T) {

@@ -21,7 +21,7 @@ type link struct {
 	kept    bool        // a person has had a hand in it, so it stays even without moves
 	given   bool        // a person has said where it starts, and who is to move
 	deleted bool        // the tracker's record is no longer wanted
-	resumed record.Tags // those that it had in the file, until it is played on
+	resumed record.Tags // those that it was resumed or stored with, until it is played on
 }
 
 // blank reports whether a game has only been set up.
@@ -137,6 +137,9 @@ func (t *Table) push() (err error) {
 func (t *Table) add(l *link, g *record.Game) (err error) {
 	if l.id, l.stored, err = t.output.Add(g); err == nil {
 		t.note(l)
+	}
+	if err == nil && len(g.Plies) == 0 {
+		l.resumed = append(record.Tags{}, g.Tags...)
 	}
 	return err
 }
