@@ -15,8 +15,14 @@ func Box[P Picture](dst P, src image.Image, radius int) P {
 
 type box int
 
-func (b box) run8(dst, src plane[uint8])   { mean(dst, src, int(b)) }
-func (b box) run16(dst, src plane[uint16]) { mean(dst, src, int(b)) }
+func (b box) plan8(size image.Point) pass[uint8] {
+	if side := 2*int(b) + 1; 1 < side && side <= min(kernel.MaxBoxSide, size.X) {
+		return pass[uint8]{int(b), 0.1, b.smallRows}
+	}
+	return planMean[uint8](int(b), size)
+}
+
+func (b box) plan16(size image.Point) pass[uint16] { return planMean[uint16](int(b), size) }
 
 // checkRadius returns a radius whose square is counted without overflow.
 func checkRadius(radius int) int {
@@ -26,20 +32,9 @@ func checkRadius(radius int) int {
 	return min(radius, 1<<29)
 }
 
-func mean[T level](dst, src plane[T], radius int) {
-	area := int64(min(2*radius+1, src.w)) * int64(min(2*radius+1, src.h))
-	src.bands(0.2, func(top, bottom int) {
-		if area <= math.MaxInt32/int64(^T(0)) {
-			meanRows[T, uint32](dst, src, radius, top, bottom)
-		} else {
-			meanRows[T, uint64](dst, src, radius, top, bottom)
-		}
-	})
-}
-
-func meanRows[T level, S uint32 | uint64](dst, src plane[T], radius, top, bottom int) {
-	var sums kernel.Window[S]
-	sums.Reset(src.w, min(radius, src.w), false)
+// slide moves a band of rows down src. It calls move with the row that enters and the one that
+// leaves, of which either may be blank, and then, from row top on, emit with the height of the band.
+func slide[T level](src plane[T], radius, top, bottom int, move func(entering, leaving []T), emit func(y, rows int)) {
 	radius = min(radius, src.h)
 	first, blank := max(top-radius, 0), make([]T, src.w)
 	row := func(y int) []T {
@@ -49,10 +44,45 @@ func meanRows[T level, S uint32 | uint64](dst, src plane[T], radius, top, bottom
 		return src.row(y)
 	}
 	for y := first - radius; y < bottom; y++ {
-		kernel.Slide(&sums, row(y+radius), row(y-radius-1))
-		if y >= top {
-			sums.SetRows(min(y+radius+1, src.h) - max(y-radius, 0))
-			kernel.Mean(dst.row(y), &sums)
+		if move(row(y+radius), row(y-radius-1)); y >= top {
+			emit(y, min(y+radius+1, src.h)-max(y-radius, 0))
 		}
 	}
+}
+
+func planMean[T level](radius int, size image.Point) pass[T] {
+	rows := meanRows[T, uint64]
+	if area := int64(min(2*radius+1, size.X)) * int64(min(2*radius+1, size.Y)); area <= math.MaxInt32/int64(^T(0)) {
+		rows = meanRows[T, uint32]
+	}
+	return withRadius(radius, 0.25, rows)
+}
+
+func meanRows[T level, S uint32 | uint64](dst, src plane[T], radius, top, bottom int) {
+	var sums kernel.Window[S]
+	sums.Reset(src.w, min(radius, src.w), false)
+	slide(src, radius, top, bottom, func(entering, leaving []T) { kernel.Slide(&sums, entering, leaving) }, func(y, rows int) {
+		sums.SetRows(rows)
+		kernel.Mean(dst.row(y), &sums)
+	})
+}
+
+// smallRows adds up each square's columns in 16 bits, which for a few is quicker than running sums in 32.
+func (b box) smallRows(dst, src plane[uint8], top, bottom int) {
+	radius, w := int(b), src.w
+	sums, spare := make([]uint16, w), make([]uint16, w)
+	slide(src, radius, top, bottom, func(entering, leaving []uint8) {
+		kernel.BoxDown(spare, sums, entering, leaving)
+		sums, spare = spare, sums
+	}, func(y, rows int) {
+		out := dst.row(y)
+		kernel.BoxAcross(out[radius:w-radius], sums, 2*radius+1, rows)
+		var left, right uint32
+		for i := range 2 * radius {
+			left, right = left+uint32(sums[i]), right+uint32(sums[w-1-i])
+			if area := uint32((i + 1) * rows); i >= radius {
+				out[i-radius], out[w-1-i+radius] = uint8((left+area/2)/area), uint8((right+area/2)/area)
+			}
+		}
+	})
 }

@@ -37,7 +37,7 @@ func Sobel(dst *Gradient, src image.Image) *Gradient {
 	}
 	r := src.Bounds()
 	n := max(r.Dx(), 0) * max(r.Dy(), 0)
-	*dst = Gradient{kernel.Resize(dst.X, n), kernel.Resize(dst.Y, n), r}
+	*dst = Gradient{kernel.ResizeUncleared(dst.X, n), kernel.ResizeUncleared(dst.Y, n), r}
 	if n > 0 {
 		atOwnDepth(src, dst, sobel[uint8], sobel[uint16])
 	}
@@ -47,14 +47,29 @@ func Sobel(dst *Gradient, src image.Image) *Gradient {
 // atOwnDepth calls one of two functions with dst and the grey levels of src.
 func atOwnDepth[D any](src image.Image, dst D, run8 func(D, plane[uint8]), run16 func(D, plane[uint16])) {
 	if pixels.Deep(src) {
-		levels := read16(src, luma)
+		levels := read(src, grey16)
 		defer levels.release()
 		run16(dst, levels)
-	} else {
-		levels := read8(src, luma, nil)
-		defer levels.release()
-		run8(dst, levels)
+		return
 	}
+	levels := stored(src)
+	if levels.pix == nil {
+		levels = read(src, grey8)
+		defer levels.release()
+	}
+	run8(dst, levels)
+}
+
+func read[T level](src image.Image, l layout[T]) plane[T] {
+	size := src.Bounds().Size()
+	dst := newPlane[T](size.X, size.Y)
+	dst.bands(copyCost, func(top, bottom int) {
+		from := source{Image: src, luma: pixels.NewReader(src)}
+		for y := top; y < bottom; y++ {
+			l.split([4][]T{dst.row(y)}, &from, y)
+		}
+	})
+	return dst
 }
 
 // sobelCost is about how many nanoseconds the gradient of a pixel takes.
@@ -78,24 +93,24 @@ func Magnitude[P Grey](dst P, src image.Image) P {
 
 type magnitude struct{}
 
-func (magnitude) run8(dst, src plane[uint8]) {
-	lengths(src, func(y int, row []uint16) { narrow(dst.row(y), row, 0) })
+func (magnitude) plan8(image.Point) pass[uint8] {
+	return lengths(func(dst []uint8, src []uint16) { narrow(dst, src, 0) })
 }
 
-func (magnitude) run16(dst, src plane[uint16]) {
-	lengths(src, func(y int, row []uint16) { copy(dst.row(y), row) })
+func (magnitude) plan16(image.Point) pass[uint16] {
+	return lengths(func(dst, src []uint16) { copy(dst, src) })
 }
 
-func lengths[T level](src plane[T], store func(y int, row []uint16)) {
-	src.bands(2*sobelCost, func(top, bottom int) {
+func lengths[T level](store func(dst []T, src []uint16)) pass[T] {
+	return pass[T]{1, 2 * sobelCost, func(dst, src plane[T], top, bottom int) {
 		w, g, row := newWindow(src, 1, top, kernel.ToFloats[T]), newSlopes(src.w), make([]uint16, src.w)
 		for y := top; y < bottom; y++ {
 			w.move()
 			g.set(w.rows)
 			kernel.Lengths(row, g.squares[1:])
-			store(y, row)
+			store(dst.row(y), row)
 		}
-	})
+	}}
 }
 
 // slopes holds the gradients of a row, and zeros up to a whole word of a mask. Their squared

@@ -272,13 +272,16 @@ func TestColourIsFilteredChannelByChannel(t *testing.T) {
 }
 
 var greyFilters = map[string]func(dst *image.Gray, src image.Image) *image.Gray{
-	"Gray":      filter.Gray[*image.Gray],
-	"Magnitude": filter.Magnitude[*image.Gray],
-	"Gaussian":  func(dst *image.Gray, src image.Image) *image.Gray { return filter.Gaussian(dst, src, 4) },
-	"Box":       func(dst *image.Gray, src image.Image) *image.Gray { return filter.Box(dst, src, 5) },
-	"Median2":   func(dst *image.Gray, src image.Image) *image.Gray { return filter.Median(dst, src, 2) },
-	"Median9":   func(dst *image.Gray, src image.Image) *image.Gray { return filter.Median(dst, src, 9) },
-	"Canny":     func(dst *image.Gray, src image.Image) *image.Gray { return filter.Canny(nil, src, 20, 60).Gray(dst) },
+	"Gray":       filter.Gray[*image.Gray],
+	"Magnitude":  filter.Magnitude[*image.Gray],
+	"Gaussian":   func(dst *image.Gray, src image.Image) *image.Gray { return filter.Gaussian(dst, src, 4) },
+	"Box":        func(dst *image.Gray, src image.Image) *image.Gray { return filter.Box(dst, src, 5) },
+	"Box9":       func(dst *image.Gray, src image.Image) *image.Gray { return filter.Box(dst, src, 9) },
+	"Gaussian17": func(dst *image.Gray, src image.Image) *image.Gray { return filter.Gaussian(dst, src, 17) },
+	"Median1":    func(dst *image.Gray, src image.Image) *image.Gray { return filter.Median(dst, src, 1) },
+	"Median2":    func(dst *image.Gray, src image.Image) *image.Gray { return filter.Median(dst, src, 2) },
+	"Median9":    func(dst *image.Gray, src image.Image) *image.Gray { return filter.Median(dst, src, 9) },
+	"Canny":      func(dst *image.Gray, src image.Image) *image.Gray { return filter.Canny(nil, src, 20, 60).Gray(dst) },
 }
 
 func TestTheDestinationMayBeTheSourceOrOverlapIt(t *testing.T) {
@@ -301,7 +304,7 @@ func TestTheResultDoesNotDependOnTheCores(t *testing.T) {
 	_, _ = rng.Read(src.Pix)
 	for name, f := range greyFilters {
 		src := image.Image(src)
-		if name == "Median9" {
+		if name == "Median9" || name == "Gaussian17" {
 			src = src.(*image.Gray).SubImage(image.Rect(0, 0, 300, 200))
 		}
 		runtime.GOMAXPROCS(1)
@@ -309,6 +312,36 @@ func TestTheResultDoesNotDependOnTheCores(t *testing.T) {
 		if runtime.GOMAXPROCS(3); !reflect.DeepEqual(f(nil, src), want) {
 			t.Errorf("%s differs", name)
 		}
+	}
+}
+
+// A picture that is not stored as a plane of bytes goes through a filter in strips.
+func TestStripsLeaveNoSeams(t *testing.T) {
+	grey := image.NewGray(image.Rect(0, -3, 2100, 100))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(grey.Pix)
+	colour := filter.Box(new(image.RGBA), grey, 0)
+	for name, f := range greyFilters {
+		if !reflect.DeepEqual(f(nil, colour), f(nil, grey)) {
+			t.Errorf("%s differs", name)
+		}
+	}
+	want := filter.Gaussian(new(image.Gray), grey, 2)
+	if !reflect.DeepEqual(filter.Extract(new(image.Gray), filter.Gaussian(colour, colour, 2), filter.Green), want) {
+		t.Error("a blur in place differs")
+	}
+}
+
+func TestAnEvenPictureHasNoEdges(t *testing.T) {
+	src := image.NewRGBA(image.Rect(0, 0, 3, 3))
+	draw.Draw(src, src.Rect, image.White, image.Point{}, draw.Src)
+	expect(t, filter.Magnitude(new(image.Gray16), src), src, 0, func(int, int) float64 { return 0 })
+}
+
+func TestDarkInkOnNoGroundIsReadOnWhite(t *testing.T) {
+	src := image.NewNRGBA(image.Rect(0, 0, 4, 1))
+	src.Set(1, 0, color.Black)
+	if got := filter.Box(new(image.Gray), src, 1).Pix; !slices.Equal(got, []uint8{128, 170, 170, 255}) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -23,30 +23,35 @@ type gaussian float64
 // rounded, and a search over all levels found no even area changed up to here.
 const maxFixedSigma = 16
 
-func (g gaussian) run8(dst, src plane[uint8]) {
-	const reach = 3
+func (g gaussian) plan8(size image.Point) pass[uint8] {
+	const sigmas = 3
+	vertical, horizontal := g.weights(sigmas, size.Y), g.weights(sigmas, size.X)
 	if g <= maxFixedSigma {
-		blur(dst, src, fixed(g.weights(reach, src.h)), fixed(g.weights(reach, src.w)), kernel.BlurDown, kernel.BlurAcross)
-		return
+		return blur(fixed(vertical), fixed(horizontal), kernel.BlurDown, kernel.BlurAcross)
 	}
-	wide, blurred := newPlane[uint16](src.w, src.h), newPlane[uint16](src.w, src.h)
-	defer wide.release()
-	defer blurred.release()
-	for y := range src.h {
-		out := wide.row(y)
-		for x, v := range src.row(y) {
-			out[x] = uint16(v) << 8
+	deep := blur(floating(vertical), floating(horizontal), kernel.BlurDown16, kernel.BlurAcross16)
+	return pass[uint8]{deep.reach, deep.cost, func(dst, src plane[uint8], top, bottom int) {
+		first := max(top-deep.reach, 0)
+		wide := newPlane[uint16](src.w, min(bottom+deep.reach, src.h)-first)
+		blurred := newPlane[uint16](wide.w, wide.h)
+		defer wide.release()
+		defer blurred.release()
+		for y := range wide.h {
+			out := wide.row(y)
+			for x, v := range src.row(first + y) {
+				out[x] = uint16(v) << 8
+			}
 		}
-	}
-	blur(blurred, wide, floating(g.weights(reach, src.h)), floating(g.weights(reach, src.w)), kernel.BlurDown16, kernel.BlurAcross16)
-	for y := range src.h {
-		narrow(dst.row(y), blurred.row(y), 8)
-	}
+		deep.rows(blurred, wide, top-first, bottom-first)
+		for y := top; y < bottom; y++ {
+			narrow(dst.row(y), blurred.row(y-first), 8)
+		}
+	}}
 }
 
-func (g gaussian) run16(dst, src plane[uint16]) {
-	const reach = 4
-	blur(dst, src, floating(g.weights(reach, src.h)), floating(g.weights(reach, src.w)), kernel.BlurDown16, kernel.BlurAcross16)
+func (g gaussian) plan16(size image.Point) pass[uint16] {
+	const sigmas = 4
+	return blur(floating(g.weights(sigmas, size.Y)), floating(g.weights(sigmas, size.X)), kernel.BlurDown16, kernel.BlurAcross16)
 }
 
 // narrow sets dst to the levels of src, with so many bits rounded off.
@@ -94,8 +99,8 @@ func floating(weights []float64) []float32 {
 	return rounded
 }
 
-func blur[T level, S int16 | float32](dst, src plane[T], vertical, horizontal []S, down func([]S, [][]T, []S), across func([]T, []S, []S)) {
-	src.bands(0.02*float64(len(vertical)+len(horizontal)), func(top, bottom int) {
+func blur[T level, S int16 | float32](vertical, horizontal []S, down func([]S, [][]T, []S), across func([]T, []S, []S)) pass[T] {
+	return pass[T]{len(vertical) - 1, 0.02 * float64(len(vertical)+len(horizontal)), func(dst, src plane[T], top, bottom int) {
 		margin := len(horizontal) - 1
 		rows, sums := make([][]T, 2*len(vertical)-1), make([]S, src.w+2*margin)
 		for y := top; y < bottom; y++ {
@@ -106,5 +111,5 @@ func blur[T level, S int16 | float32](dst, src plane[T], vertical, horizontal []
 			repeatEnds(sums, margin)
 			across(dst.row(y), sums, horizontal)
 		}
-	})
+	}}
 }

@@ -14,72 +14,64 @@ func Median[P Picture](dst P, src image.Image, radius int) P {
 
 type median int
 
-func (m median) run8(dst, src plane[uint8]) {
-	if radius := int(m); radius > 2 && !suitsKernel(radius, src.w) && radius <= min(maxColumnRadius, src.w) {
-		medianByColumns(dst, src, radius)
-	} else {
-		medianOf(dst, src, radius)
+func (m median) plan8(size image.Point) pass[uint8] {
+	if radius := int(m); radius > 2 && !suitsKernel(radius, size.X) && radius <= min(maxColumnRadius, size.X) {
+		return withRadius(radius, 10, medianByColumns)
 	}
+	return planMedian[uint8](int(m), size)
 }
 
-func (m median) run16(dst, src plane[uint16]) { medianOf(dst, src, int(m)) }
+func (m median) plan16(size image.Point) pass[uint16] { return planMedian[uint16](int(m), size) }
 
-func medianOf[T level](dst, src plane[T], radius int) {
+func planMedian[T level](radius int, size image.Point) pass[T] {
 	switch {
 	case radius == 0:
-		for y := range src.h {
-			copy(dst.row(y), src.row(y))
-		}
+		return planMean[T](0, size) // which is the pixel too
 	case radius == 1:
-		medianOf9(dst, src)
+		return pass[T]{1, 0.05, medianOf9[T]}
 	case radius == 2:
-		medianOf25(dst, src)
-	case suitsKernel(radius, src.w):
-		medianByKernel(dst, src, radius)
-	default:
-		medianByHistogram(dst, src, radius)
+		return pass[T]{2, 0.3, medianOf25[T]}
+	case suitsKernel(radius, size.X):
+		return withRadius(radius, 0.2*float64(radius*radius), medianByKernel[T])
+	}
+	return withRadius(radius, 4*float64(min(radius, size.Y)), medianByHistogram[T])
+}
+
+func medianOf9[T level](dst, src plane[T], top, bottom int) {
+	var out [4][]T
+	var in [6][]T
+	var spare []T
+	for y := top; y < bottom; y += len(out) {
+		for i := range in {
+			in[i] = src.row(y + i - 1)
+		}
+		for i := range out {
+			if out[i] = dst.row(y + i); y+i >= bottom {
+				spare = kernel.Resize(spare, src.w)
+				out[i] = spare
+			}
+		}
+		kernel.MediansOf9(&out, &in)
 	}
 }
 
-func medianOf9[T level](dst, src plane[T]) {
-	src.bands(0.05, func(top, bottom int) {
-		var out [4][]T
-		var in [6][]T
-		var spare []T
-		for y := top; y < bottom; y += len(out) {
-			for i := range in {
-				in[i] = src.row(y + i - 1)
-			}
-			for i := range out {
-				if out[i] = dst.row(y + i); y+i >= bottom {
-					spare = kernel.Resize(spare, src.w)
-					out[i] = spare
-				}
-			}
-			kernel.MediansOf9(&out, &in)
-		}
-	})
-}
-
-func medianOf25[T level](dst, src plane[T]) {
+func medianOf25[T level](dst, src plane[T], top, bottom int) {
 	const radius = 2
-	src.bands(0.3, func(top, bottom int) {
-		var in, padded, sorted [2*radius + 1][]T
-		for i := range padded {
-			padded[i] = make([]T, src.w+2*radius)
-			sorted[i] = padded[i][radius:][:src.w]
+	var in, padded, sorted [2*radius + 1][]T
+	for i := range padded {
+		padded[i] = make([]T, src.w+2*radius)
+		sorted[i] = padded[i][radius:][:src.w]
+	}
+	for y := top; y < bottom; y++ {
+		for i := range in {
+			in[i] = src.row(y + i - radius)
 		}
-		for y := top; y < bottom; y++ {
-			for i := range in {
-				in[i] = src.row(y + i - radius)
-			}
-			kernel.SortColumns(&sorted, &in)
-			for _, row := range padded {
-				repeatEnds(row, radius)
-			}
-			kernel.MedianOf25(dst.row(y), &padded)
+		kernel.SortColumns(&sorted, &in)
+		for _, row := range padded {
+			repeatEnds(row, radius)
 		}
-	})
+		kernel.MedianOf25(dst.row(y), &padded)
+	}
 }
 
 // suitsKernel reports whether the kernel is quicker than a histogram, on rows of the given width.
@@ -87,36 +79,32 @@ func suitsKernel(radius, width int) bool {
 	return 2*radius+1 <= kernel.MaxMedianSide && kernel.HasSIMD && width >= kernel.MedianBlock
 }
 
-func medianByKernel[T level](dst, src plane[T], radius int) {
-	src.bands(0.1*float64(radius*radius), func(top, bottom int) {
-		w := newWindow(src, radius, top, func(dst, src []T) { copy(dst, src) })
-		for y := top; y < bottom; y++ {
-			w.move()
-			kernel.Median(dst.row(y), w.rows)
-		}
-	})
+func medianByKernel[T level](dst, src plane[T], radius, top, bottom int) {
+	w := newWindow(src, radius, top, func(dst, src []T) { copy(dst, src) })
+	for y := top; y < bottom; y++ {
+		w.move()
+		kernel.Median(dst.row(y), w.rows)
+	}
 }
 
 // medianByHistogram moves one histogram along the rows, there and back, and counts only the
 // pixels that enter and leave it, after Huang, Yang and Tang (1979).
-func medianByHistogram[T level](dst, src plane[T], radius int) {
-	src.bands(4*float64(min(radius, src.h)+1), func(top, bottom int) {
-		h := newHistogram[T](2*int64(radius) + 1)
-		for y := max(top-radius, 0); y <= min(top+radius, src.h-1); y++ {
-			h.addLine(src.row(y), 1, src.w, 0, radius, repeats(y, src.h, top, radius))
+func medianByHistogram[T level](dst, src plane[T], radius, top, bottom int) {
+	h := newHistogram[T](2*int64(radius) + 1)
+	for y := max(top-radius, 0); y <= min(top+radius, src.h-1); y++ {
+		h.addLine(src.row(y), 1, src.w, 0, radius, repeats(y, src.h, top, radius))
+	}
+	x, step := 0, 1
+	for y := top; y < bottom; y, step = y+1, -step {
+		out := dst.row(y)
+		for out[x] = h.median(); x+step >= 0 && x+step < src.w; out[x] = h.median() {
+			h.addLine(src.pix[min(max(x-step*radius, 0), src.w-1):], src.stride, src.h, y, radius, -1)
+			x += step
+			h.addLine(src.pix[min(max(x+step*radius, 0), src.w-1):], src.stride, src.h, y, radius, 1)
 		}
-		x, step := 0, 1
-		for y := top; y < bottom; y, step = y+1, -step {
-			out := dst.row(y)
-			for out[x] = h.median(); x+step >= 0 && x+step < src.w; out[x] = h.median() {
-				h.addLine(src.pix[min(max(x-step*radius, 0), src.w-1):], src.stride, src.h, y, radius, -1)
-				x += step
-				h.addLine(src.pix[min(max(x+step*radius, 0), src.w-1):], src.stride, src.h, y, radius, 1)
-			}
-			h.addLine(src.row(y-radius), 1, src.w, x, radius, -1)
-			h.addLine(src.row(y+radius+1), 1, src.w, x, radius, 1)
-		}
-	})
+		h.addLine(src.row(y-radius), 1, src.w, x, radius, -1)
+		h.addLine(src.row(y+radius+1), 1, src.w, x, radius, 1)
+	}
 }
 
 // repeats returns how often pixel i, which is within a radius of the middle one, occurs there

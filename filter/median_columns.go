@@ -36,33 +36,43 @@ func (t tally) find(rank uint64) int {
 
 // below returns how many values are less than v.
 func (t tally) below(v int) uint64 {
-	words := [...]uint64{0, t.a, t.b, t.c, t.d}
-	return words[(v+3)>>2] >> (16 * ((v + 3) & 3)) & 0xffff
+	var word uint64
+	if v > 0 {
+		word = t.a
+	}
+	if v > 4 {
+		word = t.b
+	}
+	if v > 8 {
+		word = t.c
+	}
+	if v > 12 {
+		word = t.d
+	}
+	return word >> (16 * ((v + 3) & 3)) & 0xffff
 }
 
-func medianByColumns(dst, src plane[uint8], radius int) {
+func medianByColumns(dst, src plane[uint8], radius, top, bottom int) {
 	// A strip's histograms, of 544 bytes for each column, stay in the second cache.
 	strip := min(512, src.w)
-	src.bands(10, func(top, bottom int) {
-		c := columns{radius: radius}
-		all := make([]tally, 17*(strip+2*radius+1))
-		for left := 0; left < src.w; left += strip {
-			right := min(left+strip, src.w)
-			clear(all)
-			n := right - left + 2*radius + 1
-			c.first, c.upper = left-radius-1, all[:n]
-			for i := range c.lower {
-				c.lower[i] = all[(i+1)*n:][:n]
-			}
-			for y := top - radius - 1; y < top+radius; y++ {
-				c.add(src.row(y))
-			}
-			for y := top; y < bottom; y++ {
-				c.replace(src.row(y-radius-1), src.row(y+radius))
-				c.medians(dst.row(y)[left:right])
-			}
+	c := columns{radius: radius}
+	all := make([]tally, 17*(strip+2*radius+1))
+	for left := 0; left < src.w; left += strip {
+		right := min(left+strip, src.w)
+		clear(all)
+		n := right - left + 2*radius + 1
+		c.first, c.upper = left-radius-1, all[:n]
+		for i := range c.lower {
+			c.lower[i] = all[(i+1)*n:][:n]
 		}
-	})
+		for y := top - radius - 1; y < top+radius; y++ {
+			c.add(src.row(y))
+		}
+		for y := top; y < bottom; y++ {
+			c.replace(src.row(y-radius-1), src.row(y+radius))
+			c.medians(dst.row(y)[left:right])
+		}
+	}
 }
 
 // columns holds the histograms of a strip, and of the columns beside it that its squares cover or have just left.
@@ -81,12 +91,11 @@ func (c *columns) add(row []uint8) {
 }
 
 func (c *columns) replace(leaving, entering []uint8) {
-	for i := range c.upper {
-		x := min(max(c.first+i, 0), len(leaving)-1)
+	upper, first, last := c.upper, c.first, len(leaving)-1
+	for i := range upper {
+		x := min(max(first+i, 0), last)
 		u, v := leaving[x], entering[x]
-		if u>>4 != v>>4 {
-			c.upper[i] = c.upper[i].plus(single[v>>4]).minus(single[u>>4])
-		}
+		upper[i] = upper[i].plus(single[v>>4]).minus(single[u>>4])
 		from, to := &c.lower[u>>4][i], &c.lower[v>>4][i]
 		*from = from.minus(single[u&15])
 		*to = to.plus(single[v&15])

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"image"
 
-	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 )
 
@@ -17,7 +16,21 @@ type Picture interface {
 }
 
 // Gray makes dst the luma of src, with the weights of JPEG.
-func Gray[P Grey](dst P, src image.Image) P { return extract(dst, src, luma) }
+func Gray[P Grey](dst P, src image.Image) P {
+	return fill(dst, src, func(out plane[uint8], src image.Image) {
+		_, deep := any(dst).(*image.Gray16)
+		out.bands(copyCost, func(top, bottom int) {
+			reader := pixels.NewReader(src)
+			for y := top; y < bottom; y++ {
+				if row := out.row(y); deep {
+					copy(row, reader.Row16(row, y))
+				} else {
+					copy(row, reader.Row(row, y))
+				}
+			}
+		})
+	})
+}
 
 // A Channel is one of the four that a colour has.
 type Channel uint8
@@ -28,7 +41,6 @@ const (
 	Green
 	Blue
 	Alpha
-	luma
 )
 
 // Extract makes dst one channel of src.
@@ -36,72 +48,76 @@ func Extract[P Grey](dst P, src image.Image, c Channel) P {
 	if c > Alpha {
 		panic("filter: no such channel")
 	}
-	return extract(dst, src, c)
-}
-
-// An operator filters one channel, into a plane of the same size that does not overlap it.
-type operator interface {
-	run8(dst, src plane[uint8])
-	run16(dst, src plane[uint16])
-}
-
-// apply makes dst src with each channel that dst has filtered by op.
-func apply[P Picture](dst P, src image.Image, op operator) P {
-	r := src.Bounds()
-	if dst = resize(dst, r); r.Empty() {
-		return dst
-	}
-	switch dst := any(dst).(type) {
-	case *image.Gray:
-		levels := read8(src, luma, dst.Pix)
-		defer levels.release()
-		op.run8(planeOf(dst), levels)
-	case *image.Gray16:
-		levels := filtered(read16(src, luma), op.run16)
-		defer levels.release()
-		write16(dst, levels)
-	case *image.RGBA:
-		c := filterChannels(split8(src), op.run8)
-		defer c.release()
-		c[0].bands(copyCost, func(top, bottom int) {
+	return fill(dst, src, func(out plane[uint8], src image.Image) {
+		_, deep := any(dst).(*image.Gray16)
+		r := src.Bounds()
+		out.bands(copyCost, func(top, bottom int) {
 			for y := top; y < bottom; y++ {
-				kernel.Interleave(dst.Pix[y*dst.Stride:], c[0].row(y), c[1].row(y), c[2].row(y), c[3].row(y))
-			}
-		})
-	case *image.RGBA64:
-		c := filterChannels(split16(src), op.run16)
-		defer c.release()
-		c[0].bands(10*copyCost, func(top, bottom int) {
-			for y := top; y < bottom; y++ {
-				out, green, blue, alpha := dst.Pix[y*dst.Stride:], c[1].row(y), c[2].row(y), c[3].row(y)
-				for x, red := range c[0].row(y) {
-					binary.BigEndian.PutUint64(out[8*x:], uint64(red)<<48|uint64(green[x])<<32|uint64(blue[x])<<16|uint64(alpha[x]))
+				row := out.row(y)
+				if !deep {
+					copy(row, pixels.GrayRow(row, src, r.Min.X, r.Min.Y+y, pixels.Red+pixels.Channel(c)))
+					continue
+				}
+				for x := range r.Dx() {
+					p := pixels.At16(src, r.Min.X+x, r.Min.Y+y)
+					binary.BigEndian.PutUint16(row[2*x:], [...]uint16{p.R, p.G, p.B, p.A}[c])
 				}
 			}
 		})
-	}
-	return dst
+	})
 }
 
-func extract[P Grey](dst P, src image.Image, c Channel) P {
+// copyCost is about how many nanoseconds it takes to move a byte from one layout to another.
+const copyCost = 0.1
+
+// fill gives dst the bounds of src. Unless those are empty, it calls write with the bytes of dst,
+// and with src or, if that shares them, a copy.
+func fill[P Picture](dst P, src image.Image, write func(out plane[uint8], src image.Image)) P {
 	r := src.Bounds()
 	if dst = resize(dst, r); r.Empty() {
 		return dst
 	}
-	switch dst := any(dst).(type) {
-	case *image.Gray:
-		if g, ok := src.(*image.Gray); ok && overlap(g.Pix, dst.Pix) {
-			levels := read8(src, c, dst.Pix)
-			defer levels.release()
-			src, c = &image.Gray{Pix: levels.pix, Stride: levels.stride, Rect: r}, luma
+	out, _ := bytesOf(any(dst).(image.Image))
+	if in, rebuild := bytesOf(src); overlap(in.pix, out.pix) {
+		own := newPlane[uint8](in.w, in.h)
+		defer own.release()
+		for y := range in.h {
+			copy(own.row(y), in.row(y))
 		}
-		convert8(planeOf(dst), src, c)
-	case *image.Gray16:
-		levels := read16(src, c)
-		defer levels.release()
-		write16(dst, levels)
+		src = rebuild(&image.Gray{Pix: own.pix, Stride: own.stride, Rect: r})
 	}
+	write(out, src)
 	return dst
+}
+
+// bytesOf returns the rows of a picture that a destination may share, and what makes another of that
+// type from a copy of them. For any other it returns no rows.
+func bytesOf(img image.Image) (rows plane[uint8], rebuild func(*image.Gray) image.Image) {
+	of := func(g *image.Gray, size int) plane[uint8] {
+		return plane[uint8]{pix: g.Pix, stride: g.Stride, w: size * g.Rect.Dx(), h: g.Rect.Dy()}
+	}
+	switch img := img.(type) {
+	case *image.Gray:
+		return of(img, 1), func(g *image.Gray) image.Image { return g }
+	case *image.Gray16:
+		return of((*image.Gray)(img), 2), func(g *image.Gray) image.Image { return (*image.Gray16)(g) }
+	case *image.RGBA:
+		return of((*image.Gray)(img), 4), func(g *image.Gray) image.Image { return (*image.RGBA)(g) }
+	case *image.RGBA64:
+		return of((*image.Gray)(img), 8), func(g *image.Gray) image.Image { return (*image.RGBA64)(g) }
+	case *image.YCbCr: // whose luma a caller may have wrapped as a Gray
+		return stored(img), func(g *image.Gray) image.Image {
+			other := *img
+			other.Y, other.YStride = g.Pix, g.Stride
+			return &other
+		}
+	}
+	return plane[uint8]{}, nil
+}
+
+// overlap reports whether a and b are in one array, as a picture and its sub-images are.
+func overlap(a, b []uint8) bool {
+	return cap(a) > 0 && cap(b) > 0 && &a[:cap(a)][cap(a)-1] == &b[:cap(b)][cap(b)-1]
 }
 
 // resize returns dst with the bounds r, and any content.
@@ -115,46 +131,7 @@ func resize[P Picture](dst P, r image.Rectangle) P {
 	case *image.RGBA:
 		sized = pixels.SizeRGBA(dst, r)
 	case *image.RGBA64:
-		if dst == nil {
-			dst = new(image.RGBA64)
-		}
-		if sized = dst; dst.Rect != r {
-			*dst = *image.NewRGBA64(r)
-		}
+		sized = pixels.SizeRGBA64(dst, r)
 	}
 	return sized.(P)
-}
-
-// filtered returns the result of run on src, which it releases.
-func filtered[T level](src plane[T], run func(dst, src plane[T])) plane[T] {
-	defer src.release()
-	dst := newPlane[T](src.w, src.h)
-	run(dst, src)
-	return dst
-}
-
-// channels holds a plane for each Channel.
-type channels[T level] [4]plane[T]
-
-func newChannels[T level](size image.Point) (c channels[T]) {
-	for i := range c {
-		c[i] = newPlane[T](size.X, size.Y)
-	}
-	return c
-}
-
-func (c channels[T]) release() {
-	for _, p := range c {
-		p.release()
-	}
-}
-
-// filterChannels passes over a channel that is even, as alpha mostly is, since smoothing keeps it.
-func filterChannels[T level](c channels[T], run func(dst, src plane[T])) channels[T] {
-	for i, p := range c {
-		if !p.even() {
-			c[i] = filtered(p, run)
-		}
-	}
-	return c
 }

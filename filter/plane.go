@@ -1,7 +1,7 @@
 package filter
 
 import (
-	"image"
+	"bytes"
 	"slices"
 	"sync"
 
@@ -38,10 +38,6 @@ func newPlane[T level](w, h int) plane[T] {
 	return plane[T]{*pix, w, w, h, pix}
 }
 
-func planeOf(g *image.Gray) plane[uint8] {
-	return plane[uint8]{pix: g.Pix, stride: g.Stride, w: g.Rect.Dx(), h: g.Rect.Dy()}
-}
-
 // release hands the storage of p on to a later call.
 func (p plane[T]) release() {
 	if p.pooled != nil {
@@ -54,16 +50,17 @@ func (p plane[T]) row(y int) []T { return p.pix[min(max(y, 0), p.h-1)*p.stride:]
 
 // even reports whether p has only one level.
 func (p plane[T]) even() bool {
-	first := p.row(0)
-	if !slices.Equal(first[1:], first[:p.w-1]) {
-		return false
+	equal := slices.Equal[[]T]
+	if quicker, ok := any(bytes.Equal).(func(a, b []T) bool); ok {
+		equal = quicker
 	}
+	first := p.row(0)
 	for y := 1; y < p.h; y++ {
-		if !slices.Equal(p.row(y), first) {
+		if !equal(p.row(y), first) {
 			return false
 		}
 	}
-	return true
+	return equal(first[1:], first[:p.w-1])
 }
 
 // bands shares the rows of p among the cores. cost is about how many nanoseconds a pixel takes.

@@ -121,24 +121,3 @@ func blurAcross16Go(dst []uint16, sums, weights []float32) {
 		dst[x] = uint16(min(int32(total+0.5), 0xffff))
 	}
 }
-
-// Mean sets dst to the rounded means of w.
-func Mean[T uint8 | uint16, S uint32 | uint64](dst []T, w *Window[S]) {
-	dst = dst[:len(w.counts)]
-	narrow, _ := any(w).(*Window[uint32])
-	if bytes, _ := any(dst).([]uint8); HasSIMD && narrow != nil && len(bytes) >= 16 {
-		meanSIMD(bytes, narrow.sums, narrow.sums[w.span:], narrow.counts)
-	} else {
-		meanGo(dst, w.sums, w.sums[w.span:], w.counts)
-	}
-}
-
-//go:noescape
-func meanSIMD(dst []uint8, left, right, counts []uint32)
-
-func meanGo[T uint8 | uint16, S uint32 | uint64](dst []T, left, right, counts []S) {
-	left, right, counts = left[:len(dst)], right[:len(dst)], counts[:len(dst)]
-	for x := range dst {
-		dst[x] = T(int32(float32(int64(right[x]-left[x]))/float32(int64(counts[x])) + 0.5))
-	}
-}

@@ -195,28 +195,3 @@ taps:
 	STORE_ACROSS16(32, Y2, Y3)
 	NEXT_BLOCK(32, block)
 	LEAVE
-
-#define MEAN(at, y) \
-	VMOVDQU   at(R8)(AX*4), y    \
-	VPSUBD    at(SI)(AX*4), y, y \
-	VCVTDQ2PS y, y               \
-	VCVTDQ2PS at(BX)(AX*4), Y2   \
-	VDIVPS    Y2, y, y           \
-	ROUND(y)
-
-// func meanSIMD(dst []uint8, left, right, counts []uint32)
-TEXT ·meanSIMD(SB), NOSPLIT, $0-96
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ left_base+24(FP), SI
-	MOVQ right_base+48(FP), R8
-	MOVQ counts_base+72(FP), BX
-	SPLAT($0x3f000000, X9, Y9)
-	BLOCKS(16)
-
-block:
-	MEAN(0, Y0)
-	MEAN(32, Y1)
-	STORE16((DI)(AX*1))
-	NEXT_BLOCK(16, block)
-	LEAVE

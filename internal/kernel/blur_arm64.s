@@ -189,35 +189,3 @@ taps:
 	NEXT_BLOCK(16, block)
 	BACK(R0, 1); BACK(R1, 2)
 	LAST_BLOCK(block)
-
-#define MEAN(right, left, count) \
-	sub(s4, right, right, left) \
-	ucvtf(right, right)         \
-	ucvtf(count, count)         \
-	fdiv(right, right, count)
-
-// func meanSIMD(dst []uint8, left, right, counts []uint32)
-TEXT ·meanSIMD(SB), NOSPLIT, $0-96
-	MOVD dst_base+0(FP), R0
-	MOVD dst_len+8(FP), R15
-	MOVD left_base+24(FP), R1
-	MOVD right_base+48(FP), R2
-	MOVD counts_base+72(FP), R3
-	SPLAT($0x3f000000, V9.S4)
-	BLOCKS(16)
-
-block:
-	VLD1.P 64(R2), SUMS
-	VLD1.P 64(R1), FIRST
-	VLD1.P 64(R3), SECOND
-	MEAN(v0, v4, v16)
-	MEAN(v1, v5, v17)
-	MEAN(v2, v6, v18)
-	MEAN(v3, v7, v19)
-	ROUND(v4, v0, v1)
-	ROUND(v5, v2, v3)
-	uzp1(b16, v4, v4, v5)
-	VST1.P [V4.B16], 16(R0)
-	NEXT_BLOCK(16, block)
-	BACK(R0, 0); BACK(R1, 2); BACK(R2, 2); BACK(R3, 2)
-	LAST_BLOCK(block)

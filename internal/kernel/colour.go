@@ -85,3 +85,24 @@ func interleaveGo(dst, r, g, b, a []byte) {
 		binary.LittleEndian.PutUint32(dst[4*i:4*i+4], uint32(r[i])|uint32(g[i])<<8|uint32(b[i])<<16|uint32(a[i])<<24)
 	}
 }
+
+// Deinterleave undoes [Interleave].
+func Deinterleave(r, g, b, a, src []byte) {
+	src, g, b, a = src[:4*len(r)], g[:len(r)], b[:len(r)], a[:len(r)]
+	if HasSIMD && len(r) >= 32 {
+		deinterleaveSIMD(r, g, b, a, src)
+	} else {
+		deinterleaveGo(r, g, b, a, src)
+	}
+}
+
+//go:noescape
+func deinterleaveSIMD(r, g, b, a, src []byte)
+
+func deinterleaveGo(r, g, b, a, src []byte) {
+	g, b, a = g[:len(r)], b[:len(r)], a[:len(r)]
+	for i := range r {
+		p := src[4*i : 4*i+4]
+		r[i], g[i], b[i], a[i] = p[0], p[1], p[2], p[3]
+	}
+}

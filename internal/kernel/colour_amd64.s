@@ -120,3 +120,44 @@ loop:
 	VMOVDQU    X7, 48(DI)(AX*4)
 	NEXT_BLOCK(16, loop)
 	RET
+
+// The lanes of four pixels each, as they lie after the unpacking of four vectors, put in order.
+DATA quadOrder<>+0(SB)/8, $0x0703060205010400
+GLOBL quadOrder<>(SB), RODATA|NOPTR, $8
+
+#define STORE_PLANE(unpack, a, b, plane) \
+	unpack  b, a, Y0    \
+	VPERMD  Y0, Y15, Y0 \
+	VMOVDQU Y0, (plane)(AX*1)
+
+// func deinterleaveSIMD(r, g, b, a, src []byte)
+TEXT ·deinterleaveSIMD(SB), NOSPLIT, $0-120
+	MOVQ           r_base+0(FP), DI
+	MOVQ           r_len+8(FP), CX
+	MOVQ           g_base+24(FP), BX
+	MOVQ           b_base+48(FP), R8
+	MOVQ           a_base+72(FP), R9
+	MOVQ           src_base+96(FP), SI
+	VBROADCASTI128 transposeBytes<>(SB), Y14
+	VPMOVZXBD      quadOrder<>(SB), Y15
+	BLOCKS(32)
+
+loop:
+	VMOVDQU    (SI)(AX*4), Y0
+	VMOVDQU    32(SI)(AX*4), Y1
+	VMOVDQU    64(SI)(AX*4), Y2
+	VMOVDQU    96(SI)(AX*4), Y3
+	VPSHUFB    Y14, Y0, Y0
+	VPSHUFB    Y14, Y1, Y1
+	VPSHUFB    Y14, Y2, Y2
+	VPSHUFB    Y14, Y3, Y3
+	VPUNPCKLDQ Y1, Y0, Y4
+	VPUNPCKHDQ Y1, Y0, Y5
+	VPUNPCKLDQ Y3, Y2, Y6
+	VPUNPCKHDQ Y3, Y2, Y7
+	STORE_PLANE(VPUNPCKLQDQ, Y4, Y6, DI)
+	STORE_PLANE(VPUNPCKHQDQ, Y4, Y6, BX)
+	STORE_PLANE(VPUNPCKLQDQ, Y5, Y7, R8)
+	STORE_PLANE(VPUNPCKHQDQ, Y5, Y7, R9)
+	NEXT_BLOCK(32, loop)
+	LEAVE

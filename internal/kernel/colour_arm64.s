@@ -124,3 +124,23 @@ loop:
 	NEXT_BLOCK(16, loop)
 	BACK(R0, 2); BACK(R1, 0); BACK(R2, 0); BACK(R3, 0); BACK(R4, 0)
 	LAST_BLOCK(loop)
+
+// func deinterleaveSIMD(r, g, b, a, src []byte)
+TEXT ·deinterleaveSIMD(SB), NOSPLIT, $0-120
+	MOVD r_base+0(FP), R0
+	MOVD r_len+8(FP), R15
+	MOVD g_base+24(FP), R1
+	MOVD b_base+48(FP), R2
+	MOVD a_base+72(FP), R3
+	MOVD src_base+96(FP), R4
+	BLOCKS(16)
+
+loop:
+	VLD4.P 64(R4), [V0.B16, V1.B16, V2.B16, V3.B16]
+	VST1.P [V0.B16], 16(R0)
+	VST1.P [V1.B16], 16(R1)
+	VST1.P [V2.B16], 16(R2)
+	VST1.P [V3.B16], 16(R3)
+	NEXT_BLOCK(16, loop)
+	BACK(R0, 0); BACK(R1, 0); BACK(R2, 0); BACK(R3, 0); BACK(R4, 2)
+	LAST_BLOCK(loop)

@@ -82,6 +82,11 @@ func SizeRGBA(dst *image.RGBA, r image.Rectangle) *image.RGBA {
 	return (*image.RGBA)(size((*image.Gray)(dst), r, 4))
 }
 
+// SizeRGBA64 is like [SizeRGBA] for 16 bits.
+func SizeRGBA64(dst *image.RGBA64, r image.Rectangle) *image.RGBA64 {
+	return (*image.RGBA64)(size((*image.Gray)(dst), r, 8))
+}
+
 // size lays dst out for pixels of so many bytes.
 func size(dst *image.Gray, r image.Rectangle, bytes int) *image.Gray {
 	switch {

@@ -1,7 +1,9 @@
 package kernel
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -55,6 +57,46 @@ func testMean[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
 	}
 	w.SetRows(4)
 	agree(t, rng, "Mean", make([]T, n), 77, func(dst []T) { Mean(dst, &w) }, func(dst []T) { meanGo(dst, w.sums, w.sums[w.span:], w.counts) })
+}
+
+func TestBoxAgreesWithTheDefinition(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 9))
+	for n := range 150 {
+		side := 3 + n%7*2
+		rows := randomRows[uint8](rng, 1+rng.IntN(side), n+side-1)
+		sums := make([]uint16, n+side-1)
+		for _, row := range append(rows, nil) {
+			before, entering, leaving := slices.Clone(sums), row, make([]uint8, len(sums))
+			if row == nil {
+				entering, leaving = rows[0], rows[0]
+			}
+			boxDownGo(sums, before, entering, leaving)
+			agree(t, rng, "BoxDown", before, 77, func(dst []uint16) { BoxDown(dst, before, entering, leaving) }, func(dst []uint16) { copy(dst, sums) })
+		}
+		means := make([]uint8, n)
+		agree(t, rng, "BoxAcross", means, 77, func(dst []uint8) { BoxAcross(dst, sums, side, len(rows)) }, func(dst []uint8) {
+			for x := range dst {
+				BoxAcross(dst[x:x+1], sums[x:], side, len(rows)) // too short for the vector code
+				total := 0.0
+				for _, v := range sums[x : x+side] {
+					total += float64(v)
+				}
+				if mean := total / float64(side*len(rows)); math.Abs(float64(dst[x])-mean) > 0.51 {
+					t.Fatalf("a mean of %v became %d", mean, dst[x])
+				}
+			}
+		})
+	}
+}
+
+func TestDeinterleaveUndoesInterleave(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 9))
+	for n := range 100 {
+		planes, packed := randomLevels[uint8](rng, 4*n), make([]byte, 4*n)
+		Interleave(packed, planes[:n], planes[n:], planes[2*n:], planes[3*n:])
+		agree(t, rng, "Deinterleave", make([]byte, 4*n), 77,
+			func(dst []byte) { Deinterleave(dst[:n], dst[n:], dst[2*n:], dst[3*n:], packed) }, func(dst []byte) { copy(dst, planes) })
+	}
 }
 
 func TestMedianAgreesWithItsTwin(t *testing.T) {
