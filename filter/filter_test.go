@@ -153,7 +153,7 @@ func isMedian(got, src image.Image, radius int) func(x, y int) float64 {
 
 func TestMedianFollowsTheDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		src, radius := source(t), rapid.SampledFrom([]int{1, 8, 2, 0, 3, 7, 9}).Draw(t, "radius")
+		src, radius := source(t), rapid.SampledFrom([]int{1, 8, 2, 0, 3, 7, 5}).Draw(t, "radius")
 		got := atDepthOf(src, radius, filter.Median, filter.Median)
 		expect(t, got, src, 0, isMedian(got, src, radius))
 	})

@@ -14,9 +14,12 @@ func Median[P Picture](dst P, src image.Image, radius int) P {
 
 type median int
 
+// maxBisectedRadius is the largest for which the benchmark finds bisection quicker than columns.
+const maxBisectedRadius = 4
+
 func (m median) plan8(size image.Point) pass[uint8] {
-	if radius := int(m); radius > 2 && !suitsKernel(radius, size.X) && radius <= min(maxColumnRadius, size.X) {
-		return withRadius(radius, 10, medianByColumns)
+	if radius := int(m); radius > 2 && (radius > maxBisectedRadius || !suitsKernel(radius, size.X)) && radius <= min(kernel.MaxColumnsSide/2, size.X) {
+		return withRadius(radius, 4, medianByColumns)
 	}
 	return planMedian[uint8](int(m), size)
 }
@@ -84,6 +87,38 @@ func medianByKernel[T level](dst, src plane[T], radius, top, bottom int) {
 	for y := top; y < bottom; y++ {
 		w.move()
 		kernel.Median(dst.row(y), w.rows)
+	}
+}
+
+func medianByColumns(dst, src plane[uint8], radius, top, bottom int) {
+	const strip = 512 // whose histograms, of 544 bytes for each column, stay in the second cache
+	side := 2*radius + 1
+	var columns kernel.Columns
+	for left := 0; left < src.w; left += strip {
+		right := min(left+strip, src.w)
+		first, n := left-radius-1, right-left+side
+		// read returns the columns of row y, which are zeros until the first enters.
+		read := func(buf []uint8, y int) []uint8 {
+			if y < top-radius {
+				return buf
+			}
+			row, before := src.row(y), max(-first, 0)
+			end := before + copy(buf[before:], row[max(first, 0):])
+			for i := range before {
+				buf[i] = row[0]
+			}
+			for i := end; i < n; i++ {
+				buf[i] = row[src.w-1]
+			}
+			return buf
+		}
+		leaving, entering := make([]uint8, n), make([]uint8, n)
+		columns.Reset(n, side)
+		for y := top - 2*radius; y < bottom; y++ {
+			if columns.Replace(read(leaving, y-radius-1), read(entering, y+radius)); y >= top {
+				columns.Medians(dst.row(y)[left:right])
+			}
+		}
 	}
 }
 

@@ -124,6 +124,32 @@ func testMedian[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
 	agree(t, rng, "MediansOf9", make([]T, 4*n), 77, func(dst []T) { MediansOf9(four(dst), six) }, func(dst []T) { mediansOf9Go(four(dst), six) })
 }
 
+func TestColumnsAgreeWithTheirTwinsAndWithSorting(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 9))
+	var c Columns
+	for n := range 50 {
+		side := 3 + n%7*2
+		rows := randomRows[uint8](rng, side+3, n+side)
+		c.Reset(n+side, side)
+		twin := slices.Clone(c.all)
+		for y, row := range rows {
+			leaving := make([]uint8, len(row))
+			if y >= side {
+				leaving = rows[y-side]
+			}
+			c.Replace(leaving, row)
+			replaceLevelsGo(twin, leaving, row)
+		}
+		square := rows[3:]
+		for y := range square {
+			square[y] = square[y][1:]
+		}
+		for _, medians := range []func([]uint8){c.Medians, func(dst []uint8) { columnMediansGo(dst, twin, side) }} {
+			agree(t, rng, "Columns", make([]uint8, n), 77, medians, func(dst []uint8) { medianGo(dst, square) })
+		}
+	}
+}
+
 // A network that selects rightly among zeros and ones does so among any levels.
 func TestMedianOf25IsRightForAllSortedColumns(t *testing.T) {
 	var sorted [5][]uint8
