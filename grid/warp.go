@@ -27,8 +27,9 @@ type WarpOptions struct {
 }
 
 // warpBlock is the size of the parts that a warp is made in. Their places and taps,
-// at 14 bytes a pixel, stay in the processor's cache however large the picture is.
-var warpBlock = image.Pt(192, 16)
+// at 14 bytes a pixel, stay in the processor's cache however large the picture is. They are wide
+// so that it foresees the rows, which gains a sixth on small turns and loses that on a quarter turn.
+var warpBlock = image.Pt(640, 8)
 
 // WarpGray returns the part inside bounds of src's 8-bit luma, after toResult has
 // moved it: pixel p of src appears at toResult.Apply(p). A transparent src is seen on

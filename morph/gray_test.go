@@ -122,7 +122,7 @@ func TestGrayMorphologyCommutesWithThresholding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := image.Rect(-3, 5, rapid.IntRange(100, 400).Draw(t, "right"), rapid.IntRange(6, 200).Draw(t, "bottom"))
 		e, _ := drawElement(t)
-		switch size := rapid.IntRange(1, 90); rapid.IntRange(0, 3).Draw(t, "kind") {
+		switch size := rapid.IntRange(1, 90); rapid.IntRange(0, 4).Draw(t, "kind") {
 		case 0:
 			e = morph.Rect(size.Draw(t, "w"), size.Draw(t, "h"))
 		case 1:
@@ -130,6 +130,8 @@ func TestGrayMorphologyCommutesWithThresholding(t *testing.T) {
 		case 2:
 			n, rises := size.Draw(t, "length"), rapid.Bool().Draw(t, "rises")
 			e = morph.Shape(masktest.Paint(image.Rect(0, 0, n, n), func(x, y int) bool { return rises && x+y == n-1 || !rises && x == y }))
+		case 3:
+			e = morph.Rect(3, 3)
 		}
 		// Levels that rise away from a few points leave something for every element to do.
 		seeds, rng := morph.Not(nil, morph.NewMask(r)), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))

@@ -65,6 +65,7 @@ type grayFilter struct {
 	boxes  []image.Rectangle // the offsets that it looks at, the widest first
 	reach  image.Rectangle   // holds them all, and the origin
 	solid  bool              // the only box is the reach
+	square bool              // it is 3×3 around the origin, for which there is a kernel
 	slant  int               // of a tall diagonal line: the bytes that it goes right in a row
 	width  int               // of a row, in bytes
 	height int               // of the picture
@@ -108,6 +109,7 @@ func (f *grayFilter) prepare(from graySource, e Element, p probe) {
 	f.boxes = slices.DeleteFunc(f.boxes, image.Rectangle.Empty)
 	slices.SortFunc(f.boxes, func(a, b image.Rectangle) int { return b.Dx() - a.Dx() })
 	f.solid, f.slant = len(f.boxes) == 1 && f.boxes[0] == f.reach, slantOf(f.boxes, f.reach)*from.size
+	f.square = f.solid && f.reach == image.Rect(-1, -1, 2, 2) && kernel.CanSquare(f.width)
 	f.layOut()
 	f.plan()
 }
@@ -248,6 +250,8 @@ func (f *grayFilter) next(dst []byte) {
 		f.load(rows - 1)
 	}
 	switch {
+	case f.square:
+		kernel.Square(f.op, dst, f.source(0), f.source(1), f.source(2), f.from.size)
 	case f.slant != 0:
 		f.stackSlanted(dst)
 	case !f.solid:

@@ -85,9 +85,10 @@ const (
 
 // A stripView is a page cut into upright strips, and those into bands of rows.
 type stripView struct {
-	changes []int16 // by strip and band: its ink less that of the band above
-	bands   int     // in changes, for each strip
-	spacing float64 // of the strips, in bands
+	changes []int16  // by strip and band: its ink less that of the band above
+	bands   int      // in changes, for each strip: with blank ones, to whole vectors
+	inked   [][2]int // for each strip, from which of them up to which there are changes
+	spacing float64  // of the strips, in bands
 	profile []int32
 }
 
@@ -96,13 +97,13 @@ func newStripView(m *Mask, rows int) *stripView {
 	bytes := max(rows/2, 1)
 	strips, bands := (m.rect.Dx()+8*bytes-1)/(8*bytes), m.rect.Dy()/rows
 	// The page's own top and bottom are no changes, or a dark page would seem straight.
-	v := &stripView{bands: bands - 1, spacing: float64(8*bytes) / float64(rows)}
+	v := &stripView{bands: roundUp(bands-1, kernel.AccumulateBlock), spacing: float64(8*bytes) / float64(rows)}
 	v.changes = make([]int16, (strips+8)*v.bands) // a word's bytes may reach past the last strip
 	starts := make([]int, 8*len(m.row(0)))        // by byte of a row: those of its strip
 	for b := range starts {
 		starts[b] = b / bytes * v.bands
 	}
-	for y := range v.bands * rows {
+	for y := range (bands - 1) * rows {
 		below, changes := m.row(y+rows), v.changes[y/rows:]
 		for i, word := range m.row(y) {
 			if word == below[i] {
@@ -115,7 +116,18 @@ func newStripView(m *Mask, rows int) *stripView {
 			}
 		}
 	}
-	v.changes = v.changes[:strips*v.bands]
+	v.inked = make([][2]int, strips)
+	for i := range v.inked {
+		const block = kernel.AccumulateBlock
+		strip, from, to := v.changes[i*v.bands:], 0, v.bands
+		for from < to && [block]int16(strip[from:]) == [block]int16{} {
+			from += block
+		}
+		for from < to && [block]int16(strip[to-block:]) == [block]int16{} {
+			to -= block
+		}
+		v.inked[i] = [2]int{from, to}
+	}
 	return v
 }
 
@@ -128,14 +140,14 @@ func inkByByte(word uint64) uint64 {
 
 // try scores a slope by the sum of the squared changes of ink between its lines.
 func (v *stripView) try(slope float64) slant {
-	rise, strips := -slope*v.spacing*subBands, len(v.changes)/v.bands
+	rise, strips := -slope*v.spacing*subBands, len(v.inked)
 	all := rise * float64(strips-1)
 	// Each part of a band has a profile of its own, so that a strip adds to adjacent sums.
 	n := v.bands + 3 + int(math.Abs(all))/subBands
 	v.profile = kernel.Zeros(v.profile, subBands*n)
-	for i := range strips {
+	for i, inked := range v.inked {
 		at := uint(float64(i)*rise - min(all, 0) + 0.5)
-		kernel.Accumulate(v.profile[at%subBands*uint(n)+at/subBands:], v.changes[i*v.bands:][:v.bands])
+		kernel.Accumulate(v.profile[at%subBands*uint(n)+at/subBands:][inked[0]:], v.changes[i*v.bands:][inked[0]:inked[1]])
 	}
 	// A band that starts at any part is the sum of the last four.
 	var score float64

@@ -9,7 +9,7 @@ const WeightOne = 1 << 14
 // reports whether the last byte of every pixel is 255. No weight may be negative.
 // As in all the colour kernels, dst must not overlap an input.
 func Weigh(dst, src []byte, weights *[4]int16) (opaque bool) {
-	if HasSIMD && len(dst) >= 16 {
+	if HasSIMD && len(dst) >= 32 {
 		return weighSIMD(dst, src[:4*len(dst)], weights)
 	}
 	return weighGo(dst, src[:4*len(dst)], weights)

@@ -4,15 +4,20 @@
 #include "textflag.h"
 #include "blocks_amd64.h"
 
-// WEIGH8 replaces the eight pixels in y by their weighted means.
-#define WEIGH8(y) \
-	VPSRLW   $8, y, Y2; \
+// WEIGH8 sets y to twice the weighted means of eight pixels, rounded down, and takes them into Y13.
+#define WEIGH8(offset, y) \
+	VMOVDQU  offset(SI)(AX*4), y; \
+	VPAND    y, Y13, Y13; \
+	VPSRLW   $8, y, Y4; \
 	VPAND    Y8, y, y; \
 	VPMADDWD Y9, y, y; \
-	VPMADDWD Y10, Y2, Y2; \
-	VPADDD   Y2, y, y; \
-	VPADDD   Y11, y, y; \
-	VPSRLD   $14, y, y
+	VPMADDWD Y10, Y4, Y4; \
+	VPADDD   Y4, y, y; \
+	VPSRLD   $13, y, y
+
+// The order in which packing leaves groups of four pixels.
+DATA packedOrder<>+0(SB)/8, $0x0703060205010400
+GLOBL packedOrder<>(SB), RODATA|NOPTR, $8
 
 // func weighSIMD(dst, src []byte, weights *[4]int16) (opaque bool)
 TEXT ·weighSIMD(SB), NOSPLIT, $0-57
@@ -26,24 +31,28 @@ TEXT ·weighSIMD(SB), NOSPLIT, $0-57
 	VPBROADCASTD X9, Y9
 	VPBROADCASTD X10, Y10
 	SPLAT($0x00ff00ff, X8, Y8)
-	SPLAT($(const_WeightOne/2), X11, Y11)
+	VPXOR        Y11, Y11, Y11
 	SPLAT($0xff000000, X12, Y12)
 	VMOVDQA      Y12, Y13
-	BLOCKS(16)
+	VPMOVZXBD    packedOrder<>(SB), Y14
+	BLOCKS(32)
 
 loop:
-	VMOVDQU (SI)(AX*4), Y0
-	VMOVDQU 32(SI)(AX*4), Y1
-	VPAND   Y0, Y1, Y2
-	VPAND   Y2, Y13, Y13
-	WEIGH8(Y0)
-	WEIGH8(Y1)
-	STORE16((DI)(AX*1))
-	NEXT_BLOCK(16, loop)
-	VPTEST  Y12, Y13
-	SETCS   opaque+56(FP)
-	VZEROUPPER
-	RET
+	WEIGH8(0, Y0)
+	WEIGH8(32, Y1)
+	WEIGH8(64, Y2)
+	WEIGH8(96, Y3)
+	VPACKUSDW  Y1, Y0, Y0
+	VPACKUSDW  Y3, Y2, Y2
+	VPAVGW     Y11, Y0, Y0 // halves, and rounds
+	VPAVGW     Y11, Y2, Y2
+	VPACKUSWB  Y2, Y0, Y0
+	VPERMD     Y0, Y14, Y0
+	VMOVDQU    Y0, (DI)(AX*1)
+	NEXT_BLOCK(32, loop)
+	VPTEST     Y12, Y13
+	SETCS      opaque+56(FP)
+	LEAVE
 
 // A shuffle that transposes four rows of four bytes.
 DATA transposeBytes<>+0(SB)/8, $0x0d0905010c080400

@@ -45,10 +45,6 @@ wideTerm:                    \
 	NEXT_TERM(wideStore) \
 	JMP  wideTerm        \
 wideStore:                   \
-	PREFETCHT0 1024(DI)(AX*1) \
-	PREFETCHT0 1088(DI)(AX*1) \
-	PREFETCHT0 1024(R8)(AX*1) \
-	PREFETCHT0 1088(R8)(AX*1) \
 	store(0, Y0)         \
 	store(32, Y1)        \
 	store(64, Y2)        \

@@ -79,3 +79,13 @@ func TestExcessFollowsItsDefinition(t *testing.T) {
 		}
 	}
 }
+
+func TestSquareAgreesWithItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 10))
+	for round := range 4 * 140 {
+		op, size := Op(round%2), 1+round/2%2
+		n := round / 4 * size
+		a, b, c := closeLevels(rng, n), closeLevels(rng, n), closeLevels(rng, n)
+		agree(t, rng, "Square", a, 0xa5, func(dst []byte) { Square(op, dst, a, b, c, size) }, func(dst []byte) { squareGo(op, dst, a, b, c, size) })
+	}
+}

@@ -143,22 +143,5 @@ func Levels(buf []uint16, src image.Image, x, y int) {
 	}
 }
 
-// FullScale returns src as a viewer should show it. A Gray16 that uses only some of its bits,
-// and so would be all but black at 8, is copied with its levels moved up. Any other is src itself.
-func FullScale(src image.Image) image.Image {
-	if _, gray := src.(*image.Gray16); !gray {
-		return src
-	}
-	r, reader := src.Bounds(), NewReader(src)
-	shift := Bits(src) - 8
-	if shift == 8 {
-		return src
-	}
-	dst, levels := SizeGray(nil, r), make([]uint16, r.Dx())
-	for i := 0; i < r.Dy() && r.Dx() > 0; i++ {
-		for x, v := range reader.Levels16(levels, i) {
-			dst.Pix[i*dst.Stride+x] = uint8(v >> shift)
-		}
-	}
-	return dst
-}
+// FullScale is [Narrow] of the whole of src, which would be all but black at 8 bits if it uses only 10.
+func FullScale(src image.Image) image.Image { return Narrow(src, src.Bounds()) }
