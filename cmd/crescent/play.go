@@ -29,7 +29,8 @@ you have moved and your hand is gone, it prints the engine's reply and the steps
 that make it, for you or for an arm to carry out. With --rig or --pitch the steps
 are in millimetres. It then checks that the reply is what was played, and says so
 if it is not. It takes the commands of record on standard input, and also "retry",
-"reply MOVE" and "engine red|black|off".
+"reply MOVE", "engine red|black|off", "arrange [FEN]" to have the pieces set up,
+and "resume" after a halt for nothing. Its halts are no safety device.
 
 Without a SOURCE it is a game in the terminal. Type moves in any notation, such as
 炮二平五, C2.5 or h2e2, or one of these:

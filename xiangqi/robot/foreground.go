@@ -71,8 +71,8 @@ func overhead(size vision.Size, mm r2.Vec) r2.Vec {
 // overBoard is the part of the overhead view that pieces stand in.
 var overBoard = overheadBounds.Inset(marginPixels - cellPixels/2)
 
-// find returns the solid things in img, leaving out what is in ignored.
-func (f *foreground) find(img image.Image, ignored *morph.Mask) *morph.Mask {
+// find returns the solid things in img.
+func (f *foreground) find(img image.Image) *morph.Mask {
 	const levels = 100 // of light, to a unit of the logarithm
 	f.latest, f.shown = f.warp.RGBA(f.latest, img), morph.NewMask(overheadBounds)
 	gain, found, moved := f.gain(), morph.NewMask(overheadBounds), 0
@@ -95,7 +95,7 @@ func (f *foreground) find(img image.Image, ignored *morph.Mask) *morph.Mask {
 		f.still = 0
 	}
 	smooth := morph.ThresholdMean(nil, f.light, 2, -levels*otherDetail, levels*otherDetail)
-	morph.AndNot(found, morph.Or(found, found, morph.Not(smooth, smooth)), ignored)
+	morph.Or(found, found, morph.Not(smooth, smooth))
 	// A plain sleeve shows only where it hides the lines, a cell apart. The edge of a hard shadow is a line too, and goes.
 	morph.Close(found, morph.And(found, found, f.shown), morph.Disk(cellPixels/2-1), outsideIgnored)
 	return morph.Open(found, morph.And(found, found, f.shown), morph.Disk(2), outsideIgnored)

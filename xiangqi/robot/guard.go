@@ -30,6 +30,7 @@ type guard struct {
 	arm       *morph.Mask // in the latest frame; while there are intruders, as it was before them
 	intruders *morph.Mask
 	foreign   *morph.Mask // the parts of the rim that they cross
+	came      bool        // the arm has been over the board
 	swamped   bool        // more is changed than an arm hides
 }
 
@@ -57,7 +58,8 @@ func grown(m *morph.Mask, by int) *morph.Mask { return morph.Dilate(nil, m, morp
 
 // newGuard begins with a picture of the clear board.
 func newGuard(rig *vision.Rig, person xiangqi.Side, v *view, steps []Step, vouched *morph.Mask) *guard {
-	const pieceRadius, gripperReach = 0.7 * cellPixels, 2.5 * cellPixels // with the parallax
+	// With their shadows and their parallax, which grows towards the tray.
+	const pieceRadius, trayRadius, gripperReach = 0.9 * cellPixels, 1.3 * cellPixels, 3 * cellPixels
 	g := &guard{
 		foreground: newForeground(v.board, v.picture), rig: rig, person: person, vouched: vouched,
 		handled: emptyOverhead(), work: emptyOverhead(), arm: emptyOverhead(), intruders: emptyOverhead(), foreign: emptyOverhead(),
@@ -69,7 +71,9 @@ func newGuard(rig *vision.Rig, person xiangqi.Side, v *view, steps []Step, vouch
 		}
 		at := overhead(rig.Size, s.MM)
 		circle.Circle{Center: at, Radius: pieceRadius}.Draw(g.handled)
-		if s.Tray > 0 { // which may lie beyond the view
+		if s.Tray > 0 {
+			circle.Circle{Center: at, Radius: trayRadius}.Draw(g.handled)
+			// The tray may lie beyond the view.
 			at = r2.Vec{X: min(max(at.X, 0), float64(overheadBounds.Dx())), Y: min(max(at.Y, 0), float64(overheadBounds.Dy()))}
 			circle.Circle{Center: at, Radius: gripperReach}.Draw(g.work)
 		}
@@ -78,10 +82,14 @@ func newGuard(rig *vision.Rig, person xiangqi.Side, v *view, steps []Step, vouch
 }
 
 // busy reports whether anything is over the board, be it only the arm.
-func (g *guard) busy() bool { return g.swamped || g.intruders.Count() > 0 || over(g.arm) >= leastOver }
+func (g *guard) busy() bool { return g.swamped || g.intruders.Count() > 0 || g.armOver() }
 
+func (g *guard) armOver() bool { return over(morph.AndNot(nil, g.arm, g.handled)) >= leastOver }
+
+// rim returns the edge of the view, where things enter it.
 func (g *guard) rim() *morph.Mask {
-	return morph.AndNot(nil, g.shown, morph.Erode(nil, g.shown, morph.Disk(rimWidth), nil))
+	inside := morph.Erode(nil, g.shown, morph.Disk(rimWidth), nil)
+	return morph.AndNot(nil, g.shown, morph.Or(inside, inside, g.handled))
 }
 
 // watch sorts the things in a frame.
@@ -91,22 +99,20 @@ func (g *guard) watch(img image.Image) {
 		g.swamped = true
 		return
 	}
-	found := g.find(img, g.handled)
-	if g.swamped = float64(over(found)) > mostHidden*float64(overBoard.Dx()*overBoard.Dy()) || over(g.shown) == 0; g.swamped {
+	found := g.find(img)
+	if g.swamped = float64(over(morph.AndNot(nil, found, g.handled))) > mostHidden*float64(overBoard.Dx()*overBoard.Dy()) || over(g.shown) == 0; g.swamped {
 		return
 	}
 	rim, near := g.rim(), grown(g.arm, armStride)
-	// The places where pieces come and go link up what passes over them.
-	linked := morph.Or(nil, found, morph.And(nil, g.handled, grown(found, cellPixels/2)))
 	usual := morph.Or(nil, grown(morph.And(nil, g.arm, rim), armStride), morph.And(nil, near, g.work))
 	morph.Or(usual, usual, g.vouched)
 	// An arm whose links look like the table shows late where it comes from.
-	rootless, absent := overlap(g.arm, rim) == 0, over(g.arm) < leastOver && g.intruders.Count() == 0
+	rootless, absent := overlap(g.arm, rim) == 0, !g.armOver() && g.intruders.Count() == 0
 	arm, intruders, foreign, beside := emptyOverhead(), emptyOverhead(), emptyOverhead(), emptyOverhead()
-	for _, b := range blob.Find(linked, &blob.Options{MinArea: leastReaching}) {
-		thing := morph.And(nil, blob.Mask(nil, overheadBounds, b), found)
-		size, crossings := thing.Count(), blob.Find(morph.And(nil, thing, rim), nil)
-		if size < leastReaching || size < leastLoose && len(crossings) == 0 {
+	for _, b := range blob.Find(found, &blob.Options{MinArea: leastReaching}) {
+		thing := blob.Mask(nil, overheadBounds, b)
+		size, crossings := b.Area, blob.Find(morph.And(nil, thing, rim), nil)
+		if own := size - overlap(thing, g.handled); own < leastReaching || own < leastLoose && len(crossings) == 0 {
 			continue
 		}
 		known, strange := overlap(thing, near), emptyOverhead()
@@ -136,6 +142,7 @@ func (g *guard) watch(img image.Image) {
 		// An arm that touches an intruder is one thing with it, and is known only by where it was.
 		morph.Or(arm, arm, morph.And(nil, intruders, g.arm))
 	}
+	g.came = g.came || over(arm) >= leastOver
 	if g.arm = arm; beside.Count() > 0 {
 		beside.SetRect(overBoard.Inset(-2), false)
 		g.absorb(beside, fading)
@@ -159,7 +166,7 @@ func (g *guard) follow(img image.Image) {
 	trial := &foreground{clear: g.clear, light: image.NewGray(overheadBounds)}
 	trial.aim(board, img.Bounds())
 	still := g.still
-	if img.Bounds() != g.bounds || over(trial.find(img, g.handled))+cellArea < over(g.find(img, g.handled)) {
+	if img.Bounds() != g.bounds || over(trial.find(img))+cellArea < over(g.find(img)) {
 		g.aim(board, img.Bounds())
 		g.watch(img)
 	}

@@ -16,6 +16,8 @@ var ErrNotHalted = msg.New("the arm is not halted")
 const (
 	clearAfter   = 3  // in a row without a cause, to end a halt: a hand can blend in for one
 	followEvery  = 3  // at rest, before the board is looked for where it may have slid
+	lingering    = 15 // at rest, after an order whose arm was never seen
+	surveyAfter  = 10 // at rest, in which the tracker has had its say
 	dismissEvery = 12 // at rest, before a reading may overrule the guard
 )
 
@@ -31,8 +33,9 @@ type stop struct {
 // Working reports whether an arm may be on the move: steps have been asked for, and are not verified yet.
 func (p *Player) Working() bool { return p.stop.guard != nil }
 
-// Halted returns the [EventHalt] that still stands, if one does.
-func (p *Player) Halted() (Event, bool) { return p.stop.halt, p.stop.halt.Kind != 0 }
+// TakeOver makes p the successor of a player of another tracker or side, from which it
+// inherits the tray, and the watch over an arm that may still be at work.
+func (p *Player) TakeOver(old *Player) { p.store, p.stop = old.store, old.stop }
 
 // Resume is a person's word that a halt is for nothing: what is over the board is the arm, or it is
 // the camera that has moved. An [EventClear] follows with the next frames. The error is [ErrNotHalted].
@@ -80,7 +83,7 @@ func (p *Player) watch(img image.Image) []Event {
 	}
 	swamped := g.swamped
 	g.watch(img)
-	switch stuck := s.halt.Kind != 0 || g.busy() && p.wantsLook(); {
+	switch stuck := s.halt.Kind != 0 || g.busy(); {
 	case g.swamped && !swamped, stuck && g.still%dismissEvery == followEvery, img.Bounds() != g.bounds:
 		g.follow(img)
 	case stuck && g.still%dismissEvery == dismissEvery-1:
@@ -89,7 +92,8 @@ func (p *Player) watch(img image.Image) []Event {
 		}
 	}
 	told := p.judge()
-	if p.reply == nil && p.arranging == nil && !g.busy() {
+	// An arm that has not come yet may be on its way, although its order is void.
+	if p.reply == nil && p.arranging == nil && !g.busy() && (g.came || g.still >= lingering) {
 		// With no work left, a board that has slid stops nothing.
 		told, s.guard = append(told, s.release()...), nil
 	}
@@ -136,7 +140,8 @@ func (s *stop) release() []Event {
 	return []Event{{Kind: EventClear, Move: halt.Move, Before: halt.Before, Ply: halt.Ply}}
 }
 
-// wantsLook reports whether the player may be waiting for a clear board.
-func (p *Player) wantsLook() bool {
-	return p.due || p.reply == nil || p.reply.played || p.reply.deferred != nil
+// rested reports whether the board has just been clear and still for long enough to be surveyed, or a retry asks for that.
+func (p *Player) rested() bool {
+	g := p.stop.guard
+	return g != nil && !g.busy() && (g.still == surveyAfter || p.due && p.reply.last.Code == "")
 }

@@ -78,11 +78,11 @@ type reply struct {
 	begun    bool              // an arm may have carried out some of its steps
 	before   *view             // the board when it was first asked for
 	mistaken xiangqi.Placement // after the move that was made in its place
-	deferred *vision.Event     // the tracker's word that the board is unclear, which came while the arm was at work
 
-	played    bool    // the tracker has committed it
-	inspected bool    // the board has been looked at since
-	suspected []Fault // at that look
+	overlooked bool    // the last frame showed it, and the tracker does not
+	played     bool    // the tracker has committed it
+	inspected  bool    // the board has been looked at since
+	suspected  []Fault // at that look
 }
 
 func (r *reply) after() xiangqi.Placement { return r.Before.Force(r.Move).Placement() }
@@ -144,13 +144,10 @@ func (p *Player) play(ctx context.Context, img image.Image, events []vision.Even
 	if img != nil && p.reply != nil {
 		p.inspection.picture = pixels.Clone(p.inspection.picture, img)
 	}
-	var told []Event
-	if r := p.reply; r != nil && r.deferred != nil && !p.busy() {
-		e := *r.deferred
-		if r.deferred = nil; !r.played && len(events) == 0 && p.tracker.Trouble() == vision.EventUnclear {
-			told = p.check(e, img)
-		}
+	if p.reply != nil {
+		p.reply.overlooked = false
 	}
+	var told []Event
 	for _, e := range events {
 		if p.inspection.throttle = (throttle{}); p.reply != nil && !p.reply.played {
 			told = append(told, p.check(e, img)...)
@@ -159,6 +156,9 @@ func (p *Player) play(ctx context.Context, img image.Image, events []vision.Even
 			p.store.settle(func(pick, _ Step) bool { return pick.Tray == 0 && pick.Square == r.Move.To })
 		}
 		told = append(told, p.follow(e)...)
+	}
+	if r := p.reply; r != nil && r.begun && !r.played && img != nil && len(events) == 0 && p.rested() {
+		told = p.survey(img)
 	}
 	switch {
 	case p.shown != p.tracker.Position().Placement():

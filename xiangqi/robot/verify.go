@@ -22,11 +22,7 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 			discarded := sq == r.Move.To && r.Before.At(sq) != xiangqi.NoPiece
 			return !discarded && !slices.ContainsFunc(p.inspection.faults, func(f Fault) bool { return f.Square == sq })
 		})
-		if r.last.Kind != EventReply || len(e.Points) > 0 && !news {
-			return nil
-		}
-		if r.deferred = nil; p.busy() {
-			r.deferred = &e
+		if r.last.Kind != EventReply || p.busy() || len(e.Points) > 0 && !news {
 			return nil
 		}
 		miss := r.event(EventMisplaced, CodeUnexplained, msg.Textf("the reply is %v, but the board changed in a way that no move explains", r.Move))
@@ -58,6 +54,37 @@ func (p *Player) check(e vision.Event, img image.Image) []Event {
 		return p.tellMiss(miss, seen, img)
 	}
 	return nil
+}
+
+// survey looks at a board that the arm has left without a reply that the tracker accepts. It tells a
+// miss if the piece has left its point and something is stray, as when a piece fell on the way.
+func (p *Player) survey(img image.Image) []Event {
+	r := p.reply
+	v, err := look(p.opts.Rig, p.tracker.Board(), img)
+	if err != nil || v.inTheWay(r.Move) != nil || v.holds(r.Move.From) {
+		return nil
+	}
+	faults := p.newFaults(v, p.shown, r.after())
+	if len(faults) == 0 && v.holds(r.Move.To) && p.shown == r.Before.Placement() {
+		p.due, r.overlooked = false, true
+	}
+	if !slices.ContainsFunc(faults, func(f Fault) bool { return f.Code == CodeStrayPiece }) ||
+		!p.due && r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same) {
+		return nil
+	}
+	miss := r.event(EventMisplaced, "", msg.Text{})
+	miss.blame(faults)
+	p.due, p.inspection.faults = false, faults
+	return r.tell(p.withRepair(v, miss)...)
+}
+
+// Overlooked returns the pending reply if the last frame plainly showed it played, although the
+// tracker has not said so since the arm left. Give it to [vision.Tracker.Play], and those events to Observe.
+func (p *Player) Overlooked() (xiangqi.Move, bool) {
+	if r := p.reply; r != nil && r.overlooked {
+		return r.Move, true
+	}
+	return xiangqi.Move{}, false
 }
 
 // tellMiss adds to an event what the picture shows wrong, and the steps from there to the reply.

@@ -32,6 +32,8 @@ const (
 	VerbNew      Verb = "new"      // begin a new game from what the board shows
 	VerbRetry    Verb = "retry"    // ask for the reply again
 	VerbReply    Verb = "reply"    // Move is the reply, in place of the engine's
+	VerbArrange  Verb = "arrange"  // have the arm set up Position, by default the start, and begin a new game from it
+	VerbResume   Verb = "resume"   // a halt is for nothing; see [robot.Player.Resume]
 	VerbEngine   Verb = "engine"   // the engine plays Side, at Level if that is given, or with nil stops playing
 	VerbState    Verb = "state"    // answer with the State
 	VerbQuit     Verb = "quit"     // only answered: it is for the program to stop feeding and to close the table

@@ -22,6 +22,7 @@ var usages = map[Verb]string{
 	VerbTag: "[GAME:]NAME VALUE", VerbResult: "RESULT [GAME]", VerbNew: "", VerbRetry: "", VerbReply: "MOVE",
 	VerbEngine: "SIDE [LEVEL]", VerbState: "", VerbQuit: "", VerbReplace: "PLY COUNT [MOVE ...]",
 	VerbRevert: "[GAME]", VerbRedo: "[GAME]", VerbDelete: "[GAME]", VerbJoin: "[GAME]", VerbSplit: "PLY [GAME]",
+	VerbArrange: "[FEN]", VerbResume: "",
 }
 
 func unknown(verb Verb) error {
@@ -75,7 +76,7 @@ func parseCommand(line string) (Command, error) {
 		return c, err
 	}
 	switch {
-	case c.Verb == VerbPosition && o.FEN != "":
+	case (c.Verb == VerbPosition || c.Verb == VerbArrange) && o.FEN != "":
 		c.Position, err = xiangqi.ParseFEN(o.FEN)
 	case c.Verb == VerbResult && o.Result != "":
 		err = c.Result.UnmarshalText([]byte(o.Result))
@@ -147,7 +148,7 @@ func (o *operands) fromWords(line string) (err error) {
 		o.Result, o.Game = first, number
 	case VerbMove, VerbReply:
 		o.Move = rest
-	case VerbPosition:
+	case VerbPosition, VerbArrange:
 		o.FEN = rest
 	case VerbTurn:
 		o.Side = rest

@@ -90,7 +90,7 @@ func refusalCode(err error) Code {
 		return CodeBusy
 	case errors.Is(err, vision.ErrNoMoves):
 		return CodeNoMoves
-	case errors.Is(err, robot.ErrNotDue):
+	case errors.Is(err, robot.ErrNotDue), errors.Is(err, robot.ErrNotHalted):
 		return CodeNotDue
 	case errors.Is(err, notation.ErrIllegal), errors.As(err, new(*xiangqi.IllegalMoveError)):
 		return CodeIllegalMove
@@ -128,6 +128,8 @@ func (t *Table) obey(c Command) (*target, error) {
 		return nil, msg.Errorf("the command %s is for the game in progress", string(c.Verb))
 	case c.Verb == VerbNew:
 		return to, t.newGame()
+	case c.Verb == VerbArrange, c.Verb == VerbResume:
+		return nil, t.steerArm(c)
 	case c.Verb == VerbEngine:
 		return to, t.setEngine(c.Side, c.Level)
 	}

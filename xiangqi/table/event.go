@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/archive"
@@ -38,6 +40,10 @@ const (
 	EventVerified  Kind = "verified"
 	EventMisplaced Kind = "misplaced"
 	EventCancelled Kind = "cancelled"
+	EventHalt      Kind = "halt"
+	EventClear     Kind = "clear"
+	EventArrange   Kind = "arrange"
+	EventArranged  Kind = "arranged"
 )
 
 // The table's own kinds.
@@ -65,7 +71,7 @@ const (
 	CodeNoEdit         Code = "no_edit"   // there is no edit to revert or redo
 	CodeBusy           Code = "busy"      // another program is writing the game's file
 	CodeNoEngine       Code = "no_engine" // no engine is playing
-	CodeNotDue         Code = "not_due"   // the engine's side is not to move
+	CodeNotDue         Code = "not_due"   // the engine's side is not to move, or there is no halt to resume from
 	CodeClosed         Code = "closed"
 )
 
@@ -122,6 +128,7 @@ type Event struct {
 	Seen     xiangqi.Move
 	Faults   []robot.Fault
 	Repair   []robot.Step
+	Pieces   []r2.Vec
 
 	// Command and ID are those of the command that was done or refused.
 	Command Verb
@@ -129,15 +136,16 @@ type Event struct {
 	// State comes with the end, and with the answer to [VerbState].
 	State *State
 
-	why           msg.Text // the Reason
-	hasMM, hasArm bool     // which coordinates of steps and faults mean something
+	why                 msg.Text // the Reason
+	hasMM, hasArm, hasZ bool     // which coordinates of steps and faults mean something
 }
 
 // event returns an event of the present moment, without the kind's own fields.
 func (t *Table) event(kind Kind, code Code, why msg.Text) Event {
 	e := t.State().event(kind, code)
 	e.explain(why)
-	e.hasMM, e.hasArm = !t.opts.Robot.Rig.Size.IsZero(), !t.opts.Robot.Rig.Arm.IsZero()
+	rig := t.opts.Robot.Rig
+	e.hasMM, e.hasArm, e.hasZ = !rig.Size.IsZero(), !rig.Arm.IsZero(), rig.Arm.Surface.Known
 	return e
 }
 
@@ -154,12 +162,18 @@ func (e Event) Why() fmt.Stringer {
 // because returns the message of a tracker's or a player's event.
 func because[E vision.Event | robot.Event](e E, reason string) msg.Text {
 	if m, ok := any(e).(msg.Message); ok && reason != "" {
-		return msg.Textf("%v", m)
+		return msg.Textf("%v", reasoned{m})
 	} else if reason != "" {
 		return msg.Textf("%v", msg.Key(reason))
 	}
 	return msg.Text{}
 }
+
+// A reasoned event prints as its reason, and not as its fields.
+type reasoned struct{ event msg.Message }
+
+func (r reasoned) Message() (key string, args []any) { return r.event.Message() }
+func (r reasoned) String() string                    { return msg.English(r) }
 
 func (t *Table) written(before xiangqi.Position, m xiangqi.Move) string {
 	if m == (xiangqi.Move{}) {
@@ -181,5 +195,6 @@ func (t *Table) fromPlayer(r robot.Event) Event {
 	e.Ply, e.Move, e.Written, e.Before = r.Ply, r.Move, t.written(r.Before, r.Move), r.Before
 	e.Steps, e.Drift, e.Offset, e.Measured = r.Steps, r.Drift, r.Offset, r.Measured
 	e.Seen, e.Points, e.Faults, e.Repair = r.Seen, r.Points, r.Faults, r.Repair
+	e.Pieces, e.Position = r.Pieces, r.Position
 	return e
 }

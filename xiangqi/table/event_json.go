@@ -41,6 +41,7 @@ type eventJSON struct {
 	Points     []xiangqi.Square  `json:"points,omitempty"`
 	Faults     []faultJSON       `json:"faults,omitempty"`
 	Repair     []stepJSON        `json:"repair,omitempty"`
+	Pieces     [][2]float64      `json:"pieces,omitempty"`
 	*stateJSON
 	GameID archive.ID       `json:"game_id,omitempty"`
 	Result *record.Result   `json:"result,omitempty"`
@@ -78,9 +79,11 @@ type stepJSON struct {
 	Action robot.Action    `json:"action"`
 	Piece  xiangqi.Piece   `json:"piece"`
 	Square *xiangqi.Square `json:"square,omitempty"`
+	Tray   int             `json:"tray,omitzero"`
 	placeJSON
-	Height   float64 `json:"height_mm,omitzero"`
-	Measured bool    `json:"measured,omitzero"`
+	Z        *float64 `json:"z,omitempty"`
+	Height   float64  `json:"height_mm,omitzero"`
+	Measured bool     `json:"measured,omitzero"`
 }
 
 type faultJSON struct {
@@ -100,8 +103,13 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		Steps: e.stepsJSON(e.Steps), Drift: round(e.Drift.Cells, 2), Seen: e.Seen, Points: e.Points,
 		Repair: e.stepsJSON(e.Repair), Reason: e.Reason, FEN: e.Position,
 	}
-	if n := len(out.Steps); n >= 2 {
+	if n := len(out.Steps); n >= 2 && e.Kind == EventReply {
 		out.Pick, out.Place = &out.Steps[n-2], &out.Steps[n-1]
+	}
+	if e.hasArm {
+		for _, p := range e.Pieces {
+			out.Pieces = append(out.Pieces, roundPoint(p, armDecimals))
+		}
 	}
 	if e.Measured {
 		out.Offset = new(round(e.Offset, 2))
@@ -153,8 +161,13 @@ func (s *State) toJSON() *stateJSON {
 func (e *Event) stepsJSON(steps []robot.Step) (out []stepJSON) {
 	for _, s := range steps {
 		step := stepJSON{Action: s.Action, Piece: s.Piece, Height: s.Height, Measured: s.Measured}
-		if s.Action != robot.Discard {
-			step.Square, step.placeJSON = &s.Square, e.placeJSON(s.MM, s.Arm)
+		if s.Action != robot.Discard && s.Tray == 0 {
+			step.Square = &s.Square
+		}
+		if step.Tray = s.Tray; step.Square != nil || s.Tray > 0 {
+			if step.placeJSON = e.placeJSON(s.MM, s.Arm); e.hasZ {
+				step.Z = new(round(s.Z, armDecimals))
+			}
 		}
 		out = append(out, step)
 	}

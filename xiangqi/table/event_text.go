@@ -77,7 +77,18 @@ func (e *Event) describe() msg.Text {
 		return msg.Textf("the reply was played")
 	case EventMisplaced:
 		return indented(append([]msg.Text{msg.Textf("misplaced: %v", e.why)}, e.listSteps(e.Repair)...)...)
+	case EventHalt:
+		return msg.Textf("halt: %v", e.why)
+	case EventClear:
+		return msg.Textf("all clear")
+	case EventArrange:
+		return indented(append([]msg.Text{e.detailed(msg.Textf("setting up %s", e.Position.FEN()))}, e.listSteps(e.Steps)...)...)
+	case EventArranged:
+		return msg.Textf("the pieces are set up")
 	case EventCancelled:
+		if e.Move == (xiangqi.Move{}) {
+			return e.why
+		}
 		return e.detailed(msg.Textf("cancelled: the reply %s", e.spell()))
 
 	case EventDone:
@@ -117,8 +128,13 @@ func (e *Event) spell() string {
 func (e *Event) listSteps(steps []robot.Step) (lines []msg.Text) {
 	for _, s := range steps {
 		line := msg.Textf("%-8v%v", s.Action, msg.Key(s.Piece.Name()))
-		if s.Action != robot.Discard {
-			if line = msg.Textf("%v at %v", line, s.Square); e.hasMM {
+		if s.Action != robot.Discard || s.Tray > 0 {
+			if s.Tray > 0 {
+				line = msg.Textf("%v at place %d of the tray", line, s.Tray)
+			} else {
+				line = msg.Textf("%v at %v", line, s.Square)
+			}
+			if e.hasMM {
 				line = msg.Textf("%v: %.1f, %.1f mm", line, s.MM.X, s.MM.Y)
 			}
 			if e.hasArm {

@@ -21,6 +21,7 @@ import (
 type opponent struct {
 	playing bool
 	player  *robot.Player // nil unless it is playing and a game has started on the board
+	arm     *robot.Player // the latest player there was, which knows the tray and watches the arm
 	drift   float64       // the last that was warned of
 }
 
@@ -51,6 +52,7 @@ func (o *Options) setLevel(level int) {
 
 // describe puts the engine's side and its pending reply into g, the game in progress, whose last version is stored or nil.
 func (o *opponent) describe(g, stored *record.Game, opts *Options) {
+	o.describeTray(g)
 	end := g.Final().Hash()
 	if o.player != nil {
 		e, ok := o.player.Pending()
@@ -97,16 +99,28 @@ func (t *Table) observe(ctx context.Context, img image.Image, seen []vision.Even
 	if o.playing && o.player == nil && !t.onScreen() {
 		chosen := t.State().Record.Reply
 		o.player = robot.NewPlayer(t.tracker, watchedEngine{t.opts.Engine, &t.heart.thinking}, &t.opts.Robot)
+		if o.arm == nil {
+			o.player.SetTray(t.savedTray())
+		} else {
+			o.player.TakeOver(o.arm)
+		}
+		o.arm = o.player
 		// Neither call applies if the board has moved on, or the person is to move.
 		_, _ = o.player.SetReply(chosen)
 		_ = o.player.Retry()
 	}
 	if o.player == nil {
-		return nil
+		if seen = nil; o.arm == nil || !o.arm.Working() {
+			return nil
+		}
 	}
-	told, err := o.player.Observe(ctx, img, seen)
+	told, err := o.arm.Observe(ctx, img, seen)
 	if len(told) > 0 || len(seen) > 0 {
 		t.tellPlayer(told)
+	}
+	if m, ok := o.arm.Overlooked(); ok && o.player != nil {
+		played, _ := t.tracker.Play(m) // a reply is legal
+		t.tracked(played)
 	}
 	return err
 }
@@ -123,6 +137,14 @@ func (t *Table) tellPlayer(told []robot.Event) {
 			t.tell(e)
 		}
 		t.tell(t.fromPlayer(r))
+	}
+	for _, r := range told {
+		switch {
+		case r.Kind == robot.EventArranged:
+			t.beginArranged(r.Position)
+		case r.Kind == robot.EventVerified && len(t.pending) == 0 && r.Ply == t.State().Ply:
+			t.tracked(t.tracker.Confirm()) // so that later frames do not reorder it
+		}
 	}
 }
 

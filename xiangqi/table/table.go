@@ -264,6 +264,10 @@ func (t *Table) Feed(ctx context.Context, f frame.Frame) error {
 			return err
 		}
 	}
+	if t.opponent.arranging() {
+		t.keepPicture(f.Image)
+		return t.observe(ctx, f.Image, nil)
+	}
 	feed := t.tracker.Feed
 	if f.Still {
 		feed = t.tracker.FeedPhoto
