@@ -60,9 +60,11 @@ func TestDriverRepairsRetriesAndObeysACancellation(t *testing.T) {
 import driver, queue, sys
 class Jammed(driver.Arm):
     def pick(self, x, y): raise OSError("jammed")
-events = queue.Queue()
-driver.listen(sys.argv[2:], events)
-driver.drive(Jammed() if sys.argv[1] else driver.Arm(), events, print)`
+arm = Jammed() if sys.argv[1] else driver.Arm()
+events, brake = queue.Queue(), driver.Brake(arm)
+driver.listen(sys.argv[2:], events, brake)
+driver.drive(arm, brake, events, print)`
+		photos = `{"event":"end","file":"2.jpg"}`
 	)
 	reply := `{"event":"reply","game":1,"ply":2,"steps":` + steps + `}`
 	for _, c := range []struct {
@@ -70,10 +72,14 @@ driver.drive(Jammed() if sys.argv[1] else driver.Arm(), events, print)`
 		events []string
 		want   string
 	}{
-		{"", []string{reply, `{"event":"heartbeat"}`}, done},
-		{"", []string{`{"event":"misplaced","repair":` + steps + `}`}, done},
-		{"", []string{reply, `{"event":"cancelled"}`}, "park"},
-		{"yes", []string{reply}, "{'command': 'retry'}"},
+		{"", []string{reply, `{"event":"heartbeat"}`, photos}, done},
+		{"", []string{`{"event":"misplaced","repair":` + steps + `}`, photos}, done},
+		{"", []string{`{"event":"arrange","steps":` + steps + `}`, photos}, done + " retry"},
+		{"", []string{reply, `{"event":"halt"}`, `{"event":"heartbeat","code":"stalled"}`, `{"event":"clear"}`, `{"event":"heartbeat"}`, photos}, "hold go on " + done},
+		{"", []string{reply, `{"event":"halt"}`}, "hold"},
+		{"", []string{reply}, "hold"},
+		{"", []string{reply, `{"event":"cancelled"}`, photos}, "park"},
+		{"yes", []string{reply, photos}, "retry"},
 	} {
 		if got := python(t, append([]string{"-c", program, c.jammed}, c.events...)...); got != c.want {
 			t.Errorf("%v: the arm did %q, want %q", c.events, got, c.want)

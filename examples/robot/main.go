@@ -4,15 +4,18 @@
 //	go run ./examples/robot RIG SOURCE
 //
 // RIG comes from "crescent calibrate". The arm here only prints its steps:
-// put a driver behind the Arm interface.
+// put a driver behind the Arm interface. Halting is no safety device.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
 	"os"
+	"sync"
+	"time"
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi/engine"
@@ -21,13 +24,20 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
-// An Arm carries out a step, and returns when it has. After placing a piece it leaves the camera's view.
-type Arm interface{ Do(robot.Step) error }
+// An Arm carries out steps.
+type Arm interface {
+	// Do returns when the step is done. After placing a piece the arm leaves the camera's view.
+	Do(robot.Step) error
+	// Hold stops the arm at once, or lets it go on. It is called while Do runs, too.
+	Hold(on bool)
+}
 
 type printingArm struct{}
 
+func (printingArm) Hold(on bool) { fmt.Println("hold:", on) }
+
 func (printingArm) Do(s robot.Step) (err error) {
-	if s.Action == robot.Discard {
+	if s.Action == robot.Discard && s.Tray == 0 {
 		_, err = fmt.Println("discard", s.Piece.Name())
 	} else {
 		_, err = fmt.Printf("%v %s at %.1f, %.1f\n", s.Action, s.Piece.Name(), s.Arm.X, s.Arm.Y)
@@ -48,29 +58,75 @@ func main() {
 	}
 }
 
+// A brake holds an arm while the table says halt, or gets no frames.
+type brake struct {
+	arm             Arm
+	halted, stalled bool
+	gate            sync.RWMutex // locked while the arm is held
+}
+
+func (b *brake) hear(e table.Event) {
+	held := b.halted || b.stalled
+	switch e.Kind {
+	case table.EventHalt, table.EventClear:
+		b.halted = e.Kind == table.EventHalt
+	case table.EventHeartbeat:
+		b.stalled = e.Code == table.CodeStalled
+	default:
+	}
+	if now := b.halted || b.stalled; now && !held {
+		b.arm.Hold(true)
+		b.gate.Lock()
+	} else if held && !now {
+		b.arm.Hold(false)
+		b.gate.Unlock()
+	}
+}
+
+// work carries out replies beside the camera's loop, which goes on watching.
+func (b *brake) work(replies <-chan []robot.Step) error {
+	for steps := range replies {
+		for _, s := range steps {
+			b.gate.RLock()
+			b.gate.RUnlock() //nolint:staticcheck // only waits
+			if err := b.arm.Do(s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func play(ctx context.Context, rig *vision.Rig, source string, opponent engine.Engine, arm Arm) error {
-	var steps []robot.Step
-	t, err := table.Open(&table.Options{Rig: rig, Engine: opponent, Play: true, OnEvent: func(e table.Event) {
+	b, replies := &brake{arm: arm}, make(chan []robot.Step, 1)
+	t, err := table.Open(&table.Options{Rig: rig, Engine: opponent, Play: true, Heartbeat: time.Second, OnEvent: func(e table.Event) {
+		if b.hear(e); e.Kind == table.EventReply && len(replies) == 0 {
+			replies <- e.Steps
+		}
 		if text := e.String(); text != "" {
 			log.Print(text)
-		}
-		if e.Kind == table.EventReply && e.Drift.Cells <= robot.MaxMiss { // beyond that the table has warned
-			steps = e.Steps
 		}
 	}})
 	if err != nil {
 		return err
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	go func() { stop(b.work(replies)) }()
+	photos := false
 	for f, err := range frame.Open(ctx, source, nil) {
-		if err == nil {
+		if photos = f.Still; err == nil {
 			err = t.Feed(ctx, f)
 		}
-		for ; err == nil && len(steps) > 0; steps = steps[1:] {
-			err = arm.Do(steps[0])
-		}
 		if err != nil {
-			return errors.Join(err, t.Close())
+			arm.Hold(true)
+			return errors.Join(cmp.Or(context.Cause(ctx), err), t.Close())
 		}
 	}
-	return t.Close()
+	err = t.Close()
+	if close(replies); photos && !b.halted && !b.stalled {
+		<-ctx.Done() // photos never watched the arm, so it may finish
+	} else {
+		arm.Hold(true)
+	}
+	return err
 }

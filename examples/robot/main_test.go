@@ -23,6 +23,8 @@ func (a *notingArm) Do(s robot.Step) error {
 	return nil
 }
 
+func (*notingArm) Hold(bool) {}
+
 type horseEngine struct{}
 
 func (horseEngine) Search(context.Context, *xiangqi.Game, *engine.SearchOptions) (engine.Result, error) {
