@@ -54,7 +54,8 @@ With --rig, the sizes, the arm and the tray come from an earlier rig, as suits a
 pieces or a camera that was moved.`,
 		Example: `  crescent calibrate testdata/before.jpg -o table.rig
   crescent calibrate testdata/before.jpg -o arm.rig --pitch 40 --piece-height 14 \
-    --touch a0=120,160 --touch i0=120,-160 --touch i9=480,-160 --touch a9=480,160
+    --touch a0=120,160,-40 --touch i0=120,-160,-40 --touch i9=480,-160,-40 --touch a9=480,160,-40 \
+    --tray 160,220:480,220:8 --tray 160,-220:480,-220:8
   crescent calibrate testdata/before.jpg --rig arm.rig -o arm.rig`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			// Several touches may follow one --touch.

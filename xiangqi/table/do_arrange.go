@@ -51,7 +51,7 @@ func (t *Table) beginArranged(pos xiangqi.Position) {
 }
 
 // trayTag keeps what lies in the tray with the last game, for a restart.
-const trayTag, trayVersion = "CrescentTray", "1 "
+const trayTag, trayVersion = "ArmTray", "1 "
 
 func trayOf(g *record.Game) string { return strings.TrimPrefix(g.Tags.Get(trayTag), trayVersion) }
 

@@ -51,7 +51,7 @@ func TestTraySurvivesARestartAndSetsThePiecesUp(t *testing.T) {
 	}
 	s.play("b2e2")
 	s.close()
-	if games := load(t, opts.Output); len(games) != 2 || moves(games[0]) != "h2h9 i9h9" || moves(games[1]) != "b2e2" || games[0].Tags.Get("CrescentTray") != "" {
+	if games := load(t, opts.Output); len(games) != 2 || moves(games[0]) != "h2h9 i9h9" || moves(games[1]) != "b2e2" || games[0].Tags.Get("ArmTray") != "" {
 		t.Errorf("saved %+v", games)
 	}
 }
