@@ -3,6 +3,8 @@ package frame
 import (
 	"image"
 	"image/draw"
+
+	"github.com/crescent/crescent/internal/kernel"
 )
 
 // An orientation is what makes a stored picture upright: first the flips, then
@@ -138,7 +140,7 @@ func (o orientation) plane(src []uint8, stride int, size image.Point, depth int)
 	if o.transpose {
 		stepX, stepY, strip = stepY, stepX, transposedStrip
 	}
-	dst := make([]uint8, size.X*size.Y*depth)
+	dst := kernel.ResizeUncleared([]uint8(nil), size.X*size.Y*depth)
 	if depth == 1 && min(size.X, size.Y) >= octet {
 		if walk := (byteWalk{src, first, stepX, stepY}); o.transpose {
 			walk.transpose(dst, size)
