@@ -33,7 +33,8 @@ var warpBlock = image.Pt(640, 8)
 
 // WarpGray returns the part inside bounds of src's 8-bit luma, after toResult has
 // moved it: pixel p of src appears at toResult.Apply(p). A transparent src is seen on
-// white. If toResult is singular or not finite, every pixel has the fill colour.
+// white, and of 16 bits the top byte is taken: see filter.FullScale.
+// If toResult is singular or not finite, every pixel has the fill colour.
 //
 // It writes to dst, which must not share pixels with src and is reshaped if its bounds
 // differ. To warp many pictures alike, or by more than a homography, prepare a [Map].

@@ -74,8 +74,8 @@ func TestGallery(t *testing.T) {
 			if !strings.Contains(strings.ReplaceAll(string(page), "\r\n", "\n"), "```text\n"+out+"```") {
 				t.Errorf("the page lacks the output\n%s", out)
 			}
-			if gray, ok := picture.(*image.Gray); ok && c.name != "lens" && c.name != "wide" { // grid works at 8 bits
-				c.job.checkDepths(t, gray, out)
+			if gray, ok := picture.(*image.Gray); ok {
+				c.job.checkDepths(t, gray, out, result)
 			}
 		})
 	}
@@ -87,22 +87,34 @@ func keepRightMatches(out io.Writer, _ image.Image) (image.Image, error) {
 	return drawMatches(inliers), err
 }
 
-// checkDepths holds what a job prints of a grey picture against what it prints at 10, 12 and 16 bits.
-func (j job) checkDepths(t *testing.T, photo *image.Gray, want string) {
+// checkDepths holds what a job prints and draws of a grey picture against what it does at more bits.
+func (j job) checkDepths(t *testing.T, photo *image.Gray, want string, drawn image.Image) {
 	t.Helper()
 	levels := regexp.MustCompile(`mean grey .*`) // which are at the picture's own depth
-	for _, bits := range []int{10, 12, 16} {
+	depths := []int{10}
+	if os.Getenv("CRESCENT_LONG") != "" {
+		depths = append(depths, 12, 16)
+	}
+	for _, bits := range depths {
 		deep := image.NewGray16(photo.Rect)
 		for i, v := range photo.Pix {
 			binary.BigEndian.PutUint16(deep.Pix[2*i:], uint16(v)<<(bits-8))
 		}
-		if got, _ := j.run(t, deep); levels.ReplaceAllString(got, "") != levels.ReplaceAllString(want, "") {
+		got, picture := j.run(t, deep)
+		if levels.ReplaceAllString(got, "") != levels.ReplaceAllString(want, "") {
 			t.Errorf("%d bits give\n%s", bits, got)
+		}
+		if drawn != nil && !alike(picture, drawn) {
+			t.Errorf("%d bits give another picture", bits)
 		}
 	}
 }
 
-// checkPicture allows for a few pixels that another processor rounds the other way.
+// alike allows for a few pixels that another processor or depth rounds the other way.
+func alike(a, b image.Image) bool {
+	return a.Bounds() == b.Bounds() && morph.ThresholdDiff(nil, a, b, 8, 255).Count() <= a.Bounds().Dx()*a.Bounds().Dy()/200
+}
+
 func checkPicture(t *testing.T, name string, got image.Image) {
 	t.Helper()
 	path := "../../docs/images/gallery/" + name + ".png"
@@ -115,12 +127,8 @@ func checkPicture(t *testing.T, name string, got image.Image) {
 			t.Fatal(err)
 		}
 	}
-	want := load(t, path)
-	if got.Bounds() != want.Bounds() {
-		t.Fatalf("%s has the bounds %v, but is drawn with %v", path, want.Bounds(), got.Bounds())
-	}
-	if n := morph.ThresholdDiff(nil, got, want, 8, 255).Count(); n > got.Bounds().Dx()*got.Bounds().Dy()/200 {
-		t.Errorf("%d pixels of %s are out of date; -update rewrites it", n, path)
+	if !alike(got, load(t, path)) {
+		t.Errorf("%s is out of date; -update rewrites it", path)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crescent/crescent/blob"
 	"github.com/crescent/crescent/circle"
+	"github.com/crescent/crescent/filter"
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/morph"
 )
@@ -52,7 +53,7 @@ func straightenPage(out io.Writer, scan image.Image) (image.Image, error) {
 	}
 	r := scan.Bounds()
 	centre := r2.Vec{X: float64(r.Min.X+r.Max.X-1) / 2, Y: float64(r.Min.Y+r.Max.Y-1) / 2}
-	return grid.WarpGray(nil, scan, grid.Rotation(-angle, centre), r, &grid.WarpOptions{Fill: color.White}), nil
+	return grid.WarpGray(nil, filter.FullScale(scan), grid.Rotation(-angle, centre), r, &grid.WarpOptions{Fill: color.White}), nil
 }
 
 func measureBranches(out io.Writer, photo image.Image) (image.Image, error) {

@@ -34,7 +34,7 @@ func calibrateLens(out io.Writer, photos []image.Image) (image.Image, error) {
 	}
 	camera, rms, err := grid.Calibrate(plane, views, photos[0].Bounds(), nil)
 	fmt.Fprintf(out, "%.0f, k1 %.2f, within %.1f pixel\n", camera.Intrinsics, camera.K1, rms)
-	return grid.NewMap(photos[0].Bounds().Size(), camera.Distort, nil).Gray(nil, photos[0]), err
+	return grid.NewMap(photos[0].Bounds().Size(), camera.Distort, nil).Gray(nil, filter.FullScale(photos[0])), err
 }
 
 func measureThroughLens(out io.Writer, photo image.Image, cols, rows int, pitch float64) (image.Image, error) {
@@ -47,7 +47,7 @@ func measureThroughLens(out io.Writer, photo image.Image, cols, rows int, pitch 
 		return nil, err
 	}
 	overhead := func(p r2.Vec) r2.Vec { return sheet.Pixel(r2.Vec{X: p.X/pitch - 0.5, Y: p.Y/pitch - 0.5}) }
-	flat := grid.NewMap(image.Pt(cols*int(pitch), rows*int(pitch)), overhead, nil).Gray(nil, photo)
+	flat := grid.NewMap(image.Pt(cols*int(pitch), rows*int(pitch)), overhead, nil).Gray(nil, filter.FullScale(photo))
 	filter.Gaussian(flat, flat, pitch/30) // against noise
 	var diameters []float64
 	for _, b := range blob.Find(morph.ThresholdSauvola(nil, flat, int(pitch/2), 0.2), &blob.Options{MinArea: 10}) {

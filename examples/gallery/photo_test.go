@@ -66,5 +66,5 @@ func flattenPage(photo image.Image, w, h float64) (flat image.Image, corners [4]
 		}
 	}
 	view, err := grid.FitHomography(corners[:], []r2.Vec{{}, {X: w}, {X: w, Y: h}, {Y: h}})
-	return grid.WarpGray(nil, photo, view, image.Rect(0, 0, int(w), int(h)), nil), corners, err
+	return grid.WarpGray(nil, filter.FullScale(photo), view, image.Rect(0, 0, int(w), int(h)), nil), corners, err
 }
