@@ -16,7 +16,9 @@
 //
 // These know nothing of xiangqi.
 //
-//   - [github.com/crescent/crescent/frame] opens pictures, folders, videos and cameras.
+//   - [github.com/crescent/crescent/frame] opens pictures, folders, videos and cameras, and
+//     saves pictures. frame/paint draws results on them.
+//   - [github.com/crescent/crescent/filter] converts to grey, smooths, and finds gradients and edges.
 //   - [github.com/crescent/crescent/morph] has packed masks, thresholds, binary and grey
 //     morphology, filling, distances, thinning and the skew of a page.
 //   - [github.com/crescent/crescent/blob] finds, splits and measures connected components.
@@ -31,7 +33,8 @@
 // not be whole is a gonum r2.Vec. No input is modified.
 //
 // A destination comes first. Nil allocates one, and passing the last result
-// back reuses its storage.
+// back reuses its storage. In package filter its type, such as that of
+// new(image.Gray16), also chooses the depth.
 //
 // Options come last, as a pointer. Nil and the zero value mean the defaults.
 //

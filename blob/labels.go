@@ -40,8 +40,7 @@ func Labels(dst *LabelMap, r image.Rectangle, blobs ...Blob) *LabelMap {
 		dst = new(LabelMap)
 	}
 	r = r.Canon()
-	*dst = LabelMap{Pix: kernel.Resize(dst.Pix, r.Dx()*r.Dy()), Stride: r.Dx(), Rect: r}
-	clear(dst.Pix)
+	*dst = LabelMap{Pix: kernel.Zeros(dst.Pix, r.Dx()*r.Dy()), Stride: r.Dx(), Rect: r}
 	for i, b := range blobs {
 		for _, run := range b.Runs() {
 			if part := run.rect().Intersect(r).Sub(r.Min); !part.Empty() {

@@ -28,21 +28,21 @@ func ExampleGray() {
 func ExampleExtract() {
 	photo := image.NewRGBA(image.Rect(0, 0, 1, 1))
 	photo.Set(0, 0, color.RGBA{R: 200, G: 100, B: 50, A: 255})
-	fmt.Println(filter.Extract(new(image.Gray), photo, filter.Blue).Pix)
+	fmt.Printf("%d\n", filter.Extract(new(image.Gray), photo, filter.Blue).Pix)
 	// Output:
 	// [50]
 }
 
 func ExampleGaussian() {
 	step := picture([]uint8{0, 0, 0, 0, 200, 200, 200, 200})
-	fmt.Println(filter.Gaussian(new(image.Gray), step, 1).Pix)
+	fmt.Printf("%d\n", filter.Gaussian(new(image.Gray), step, 1).Pix)
 	// Output:
 	// [0 1 12 60 140 188 199 200]
 }
 
 func ExampleBox() {
 	speck := picture([]uint8{0, 0, 0, 90, 0, 0, 0})
-	fmt.Println(filter.Box(speck, speck, 1).Pix)
+	fmt.Printf("%d\n", filter.Box(speck, speck, 1).Pix)
 	// Output:
 	// [0 0 30 30 30 0 0]
 }
@@ -50,7 +50,7 @@ func ExampleBox() {
 // The speck goes, and the step stays sharp.
 func ExampleMedian() {
 	row := picture([]uint8{10, 10, 255, 10, 10, 90, 90, 90})
-	fmt.Println(filter.Median(row, row, 1).Pix)
+	fmt.Printf("%d\n", filter.Median(row, row, 1).Pix)
 	// Output:
 	// [10 10 10 10 10 90 90 90]
 }
@@ -64,7 +64,7 @@ func ExampleSobel() {
 
 func ExampleMagnitude() {
 	step := picture([]uint8{20, 20, 20, 70, 70, 70})
-	fmt.Println(filter.Magnitude(new(image.Gray), step).Pix)
+	fmt.Printf("%d\n", filter.Magnitude(new(image.Gray), step).Pix)
 	// Output:
 	// [0 0 50 50 0 0]
 }
