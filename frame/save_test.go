@@ -211,3 +211,20 @@ func BenchmarkSave(b *testing.B) {
 		})
 	}
 }
+
+func FuzzPages(f *testing.F) {
+	for _, name := range []string{"faults/pages.tif", "kinds/bits.g3-2d-fill-tiles.tif", "kinds/rgb.png"} {
+		f.Add(fixture(f, name))
+	}
+	path := filepath.Join(f.TempDir(), "scan")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := os.WriteFile(path, data, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		for page, err := range Pages(path, &Limits{MaxPixels: 1 << 16}) {
+			if err == nil && page.Image.Bounds().Empty() || err != nil && !errors.Is(err, ErrCorrupt) && !errors.Is(err, ErrFormat) && !errors.Is(err, ErrTooLarge) {
+				t.Fatalf("a page is empty, or its error of no kind: %v", err)
+			}
+		}
+	})
+}

@@ -29,7 +29,7 @@ func ToHSV(c color.Color) HSV {
 // 340 to 20 is red, as is -20 to 20. In a source of 16 bits a value of 1 is the most of the
 // fewest bits, from 8 up, that hold every channel, so a 10-bit camera needs no other limits.
 func ThresholdHSV(dst *Mask, src image.Image, lo, hi HSV) *Mask {
-	if math.IsNaN(lo.H - hi.H + lo.S + lo.V + hi.S + hi.V) {
+	if math.IsNaN(max(lo.H, lo.S, lo.V, hi.H, hi.S, hi.V)) {
 		return dst.Reset(src.Bounds())
 	}
 	if m, ok := src.(*Mask); ok && m == dst {

@@ -65,7 +65,7 @@ func TestThresholdHSVReadsInkOnWhite(t *testing.T) {
 	for _, img := range []draw.Image{image.NewNRGBA(r), image.NewRGBA(r), image.NewNRGBA64(r)} {
 		img.Set(3, 1, color.Black)
 		img.Set(4, 1, color.White)
-		if dark := morph.ThresholdHSV(nil, img, morph.HSV{}, morph.HSV{H: 360, S: 1, V: 0.5}); dark.Count() != 1 || !dark.Bit(3, 1) {
+		if dark := morph.ThresholdHSV(nil, img, morph.HSV{S: math.Inf(-1)}, morph.HSV{H: 360, S: math.Inf(1), V: 0.5}); dark.Count() != 1 || !dark.Bit(3, 1) {
 			t.Errorf("%T gives\n%v", img, dark)
 		}
 	}

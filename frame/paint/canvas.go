@@ -7,8 +7,9 @@ import (
 	"github.com/crescent/crescent/internal/pixels"
 )
 
-// Canvas returns a copy of a picture to draw on, with the same bounds.
-func Canvas(src image.Image) *image.RGBA { return pixels.RGBA(nil, src) }
+// Canvas returns a copy of a picture to draw on, with the same bounds. The grey of a 10-bit or
+// 12-bit camera is brought to the full range.
+func Canvas(src image.Image) *image.RGBA { return pixels.RGBA(nil, pixels.FullScale(src)) }
 
 // Fill lays ink over dst where a mask is white, and less of it where that is grey.
 func Fill(dst *image.RGBA, mask image.Image, ink color.Color) {

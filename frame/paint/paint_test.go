@@ -65,3 +65,11 @@ func TestTextIsCentred(t *testing.T) {
 		t.Errorf("the text covers %.0f pixels, %v from its centre", area, off)
 	}
 }
+
+func TestCanvasShowsTenBits(t *testing.T) {
+	photo := image.NewGray16(image.Rect(0, 0, 1, 1))
+	photo.Set(0, 0, color.Gray16{Y: 800})
+	if got := paint.Canvas(photo).RGBAAt(0, 0); got != (color.RGBA{200, 200, 200, 255}) {
+		t.Errorf("got %v", got)
+	}
+}
