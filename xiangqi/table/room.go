@@ -1,10 +1,12 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +39,8 @@ const (
 //
 // A Room is safe for concurrent use.
 type Room struct {
-	opts Options
+	opts   Options
+	boards *BoardsOptions // nil unless its tables may have sources of their own
 
 	telling sync.Mutex // held during OnEvent
 
@@ -52,13 +55,32 @@ type Room struct {
 // record is the Output with its number: games-2.pgn for games.pgn, or the folder board-2 within a
 // folder. The options that give one board's place have no effect, and no engine may play.
 func OpenRoom(opts *Options) (*Room, error) {
-	r := new(Room)
-	if opts != nil {
-		r.opts = *opts
-	}
-	if r.opts.Engine != nil {
+	if opts != nil && opts.Engine != nil {
 		return nil, msg.New("an engine can play at one board only")
 	}
+	return openRoom(opts, nil)
+}
+
+// BoardsOptions are the options of [OpenBoards]. Nil means the defaults.
+type BoardsOptions struct {
+	// NumberFirst numbers the first board's record and events like those of the others.
+	NumberFirst bool
+	// Configure, if set, may change the options of each table before it is opened, as to give it an engine of its own.
+	Configure func(number int, opts *Options)
+}
+
+// OpenBoards is like [OpenRoom] for boards that may also have a source each, by way of [Room.Table].
+// The first is as [Open] would make it, and takes the commands that name no board. [Room.Feed] gives
+// its frames to that one and to the boards that it finds in them, and leaves the others alone.
+func OpenBoards(opts *Options, boards *BoardsOptions) (*Room, error) {
+	return openRoom(opts, new(*cmp.Or(boards, new(BoardsOptions))))
+}
+
+// plain reports whether the first board is as if it were alone.
+func (r *Room) plain() bool { return r.boards != nil && !r.boards.NumberFirst }
+
+func openRoom(opts *Options, boards *BoardsOptions) (*Room, error) {
+	r := &Room{opts: *cmp.Or(opts, new(Options)), boards: boards}
 	// Whatever would keep a record from being saved is found now, and not when its board comes into view.
 	for number := 1; number <= maxBoards; number++ {
 		output := numbered(r.opts.Output, number)
@@ -66,7 +88,7 @@ func OpenRoom(opts *Options) (*Room, error) {
 		switch exists := err == nil; {
 		case number == 1, exists && r.opts.File.Resume:
 			_, err = r.seat(number)
-		case exists:
+		case exists && !r.plain():
 			_, err = record.OpenFile(output, &r.opts.File)
 		default:
 			continue
@@ -96,18 +118,88 @@ func (r *Room) seat(number int) (*seat, error) {
 		return s, nil
 	}
 	s, o := new(seat), r.opts
-	o.board, o.Output, o.OnEvent, o.Tags = number, numbered(o.Output, number), r.tell, slices.Clone(o.Tags)
-	o.Tags.Set("Board", strconv.Itoa(number))
-	if debug := o.Tracker.Debug; debug != nil {
-		o.Tracker.Debug = func(stage string, picture image.Image) { debug(fmt.Sprintf("board%d-%s", number, stage), picture) }
+	o.OnEvent, o.Tags, o.GameTags = r.tell, slices.Clone(o.Tags), maps.Clone(o.GameTags)
+	if number > 1 || !r.plain() {
+		o.number(number)
 	}
-	o.Locate, o.Tracker.Near = s.locate, nil
+	if number > 1 && r.plain() { // what was said of one board, its file and its opponent is not meant for a further one
+		o.File.Resume, o.File.Overwrite, o.Play, o.Source, o.GameTags = true, false, false, "", nil
+		o.Tags = slices.DeleteFunc(o.Tags, func(tag record.Tag) bool { return tag.Name == "Red" || tag.Name == "Black" })
+	}
+	if r.boards != nil && r.boards.Configure != nil {
+		r.boards.Configure(number, &o)
+	}
 	var err error
 	if s.Table, err = Open(&o); err != nil {
 		return nil, err
 	}
 	r.seats[number] = s
 	return s, nil
+}
+
+// number makes the options those of one board among several, whose place they do not know.
+func (o *Options) number(number int) {
+	o.board, o.Output = number, numbered(o.Output, number)
+	o.Tags.Set("Board", strconv.Itoa(number))
+	if debug := o.Tracker.Debug; debug != nil {
+		o.Tracker.Debug = func(stage string, picture image.Image) { debug(fmt.Sprintf("board%d-%s", number, stage), picture) }
+	}
+	if rig := cmp.Or(o.Rig, o.Robot.Rig); rig != nil {
+		o.Rig = &vision.Rig{Set: rig.Set}
+	}
+	o.Locate, o.Robot.Rig, o.Tracker.Near, o.Tracker.Board = nil, nil, nil, vision.Board{}
+}
+
+// Table returns the table of a board from 1 to 99, which it opens if need be, with the errors of [Open]. Close it with the room.
+func (r *Room) Table(number int) (*Table, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil, ErrClosed
+	} else if number < 1 || number > maxBoards {
+		return nil, errBoardNumber
+	}
+	s, err := r.seat(number)
+	if err != nil {
+		return nil, err
+	}
+	return s.Table, nil
+}
+
+var errBoardNumber = msg.New(`name the board by its number, as in "2: undo"`)
+
+// Tables returns those that are open, by the numbers of their boards.
+func (r *Room) Tables() map[int]*Table {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	tables := map[int]*Table{}
+	for number, s := range r.seats {
+		if s != nil {
+			tables[number] = s.Table
+		}
+	}
+	return tables
+}
+
+// Feeds reports whether [Room.Feed] gives its frames to the board of that number.
+func (r *Room) Feeds(number int) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return number >= 1 && number <= maxBoards && r.feeds(number)
+}
+
+func (r *Room) feeds(number int) bool {
+	s := r.seats[number]
+	return s != nil && !s.hasOwnSource() && (r.boards == nil || number == 1 || !s.board.IsZero())
+}
+
+// Resumed reports whether the latest game of a board after the first was recorded by [Room.Feed], which may then go on with it.
+func (r *Room) Resumed() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.seats[2:], func(s *seat) bool {
+		return s != nil && len(s.Games()) > 0 && s.Games()[max(0, len(s.State().IDs())-1)].Tags.Get(placeTag) != ""
+	})
 }
 
 // Feed gives a frame to each table in turn. Its errors are those of [Table.Feed], and of [Open] for a new board.
@@ -127,9 +219,9 @@ func (r *Room) Feed(ctx context.Context, f frame.Frame) error {
 	if r.frames++; r.frames == 1 || f.Still || (f.Time-r.searched).Abs() >= interval {
 		r.searched, errs = f.Time, append(errs, r.search(f.Image))
 	}
-	for _, s := range r.seats {
-		if s != nil {
-			errs = append(errs, s.Feed(ctx, f))
+	for number, s := range r.seats {
+		if r.feeds(number) {
+			errs = append(errs, s.take(ctx, f))
 		}
 	}
 	return errors.Join(errs...)
@@ -161,6 +253,8 @@ func (r *Room) numberOf(board vision.Board, bounds image.Rectangle) (free int) {
 		s := r.seats[number]
 		if s == nil {
 			free = number
+		} else if s.hasOwnSource() {
+			continue
 		} else if at, known := s.place(bounds); !known {
 			free = number
 		} else if r2.Norm(r2.Sub(at, middle(board))) < maxShift*board.Lattice().CellSize() {
@@ -182,6 +276,13 @@ func (r *Room) DoLine(ctx context.Context, line string) (Event, error) {
 func (r *Room) do(ctx context.Context, c Command, err error) (Event, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if c.Board <= 1 && c.Board >= 0 && r.plain() && !r.closed {
+		c.Board = 0
+		return r.seats[1].do(ctx, c, err)
+	}
+	if c.Board == 0 && r.boards != nil && c.Verb != VerbQuit {
+		c.Board = 1
+	}
 	switch {
 	case r.closed:
 		return answer(Event{}, c, errClosed), errClosed
@@ -193,7 +294,7 @@ func (r *Room) do(ctx context.Context, c Command, err error) (Event, error) {
 			}
 		}
 	case c.Board < 1 || c.Board > maxBoards:
-		err = msg.New(`name the board by its number, as in "2: undo"`)
+		err = errBoardNumber
 	default:
 		var s *seat
 		if s, err = r.seat(c.Board); err == nil {
@@ -225,7 +326,7 @@ func (r *Room) Close() error {
 		} else if noGame == nil {
 			noGame = err
 		}
-		started = started || s.State().Started
+		started = started || s.State().Started || s.quit.Load()
 	}
 	if !started {
 		errs = append(errs, noGame)

@@ -1,12 +1,14 @@
 package table
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
@@ -23,7 +25,26 @@ const (
 // A seat is the table of one board. It is opened once the board is seen, resumed or named in a command.
 type seat struct {
 	*Table
-	board vision.Board // where it was found, or zero
+	board  vision.Board    // where it was found, or zero
+	window image.Rectangle // the part of each frame that it sees
+	frames int64           // that the room has given it
+}
+
+// hasOwnSource reports whether a table other than the first has been fed by others than its room.
+func (s *seat) hasOwnSource() bool { return s.opts.board > 1 && s.heart.frames.Load() != s.frames }
+
+// take gives the table a frame of the room's. From the first on, the room tells it where its board is.
+func (s *seat) take(ctx context.Context, f frame.Frame) error {
+	if s.frames++; s.frames == 1 {
+		s.mu.Lock()
+		if s.tracker.Board().IsZero() {
+			s.Table.locate = s.locate
+		} else {
+			_, _ = s.locate(f.Image) // which it knows, and has only to note
+		}
+		s.mu.Unlock()
+	}
+	return s.feed(ctx, f, s.window)
 }
 
 // moveTo takes note of where a search has found the seat's board. The table sees only a window

@@ -92,7 +92,6 @@ type Table struct {
 	mu      sync.Mutex
 	tracker *vision.Tracker
 	locate  func(image.Image) (vision.Board, error) // nil once the tracker can be fed
-	window  image.Rectangle                         // in a Room, the part of each frame that the tracker sees
 	pending []vision.Event                          // the moves that are not committed
 	seen    bool                                    // the camera has seen a game
 	asked   bool                                    // a person has asked for a new game
@@ -239,6 +238,11 @@ func (t *Table) SaveAs(path string, opts record.FileOptions) error {
 // An error is that of [Options.Locate], of the engine or of ctx, or [ErrClosed]; the next
 // frame tries again. A record that cannot be saved is only a warning, so that play goes on.
 func (t *Table) Feed(ctx context.Context, f frame.Frame) error {
+	return t.feed(ctx, f, image.Rectangle{})
+}
+
+// feed shows the tracker only a window of the frame, unless that is empty.
+func (t *Table) feed(ctx context.Context, f frame.Frame, window image.Rectangle) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.closed.Load() {
@@ -272,8 +276,13 @@ func (t *Table) Feed(ctx context.Context, f frame.Frame) error {
 	if f.Still {
 		feed = t.tracker.FeedPhoto
 	}
-	seen := feed(crop(f.Image, t.window), t.now)
-	t.keepPicture(f.Image)
+	part := crop(f.Image, window)
+	seen := feed(part, t.now)
+	if t.opts.board > 1 { // of a room's frame, one whole copy is enough
+		t.keepPicture(part)
+	} else {
+		t.keepPicture(f.Image)
+	}
 	err := t.react(ctx, f.Image, seen)
 	t.count()
 	return err
