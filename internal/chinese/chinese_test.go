@@ -128,9 +128,15 @@ func findMakers(sources []*ast.File) makers {
 	for known := 0; known < len(m); {
 		known = len(m)
 		for _, file := range sources {
-			for _, decl := range file.Decls {
-				if f, ok := decl.(*ast.FuncDecl); ok {
-					m.consider(f)
+			for n := range ast.Preorder(file) {
+				switch n := n.(type) {
+				case *ast.FuncDecl:
+					m.consider(n)
+				case *ast.AssignStmt: // of a function to a name
+					name, named := n.Lhs[0].(*ast.Ident)
+					if f, ok := n.Rhs[0].(*ast.FuncLit); ok && named {
+						m.consider(&ast.FuncDecl{Name: name, Type: f.Type, Body: f.Body})
+					}
 				}
 			}
 		}
