@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/pkg/browser"
@@ -17,6 +18,7 @@ import (
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/live"
+	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/table"
 )
 
@@ -29,6 +31,9 @@ func serveCommand() *cobra.Command {
 play the computer, ask about a position and download the games. The pictures come
 from the browser's camera, a video or photos, or from a SOURCE as for record.
 
+Any number of boards share the page: each with a phone of its own, or with --all
+every board that one source shows.
+
 The games are saved after each move, by default in a file named for the day, which
 a restart goes on with. Serve runs until it is interrupted.
 
@@ -38,6 +43,7 @@ read-only address for spectators.`,
 		Example: `  crescent serve --open
   crescent serve --lan --lang zh
   crescent serve camera:0 -o evening.pgn --resume
+  crescent serve camera:0 --all -o round1/
   crescent serve --side red --level 3`,
 		Args: withUsage(cobra.MaximumNArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -52,6 +58,10 @@ read-only address for spectators.`,
 	s.network.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&s.open, "open", false, "open the page in the browser")
+	flags.BoolVar(&s.all, "all", false, "follow each board in view into a record of its own")
+	cmd.MarkFlagsMutuallyExclusive("all", "corners")
+	cmd.MarkFlagsMutuallyExclusive("all", "near")
+	cmd.MarkFlagsMutuallyExclusive("all", "side")
 	flags.Lookup("output").Usage += " (default: crescent-DATE.pgn)"
 	flags.Lookup("side").Usage, flags.Lookup("side").DefValue = "play the engine from the start, as `red|black`", ""
 	return cmd
@@ -64,12 +74,15 @@ type pageServer struct {
 	network  network
 	source   string
 	open     bool
+	all      bool
 }
 
 func (s *pageServer) run() error {
 	r, cmd := &s.recorder, s.recorder.cmd
-	if r.file.path == "" {
-		r.file.path, r.file.options.Resume = datedFile(time.Now()), !r.file.options.Overwrite
+	s.network.known, s.network.identity = loadServers(), identity(r.file.path, s.source)
+	dated := r.file.path == ""
+	if dated {
+		r.file.path, r.file.options.Resume = datedFile(time.Now(), ""), !r.file.options.Overwrite
 	}
 	if err := s.player.start(r); err != nil {
 		return err
@@ -83,18 +96,28 @@ func (s *pageServer) run() error {
 		return err
 	}
 	defer s.network.close()
+	if dated {
+		opts.Table.Output = datedFile(time.Now(), s.network.known.suffix(s.network.port()))
+	}
 	page, err := live.Open(opts)
 	if err != nil {
 		return explainOpen(err)
+	}
+	output := cmp.Or(page.Table().State().Output, opts.Table.Output) // another if that is in use
+	if dated {
+		s.network.known.keepRecord(s.network.port(), output)
+	}
+	if record.IsFolder(opts.Table.Output) {
+		output = opts.Table.Output
 	}
 
 	ctx, stop := context.WithCancelCause(cmd.Context())
 	defer stop(nil)
 	r.out.stop = func() { stop(nil) }
-	s.greet(opts)
+	s.greet(opts, output)
 	s.network.serve(page, stop)
 	if in := cmd.InOrStdin(); s.source == "" || !isStdin(s.source, in) {
-		readCommands(ctx, in, func(line string) { _, _ = page.Table().DoLine(ctx, line) }).catchUp() // the answer is an event
+		readCommands(ctx, in, func(line string) { _, _ = page.DoLine(ctx, line) }).catchUp() // the answer is an event
 	}
 	if s.source != "" {
 		if err := s.watch(ctx, page); err != nil {
@@ -119,8 +142,10 @@ func (s *pageServer) options() (*live.Options, error) {
 		return nil, err
 	}
 	s.player.configure(o)
-	opts := &live.Options{Table: *o, Builtin: s.player.builtin}
-	opts.Table.Play = changed("side")
+	opts := &live.Options{Table: *o, Builtin: s.player.builtin, All: s.all}
+	if opts.Table.Play = changed("side"); !opts.Table.Play && !changed("level") {
+		opts.Builtin.Level = 0 // the page's own, for a beginner
+	}
 	if _, builtin := o.Engine.(*engine.Builtin); builtin {
 		opts.Table.Engine = nil // so that the page can change its level
 	}
@@ -131,27 +156,29 @@ func (s *pageServer) options() (*live.Options, error) {
 }
 
 // datedFile names the record of an evening, which a restart after midnight still belongs to.
-func datedFile(now time.Time) string {
+func datedFile(now time.Time, suffix string) string {
 	const longestPause = 3 * time.Hour // between two moves of one evening
-	name := func(day time.Time) string { return "crescent-" + day.Format(time.DateOnly) + ".pgn" }
+	name := func(day time.Time) string { return "crescent-" + day.Format(time.DateOnly) + suffix + ".pgn" }
 	yesterday := name(now.AddDate(0, 0, -1))
-	if info, err := os.Stat(yesterday); err == nil && now.Sub(info.ModTime()) < longestPause {
-		return yesterday
+	boards, _ := filepath.Glob(strings.Replace(yesterday, ".pgn", "-*.pgn", 1)) // the pattern is sound
+	for _, path := range append(boards, yesterday) {
+		if info, err := os.Stat(path); err == nil && now.Sub(info.ModTime()) < longestPause {
+			return yesterday
+		}
 	}
 	return name(now)
 }
 
 // greet prints the page's address as the first line of the output, and the rest for people.
-func (s *pageServer) greet(opts *live.Options) {
+func (s *pageServer) greet(opts *live.Options, output string) {
 	cmd := s.recorder.cmd
 	say := func(format string, args ...any) { cmd.PrintErrln(language(cmd).Sprintf(format, args...)) }
 	fmt.Fprintln(cmd.OutOrStdout(), s.network.address)
 	s.network.explain(opts, say)
-	path, err := filepath.Abs(opts.Table.Output)
-	if err != nil {
-		path = opts.Table.Output
+	if path, err := filepath.Abs(output); err == nil {
+		output = path
 	}
-	say("The games are saved in %s", path)
+	say("The games are saved in %s", output)
 	say("Keep this window open while you play. Ctrl-C stops the page.")
 	if s.open {
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard

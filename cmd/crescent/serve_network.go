@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,7 +20,7 @@ import (
 	"github.com/crescent/crescent/xiangqi/live"
 )
 
-// The usual ports, so that bookmarks and open pages work again after a restart. If one is taken, any other will do.
+// The usual ports, so that bookmarks and open pages work again after a restart.
 const (
 	localPort = 8090
 	lanPort   = 8443
@@ -31,6 +30,8 @@ const (
 type network struct {
 	listenFlag string
 	lan        bool
+	known      *servers
+	identity   string // of the server, to which its ports belong
 
 	local, secure net.Listener // secure is nil without --lan
 	servers       []*http.Server
@@ -66,24 +67,22 @@ func (n *network) listen(opts *live.Options) (err error) {
 		// This computer's browser is spared the warning, and OBS, which cannot dismiss it, gets the overlay.
 		given = nil
 	}
-	if n.local, err = listenAt(given, "127.0.0.1", localPort); err != nil {
+	if n.local, err = n.listenAt(given, "127.0.0.1", localPort); err != nil {
 		n.close()
 		return err
 	}
-	n.localAddress = withToken("http://"+n.local.Addr().String()+"/", opts.Token)
+	opts.LocalURL = "http://" + n.local.Addr().String() + "/"
+	n.localAddress = withToken(opts.LocalURL, opts.Token)
 	n.address = cmp.Or(n.address, n.localAddress)
 	return nil
 }
 
-// listenAt listens at the given address, or without one at the host and if possible the port.
-func listenAt(given *net.TCPAddr, host string, port int) (net.Listener, error) {
+// listenAt listens at the given address, or without one at the host and the server's own port.
+func (n *network) listenAt(given *net.TCPAddr, host string, usual int) (net.Listener, error) {
 	if given != nil {
 		return net.Listen("tcp", given.String())
 	}
-	if l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port))); err == nil {
-		return l, nil
-	}
-	return net.Listen("tcp", net.JoinHostPort(host, "0"))
+	return n.known.listen(n.identity, host, usual)
 }
 
 func (n *network) listenOnLAN(given *net.TCPAddr, opts *live.Options) error {
@@ -99,7 +98,7 @@ func (n *network) listenOnLAN(given *net.TCPAddr, opts *live.Options) error {
 	if err != nil {
 		return err
 	}
-	l, err := listenAt(given, "", lanPort)
+	l, err := n.listenAt(given, "", lanPort)
 	if err != nil {
 		return err
 	}
@@ -185,6 +184,9 @@ func (n *network) serve(page http.Handler, fail func(error)) {
 		go func() { fail(server.Serve(l)) }()
 	}
 }
+
+// port returns that of the page's address.
+func (n *network) port() int { return portOf(cmp.Or(n.secure, n.local)) }
 
 func (n *network) listeners() []net.Listener {
 	return slices.DeleteFunc([]net.Listener{n.local, n.secure}, func(l net.Listener) bool { return l == nil })

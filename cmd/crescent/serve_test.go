@@ -99,6 +99,9 @@ func inEmptyFolder(t *testing.T) (photos string) {
 			t.Fatal(err)
 		}
 	}
+	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+		t.Setenv(name, t.TempDir())
+	}
 	t.Chdir(t.TempDir())
 	return photos
 }
@@ -123,6 +126,32 @@ func TestServeOutlastsItsSourceAndARestart(t *testing.T) {
 	p.prints("end at ply 2")
 }
 
+func TestServersKeepTheirAddressesAndRecordsInAnyOrder(t *testing.T) {
+	first := inEmptyFolder(t)
+	second := t.TempDir()
+	if err := os.CopyFS(second, os.DirFS(first)); err != nil {
+		t.Fatal(err)
+	}
+	addresses := map[string]string{}
+	for round, sources := range [][]string{{first, second}, {second, first}} {
+		var pages []*servedPage
+		for _, source := range sources {
+			p := startPage(t, run, "serve", source)
+			if pages = append(pages, p); round == 0 {
+				addresses[source] = p.address
+				fmt.Fprintln(p.stdin, "tag Site", filepath.Base(source))
+				p.prints("done: tag")
+			}
+			if pgn, _ := fetch(t, http.DefaultClient, p.address+"api/games/1.pgn"); p.address != addresses[source] || !strings.Contains(pgn, fmt.Sprintf("[Site %q]", filepath.Base(source))) {
+				t.Errorf("%s was at %s, and is at %s with\n%s", source, addresses[source], p.address, pgn)
+			}
+		}
+		for _, p := range pages {
+			p.stop()
+		}
+	}
+}
+
 func TestDatedFileOutlastsMidnight(t *testing.T) {
 	t.Chdir(t.TempDir())
 	lastMove := time.Date(2030, 5, 6, 23, 50, 0, 0, time.Local)
@@ -130,7 +159,7 @@ func TestDatedFileOutlastsMidnight(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pause, want := range map[time.Duration]string{time.Hour: "crescent-2030-05-06.pgn", 19 * time.Hour: "crescent-2030-05-07.pgn"} {
-		if got := datedFile(lastMove.Add(pause)); got != want {
+		if got := datedFile(lastMove.Add(pause), ""); got != want {
 			t.Errorf("%v later: %s", pause, got)
 		}
 	}
@@ -138,9 +167,6 @@ func TestDatedFileOutlastsMidnight(t *testing.T) {
 
 func TestServeOnTheLAN(t *testing.T) {
 	inEmptyFolder(t)
-	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
-		t.Setenv(name, t.TempDir())
-	}
 	args := []string{"serve", "--lan", "--listen", "127.0.0.1:0"}
 	p := startPage(t, run, args...)
 	dir, _ := os.UserConfigDir()

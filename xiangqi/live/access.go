@@ -2,12 +2,13 @@ package live
 
 import (
 	"crypto/subtle"
-	"errors"
 	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
 // A role is what a client may do. Each includes those before it.
@@ -21,7 +22,7 @@ const (
 
 func (o *Options) checkTokens() error {
 	if o.WatchToken != "" && (o.Token == "" || o.Token == o.WatchToken) {
-		return errors.New("a token for spectators needs a different one for the organiser")
+		return msg.New("a token for spectators needs a different one for the organiser")
 	}
 	return nil
 }
@@ -49,7 +50,7 @@ func (s *Server) checkHost(r *http.Request) error {
 	if named("localhost") || ip.IsLoopback() || local != nil && ip.Equal(local.IP) || slices.ContainsFunc(s.opts.Hosts, named) {
 		return nil
 	}
-	return refuse(http.StatusForbidden, "bad_host", "this server does not answer to the name %.80q", host)
+	return refusal{http.StatusForbidden, "bad_host", msg.Errorf("this server does not answer to the name %.80q", host)}
 }
 
 // checkOrigin refuses whatever a page of another origin asks for, except a link to the page itself.
@@ -63,7 +64,7 @@ func checkOrigin(r *http.Request) error {
 		ours = ours && err == nil && strings.EqualFold(u.Host, r.Host)
 	}
 	if !ours {
-		return refuse(http.StatusForbidden, "bad_origin", "a page of another site may not use this server")
+		return refusal{http.StatusForbidden, "bad_origin", msg.New("a page of another site may not use this server")}
 	}
 	return nil
 }
@@ -113,9 +114,9 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request, needs role) e
 	switch {
 	case has < needs && has == stranger:
 		w.Header().Set("WWW-Authenticate", "Bearer")
-		return refuse(http.StatusUnauthorized, "no_token", "this address lacks a valid token: scan the QR code again")
+		return refusal{http.StatusUnauthorized, "no_token", msg.New("this address lacks a valid token: scan the QR code again")}
 	case has < needs:
-		return refuse(http.StatusForbidden, "read_only", "this address is for watching only")
+		return refusal{http.StatusForbidden, "read_only", msg.New("this address is for watching only")}
 	case s.opts.Token != "" && r.URL.Query().Has("token") && has > s.roleOfCookie(r):
 		http.SetCookie(w, &http.Cookie{
 			Name: cookieName(r), Value: r.URL.Query().Get("token"), Path: "/", MaxAge: cookieSeconds,

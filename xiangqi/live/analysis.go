@@ -4,69 +4,28 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"image"
 	"net/http"
 	"time"
 
-	"github.com/crescent/crescent/frame"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/analysis"
-	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 // analyse runs work in its turn, for as long as the limit, the client and the server last.
-func (s *Server) analyse(r *http.Request, limit time.Duration, work func(context.Context) error) error {
-	if err := s.analysing.take(r.Context()); err != nil {
+func (s *Server) analyse(r *http.Request, turn slot, limit time.Duration, work func(context.Context) error) error {
+	if err := turn.take(r.Context()); err != nil {
 		return err
 	}
-	defer s.analysing.release()
+	defer turn.release()
 	ctx, cancel := context.WithTimeout(r.Context(), limit)
 	defer cancel()
 	defer context.AfterFunc(s.ctx, cancel)()
 	err := work(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return refuse(http.StatusUnprocessableEntity, "too_long", "the analysis took longer than the limit of %v", limit)
+		return refusal{http.StatusUnprocessableEntity, "too_long", msg.Errorf("the analysis took longer than the limit of %v", limit)}
 	}
 	return err
-}
-
-// A readingView is the position in a photo.
-type readingView struct {
-	placeView
-	FEN      xiangqi.Position `json:"fen"`
-	Doubtful []xiangqi.Square `json:"doubtful"`
-}
-
-// serveReading reads the photo in the body or, with the parameter "camera", the latest frame.
-func (s *Server) serveReading(w http.ResponseWriter, r *http.Request) error {
-	return s.analyse(r, uploadTimeout, func(context.Context) (err error) {
-		var img image.Image
-		var board vision.Board
-		if !r.URL.Query().Has("camera") {
-			img, err = readPicture(w, r, frame.Limits{MaxBytes: maxPhotoBytes, MaxPixels: maxPhotoPixels}, uploadTimeout)
-		} else if img, board = s.table.Picture(); img == nil {
-			err = refuse(http.StatusConflict, "no_picture", "no frame has come yet")
-		}
-		if err != nil {
-			return err
-		}
-		v, err := readPosition(img, board)
-		if err != nil {
-			return refusal{http.StatusUnprocessableEntity, "no_board", err}
-		}
-		return sendJSON(w, http.StatusOK, v)
-	})
-}
-
-// readPosition finds the board, unless it is given one, and reads it.
-func readPosition(img image.Image, board vision.Board) (v readingView, err error) {
-	if board.IsZero() {
-		if board, err = vision.Locate(img, nil); err != nil {
-			return v, err
-		}
-	}
-	reading, err := vision.Read(board, img, nil)
-	return readingView{newPlaceView(board, img.Bounds().Size()), reading.Position, append([]xiangqi.Square{}, reading.Doubtful...)}, err
 }
 
 // An evaluationView is an engine's opinion of a position, from Red's side.
@@ -83,7 +42,7 @@ func newEvaluationView(v analysis.Evaluation) evaluationView {
 	if v.Position.Turn() == xiangqi.Black {
 		mate = -mate
 	}
-	return evaluationView{v.Score(xiangqi.Red), mate, v.Expectation(xiangqi.Red), v.Best.Depth, newMovesView(v.Position, v.Best.Line)}
+	return evaluationView{v.Score(xiangqi.Red), mate, v.Expectation(xiangqi.Red), v.Best.Depth, newMovesView(v.Position, v.Best.Line, english)}
 }
 
 func (s *Server) serveAnalysis(w http.ResponseWriter, r *http.Request) error {
@@ -91,7 +50,7 @@ func (s *Server) serveAnalysis(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.analyse(r, maxSearchTime, func(ctx context.Context) error {
+	return s.analyse(r, s.analysing, maxSearchTime, func(ctx context.Context) error {
 		v, err := analysis.Evaluate(ctx, s.engines.analyst(), request.FEN, s.opts.Table.Robot.Search)
 		if errors.Is(err, xiangqi.ErrUnreachable) {
 			return refusal{http.StatusUnprocessableEntity, "unreachable", err}
@@ -107,6 +66,16 @@ type reviewView struct {
 	// Expectations are Red's, at the start and after each ply. Null stands for a position that cannot be judged.
 	Expectations []*float64    `json:"expectations"`
 	Mistakes     []mistakeView `json:"mistakes"` // the worst first
+	Declines     []declineView `json:"declines"` // likewise
+}
+
+// A declineView is a stretch of play in which a side lost much, though by no one mistake.
+type declineView struct {
+	Side      xiangqi.Side `json:"side"`
+	First     int          `json:"first"` // an index, like Last
+	Last      int          `json:"last"`
+	Loss      float64      `json:"loss"`
+	Costliest *mistakeView `json:"costliest,omitempty"`
 }
 
 type mistakeView struct {
@@ -117,15 +86,26 @@ type mistakeView struct {
 	Better  evaluationView `json:"better"`
 }
 
+func newMistakeView(m analysis.Mistake) mistakeView {
+	return mistakeView{m.Ply - 1, newPlyView(m.Before.Position, m.Move, english), m.Loss, m.Blunder, newEvaluationView(m.Before)}
+}
+
 func newReviewView(review *analysis.Review) reviewView {
-	v := reviewView{make([]*float64, len(review.Evaluations)), []mistakeView{}}
+	v := reviewView{make([]*float64, len(review.Evaluations)), []mistakeView{}, []declineView{}}
 	for i, e := range review.Evaluations {
 		if e != nil {
 			v.Expectations[i] = new(e.Expectation(xiangqi.Red))
 		}
 	}
 	for _, m := range review.Mistakes {
-		v.Mistakes = append(v.Mistakes, mistakeView{m.Ply - 1, newPlyView(m.Before.Position, m.Move), m.Loss, m.Blunder, newEvaluationView(m.Before)})
+		v.Mistakes = append(v.Mistakes, newMistakeView(m))
+	}
+	for _, d := range review.Declines {
+		view := declineView{Side: d.Side, First: d.First - 1, Last: d.Last - 1, Loss: d.Loss}
+		if d.Costliest != nil {
+			view.Costliest = new(newMistakeView(*d.Costliest))
+		}
+		v.Declines = append(v.Declines, view)
 	}
 	return v
 }
@@ -138,16 +118,12 @@ type reviewLine struct {
 }
 
 func (s *Server) serveReview(w http.ResponseWriter, r *http.Request) error {
-	request, err := decodeJSON[struct{ Game int }](w, r)
-	if err != nil {
-		return err
-	}
-	game, err := s.game(request.Game)
+	_, game, err := s.gameOf(r)
 	if err != nil {
 		return err
 	}
 	if len(game.Plies) > maxReviewPlies {
-		return refuse(http.StatusUnprocessableEntity, "too_long", "a game of over %d plies is too long to review here", maxReviewPlies)
+		return refusal{http.StatusUnprocessableEntity, "too_long", msg.Errorf("a game of over %d plies is too long to review here", maxReviewPlies)}
 	}
 	begun := false
 	send := func(line reviewLine) {
@@ -156,7 +132,7 @@ func (s *Server) serveReview(w http.ResponseWriter, r *http.Request) error {
 		_ = write(w, append(data, '\n')) // a client that has gone ends the context
 		begun = true
 	}
-	err = s.analyse(r, maxReviewTime, func(ctx context.Context) error {
+	err = s.analyse(r, s.reviewing, maxReviewTime, func(ctx context.Context) error {
 		review, err := analysis.ReviewGame(ctx, s.engines.analyst(), game, &analysis.ReviewOptions{
 			Search: s.opts.Table.Robot.Search, Progress: func(share float64) { send(reviewLine{Progress: share}) },
 		})

@@ -33,11 +33,11 @@ func BenchmarkMoveReachesPages(b *testing.B) {
 	s.begin()
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range plies {
-		s.command(`{"command":"move","move":"%v"}`, quietMove(s.table.State().Position, rng))
+		s.command(`{"command":"move","move":"%v"}`, quietMove(s.Table().State().Position, rng))
 	}
 	listeners := make([]*listener, pages)
 	for i := range listeners {
-		listeners[i] = s.listen("/api/view?lang=" + []string{"en", "zh"}[i%2])
+		listeners[i] = s.listen("/api/view?board=1&lang=" + []string{"en", "zh"}[i%2])
 	}
 	reach := func(command string, length int) time.Duration {
 		var heard sync.WaitGroup
@@ -51,7 +51,7 @@ func BenchmarkMoveReachesPages(b *testing.B) {
 	}
 	var worst time.Duration
 	for b.Loop() {
-		worst = max(worst, reach(fmt.Sprintf(`{"command":"move","move":"%v"}`, quietMove(s.table.State().Position, rng)), plies+1))
+		worst = max(worst, reach(fmt.Sprintf(`{"command":"move","move":"%v"}`, quietMove(s.Table().State().Position, rng)), plies+1))
 		b.StopTimer()
 		reach(undo, plies)
 		b.StartTimer()
@@ -73,7 +73,7 @@ func BenchmarkMemory(b *testing.B) {
 		pos = pos.Force(m)
 	}
 	s := openSite(b, Options{Table: table.Options{Output: filepath.Join(b.TempDir(), "games.pgn")}})
-	page := s.listen("/api/view")
+	page := s.listen("/api/view?board=1")
 	go func() {
 		for page.lines.Scan() {
 			continue
@@ -94,7 +94,7 @@ func BenchmarkMemory(b *testing.B) {
 	}
 	b.ResetTimer()
 	for i := range b.N {
-		s.source.sender.last = time.Time{} // lifts the limit on the frame rate
+		s.board(1).source.sender.last = time.Time{} // lifts the limit on the frame rate
 		call("POST", fmt.Sprintf("/api/frames?time=%g", float64(i)/5), pictures[i/framesPerMove%len(pictures)][i%2])
 		if i%25 == 0 {
 			call("GET", "/api/preview.jpg", "")
@@ -106,7 +106,7 @@ func BenchmarkMemory(b *testing.B) {
 	b.ReportMetric(heap(), "late-MiB")
 	runtime.KeepAlive(pictures)
 	recorded := 0
-	for _, g := range s.table.Games() {
+	for _, g := range s.Table().Games() {
 		recorded += len(g.Plies)
 	}
 	b.ReportMetric(float64(recorded), "plies")

@@ -1,5 +1,5 @@
-// Package live shows a [table.Table] in a browser, where people watch the game,
-// correct it, ask an engine about it and take it home.
+// Package live shows an [archive.Archive] and any number of boards, each a [table.Table], in
+// a browser. There people watch the games, mend them, ask an engine about them and take them home.
 //
 // [Open] returns a [Server], which is an [net/http.Handler] for the page and for its
 // HTTP interface. Frames come from the program, through [Server.Feed], or from the

@@ -3,53 +3,58 @@ package live
 import (
 	"cmp"
 	"context"
-	"net/http"
-	"sync/atomic"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/engine"
+	"github.com/crescent/crescent/xiangqi/table"
 )
 
-// engines are the table's opponent, whose Search they have, and the page's analyst.
+// firstLevel is the built-in opponent's until a person chooses another: a beginner can win against it.
+const firstLevel = 3
+
+// engines are the tables' opponents and the page's analyst.
 type engines struct {
 	outside engine.Engine // plays and analyses, if it is not nil
-
 	builtin engine.Options
-	chosen  atomic.Int32 // the level that the next reply is played at
-	player  engine.Engine
 }
 
-func newEngines(outside engine.Engine, builtin engine.Options) *engines {
-	e := &engines{builtin: builtin}
+func newEngines(outside engine.Engine, builtin engine.Options) engines {
 	if outside != nil {
-		e.outside = &sharedEngine{outside, newSlot()}
-	} else {
-		e.chosen.Store(int32(cmp.Or(builtin.Level, engine.MaxLevel)))
+		outside = &sharedEngine{outside, newSlot()}
 	}
-	return e
+	return engines{outside, builtin}
 }
 
-// level returns that of the built-in opponent, or 0 if another engine plays.
-func (e *engines) level() int { return int(e.chosen.Load()) }
-
-// Search finds the opponent's reply. The table makes one call at a time.
-func (e *engines) Search(ctx context.Context, g *xiangqi.Game, opts *engine.SearchOptions) (engine.Result, error) {
-	if e.outside != nil {
-		return e.outside.Search(ctx, g, opts)
+// seat gives a table its opponent.
+func (e engines) seat(o *table.Options) {
+	if o.Engine, o.Level, o.SetLevel = e.outside, 0, nil; e.outside == nil {
+		p := &opponent{opts: e.builtin}
+		p.setLevel(cmp.Or(e.builtin.Level, firstLevel))
+		o.Engine, o.Level, o.SetLevel = p, p.opts.Level, p.setLevel
 	}
-	if level := e.level(); e.player == nil || level != e.builtin.Level {
-		e.builtin.Level = level
-		e.player = engine.New(&e.builtin)
-	}
-	return e.player.Search(ctx, g, opts)
 }
 
 // analyst returns an engine for one analysis.
-func (e *engines) analyst() engine.Engine {
+func (e engines) analyst() engine.Engine {
 	if e.outside != nil {
 		return e.outside
 	}
 	return engine.New(nil)
+}
+
+// An opponent is the built-in engine of one table, which makes one call at a time. It takes no memory until it plays.
+type opponent struct {
+	opts   engine.Options
+	player engine.Engine
+}
+
+func (p *opponent) setLevel(level int) { p.opts.Level, p.player = level, nil }
+
+func (p *opponent) Search(ctx context.Context, g *xiangqi.Game, opts *engine.SearchOptions) (engine.Result, error) {
+	if p.player == nil {
+		p.player = engine.New(&p.opts)
+	}
+	return p.player.Search(ctx, g, opts)
 }
 
 // A sharedEngine lets searches take turns, so that a reply waits for one position of a review and not for all.
@@ -66,20 +71,4 @@ func (e *sharedEngine) Search(ctx context.Context, g *xiangqi.Game, opts *engine
 	case <-ctx.Done():
 		return engine.Result{}, ctx.Err()
 	}
-}
-
-func (s *Server) serveLevel(w http.ResponseWriter, r *http.Request) error {
-	request, err := decodeJSON[struct{ Level int }](w, r)
-	switch {
-	case err != nil:
-		return err
-	case s.engines.outside != nil:
-		return refuse(http.StatusConflict, "no_levels", "only the built-in engine has levels")
-	case request.Level < 1 || request.Level > engine.MaxLevel:
-		return refuse(http.StatusBadRequest, "bad_request", "the level must be from 1 to %d", engine.MaxLevel)
-	}
-	s.engines.chosen.Store(int32(request.Level))
-	s.hub.touch()
-	w.WriteHeader(http.StatusNoContent)
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -92,13 +93,13 @@ func (s *site) begin(moves ...string) {
 	s.t.Helper()
 	s.expect(http.StatusOK, "POST /api/frames?still&token="+s.opts.Token, photo(s.t, "before"))
 	for _, m := range moves {
-		if _, err := s.table.DoLine(s.t.Context(), "move "+m); err != nil {
+		if _, err := s.Table().DoLine(s.t.Context(), "move "+m); err != nil {
 			s.t.Fatal(err)
 		}
 	}
 }
 
-func (s *site) moves() string { return strings.Trim(fmt.Sprint(s.table.State().Moves), "[]") }
+func (s *site) moves() string { return strings.Trim(fmt.Sprint(s.Table().State().Moves), "[]") }
 
 // photo returns the JPEG of the start position ("before") or of the one after h2e2 ("after").
 func photo(t testing.TB, name string) string {
@@ -152,9 +153,25 @@ func (l *listener) until(text string) string {
 }
 
 // currentView returns what a page that connects now is told.
-func (s *site) currentView() tableView {
+func (s *site) currentView() boardView {
 	s.t.Helper()
-	l := s.listen("/api/view?token=" + s.opts.Token)
+	l := s.listen("/api/view?board=1&token=" + s.opts.Token)
 	defer l.body.Close() //nolint:errcheck // read only
-	return parse[tableView](s.t, l.until("{"))
+	return parse[struct{ View boardView }](s.t, l.until("{")).View
+}
+
+// id returns the parameter that names the first board's game.
+func (s *site) id() string { return "id=" + string(s.Table().State().GameID) }
+
+// openFolder opens a site whose folder has files of those names and contents. It records into games.pgn.
+func openFolder(t testing.TB, opts Options, files map[string]string) *site {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	opts.Table.Output, opts.Table.File.Resume = filepath.Join(dir, "games.pgn"), true
+	return openSite(t, opts)
 }

@@ -5,45 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/crescent/crescent/internal/chinese"
+	"github.com/crescent/crescent/internal/msg"
 )
-
-// A language is that of the messages in an answer.
-type language uint8
-
-const (
-	english language = iota
-	simplifiedChinese
-	numLanguages
-)
-
-// languageOf goes by the parameter "lang", and for a page that is being opened by the browser's language.
-func languageOf(r *http.Request) language {
-	name := r.URL.Query().Get("lang")
-	if name == "" && wantsPage(r) {
-		name = r.Header.Get("Accept-Language")
-	}
-	if strings.HasPrefix(name, "zh") {
-		return simplifiedChinese
-	}
-	return english
-}
-
-func wantsPage(r *http.Request) bool { return strings.HasPrefix(r.Header.Get("Accept"), "text/html") }
-
-func (l language) translate(message string) string {
-	if l == simplifiedChinese {
-		return chinese.Translate(message)
-	}
-	return message
-}
 
 // A refusal is an error with the status and the code that a client is told.
 type refusal struct {
@@ -52,9 +20,7 @@ type refusal struct {
 	error
 }
 
-func refuse(status int, code, format string, args ...any) error {
-	return refusal{status, code, fmt.Errorf(format, args...)}
-}
+func (r refusal) Unwrap() error { return r.error }
 
 func badRequest(err error) error { return refusal{http.StatusBadRequest, "bad_request", err} }
 
@@ -70,7 +36,7 @@ func describeError(r *http.Request, err error) (status int, body refusalJSON) {
 	if !ok {
 		known = refusal{http.StatusInternalServerError, "failed", err}
 	}
-	return known.status, refusalJSON{"refused", known.code, languageOf(r).translate(err.Error())}
+	return known.status, refusalJSON{"refused", known.code, languageOf(r).say(err)}
 }
 
 func sendError(w http.ResponseWriter, r *http.Request, err error) {
@@ -125,9 +91,9 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64, timeout time.
 	_ = c.SetReadDeadline(time.Now().Add(timeout)) // not every ResponseWriter has deadlines
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if errors.As(err, new(*http.MaxBytesError)) {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "the upload is over the limit of %d KiB", limit>>10)
+		return nil, refusal{http.StatusRequestEntityTooLarge, "too_large", msg.Errorf("the upload is over the limit of %d KiB", limit>>10)}
 	} else if err != nil {
-		return nil, refuse(http.StatusRequestTimeout, "incomplete", "the upload broke off: %w", err)
+		return nil, refusal{http.StatusRequestTimeout, "incomplete", msg.Errorf("the upload broke off: %w", err)}
 	}
 	_ = c.SetReadDeadline(time.Time{})
 	return body, nil
@@ -137,7 +103,7 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64, timeout time.
 func readJSON(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	body, err := readBody(w, r, maxJSONBytes, uploadTimeout)
 	if err == nil && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
-		err = badRequest(errors.New("the request is not a JSON object"))
+		err = badRequest(msg.New("the request is not a JSON object"))
 	}
 	return body, err
 }
@@ -166,8 +132,13 @@ func (s slot) take(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(queueTime):
-		return refuse(http.StatusTooManyRequests, "busy", "the server is busy with another such request: try again shortly")
+		return refusal{http.StatusTooManyRequests, "busy", msg.New("the server is busy with another such request: try again shortly")}
 	}
 }
 
 func (s slot) release() { <-s }
+
+func sendNothing(w http.ResponseWriter) error {
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}

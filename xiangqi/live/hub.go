@@ -6,86 +6,38 @@ import (
 	"github.com/crescent/crescent/xiangqi/table"
 )
 
-// A hub hands the table's news to the streams. It never waits for one and keeps no
+// A hub wakes the streams when there may be news. It never waits for one and keeps no
 // queue for any: a stream comes for what is new when it is ready for more.
 type hub struct {
-	describe func(language, string) ([]byte, error) // the view, with a warning
-
 	mu      sync.Mutex
-	events  [keptEvents]table.Event // event n is at n % keptEvents
-	count   int
-	warning string // the latest about the record's file
-	latest  *edition
+	changed chan struct{} // closed and replaced by touch
+	closed  bool
 	streams int
 }
 
-// An edition is the news between two changes.
-type edition struct {
-	// views are each made once, by the first stream that needs one.
-	views    [numLanguages]func() ([]byte, error)
-	outdated chan struct{} // closed when the next edition is out
-	last     bool
-}
+func newHub() *hub { return &hub{changed: make(chan struct{})} }
 
-func newHub(describe func(language, string) ([]byte, error)) *hub {
-	h := &hub{describe: describe, latest: &edition{outdated: make(chan struct{})}}
-	h.touch()
-	return h
-}
-
-// publish adds an event.
-func (h *hub) publish(e table.Event) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.events[h.count%keptEvents] = e
-	h.count++
-	if e.Code == table.CodeNotSaved || e.Code == table.CodeSavedElsewhere {
-		h.warning = e.Reason
-	}
-	h.renew(h.latest.last)
-}
-
-// touch says that the view has changed without an event.
+// touch says that something has changed.
 func (h *hub) touch() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.renew(h.latest.last)
+	close(h.changed)
+	h.changed = make(chan struct{})
 }
 
 // close ends each stream once it is up to date.
 func (h *hub) close() {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.renew(true)
+	h.closed = true
+	h.mu.Unlock()
+	h.touch()
 }
 
-func (h *hub) renew(last bool) {
-	close(h.latest.outdated)
-	h.latest = &edition{outdated: make(chan struct{}), last: last}
-	warning := h.warning
-	for l := range numLanguages {
-		h.latest.views[l] = sync.OnceValues(func() ([]byte, error) { return h.describe(l, warning) })
-	}
-}
-
-// current returns the latest edition, and how many events there have been.
-func (h *hub) current() (latest *edition, count int) {
+// next returns a channel that the next change closes, and whether the last one has been made.
+func (h *hub) next() (changed <-chan struct{}, last bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.latest, h.count
-}
-
-// between returns the events from number first up to end, or false if some are no longer kept.
-func (h *hub) between(first, end int) (events []table.Event, ok bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if first < max(0, h.count-keptEvents) || first > end {
-		return nil, false
-	}
-	for n := first; n < end; n++ {
-		events = append(events, h.events[n%keptEvents])
-	}
-	return events, true
+	return h.changed, h.closed
 }
 
 // join counts a stream, unless there are limit already. If it succeeds, the caller must call leave.
@@ -103,4 +55,42 @@ func (h *hub) leave() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.streams--
+}
+
+// An eventLog holds the latest events of one board.
+type eventLog struct {
+	mu      sync.Mutex
+	events  [keptEvents]table.Event // event n is at n % keptEvents
+	count   int
+	warning table.Event // the latest of a failed save
+}
+
+func (l *eventLog) add(e table.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.events[l.count%keptEvents] = e
+	l.count++
+	if e.Code == table.CodeNotSaved {
+		l.warning = e
+	}
+}
+
+// status returns how many events there have been, and the latest warning of a failed save.
+func (l *eventLog) status() (count int, warning table.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.count, l.warning
+}
+
+// between returns the events from number first up to end, or false if some are no longer kept.
+func (l *eventLog) between(first, end int) (events []table.Event, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if first < max(0, l.count-keptEvents) || first > end {
+		return nil, false
+	}
+	for n := first; n < end; n++ {
+		events = append(events, l.events[n%keptEvents])
+	}
+	return events, true
 }

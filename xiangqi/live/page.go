@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"github.com/crescent/crescent/internal/glyph"
+	"github.com/crescent/crescent/internal/msg"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -18,7 +19,7 @@ var assetTypes = map[string]string{".css": "text/css; charset=utf-8", ".js": "te
 func sendPageFile(w http.ResponseWriter, name, contentType string) error {
 	data, err := pageFiles.ReadFile("page/" + name)
 	if err != nil || contentType == "" {
-		return refuse(http.StatusNotFound, "not_found", "there is no such file")
+		return refusal{http.StatusNotFound, "not_found", msg.New("there is no such file")}
 	}
 	return sendFile(w, contentType, func(w io.Writer) error {
 		_, err := w.Write(data)

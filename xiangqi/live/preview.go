@@ -46,12 +46,11 @@ func adviceFor(s table.State) advice {
 }
 
 // servePreviewPicture gives a small copy of the latest frame.
-func (s *Server) servePreviewPicture(w http.ResponseWriter, _ *http.Request) error {
+func servePreviewPicture(w http.ResponseWriter, _ *http.Request, b *board) error {
 	const longestSide = 800 // pixels
-	img, _ := s.table.Picture()
+	img, _ := b.table.Picture()
 	if img == nil {
-		w.WriteHeader(http.StatusNoContent)
-		return nil
+		return sendNothing(w)
 	}
 	size := img.Bounds().Size()
 	if side := max(size.X, size.Y); side > longestSide {
@@ -69,24 +68,27 @@ type placeView struct {
 	Points [][2]int `json:"points"` // the pixels of a0, b0 and so on to i9, or none
 }
 
-func newPlaceView(board vision.Board, picture image.Point) placeView {
-	v := placeView{picture.X, picture.Y, [][2]int{}}
+func newPlaceView(board vision.Board, picture image.Rectangle) placeView {
+	v := placeView{picture.Dx(), picture.Dy(), [][2]int{}}
 	if board.IsZero() {
 		return v
 	}
 	for rank := range xiangqi.NumRanks {
 		for file := range xiangqi.NumFiles {
 			p := board.Pixel(xiangqi.SquareAt(file, rank))
-			v.Points = append(v.Points, [2]int{int(math.Round(p.X)), int(math.Round(p.Y))})
+			v.Points = append(v.Points, [2]int{int(math.Round(p.X)) - picture.Min.X, int(math.Round(p.Y)) - picture.Min.Y})
 		}
 	}
 	return v
 }
 
-func (s *Server) servePreview(w http.ResponseWriter, _ *http.Request) error {
-	state := s.table.State()
-	if adviceFor(state) == adviceNoBoard {
-		state.Board = vision.Board{}
+func servePreview(w http.ResponseWriter, _ *http.Request, b *board) error {
+	img, place := b.table.Picture()
+	if img == nil {
+		img = image.Rectangle{}
 	}
-	return sendJSON(w, http.StatusOK, newPlaceView(state.Board, state.Picture))
+	if adviceFor(b.table.State()) == adviceNoBoard {
+		place = vision.Board{}
+	}
+	return sendJSON(w, http.StatusOK, newPlaceView(place, img.Bounds()))
 }

@@ -61,10 +61,15 @@ func TestAnotherSiteCanNeitherReadNorCommand(t *testing.T) {
 func TestTokensGiveRoles(t *testing.T) {
 	s := openSite(t, Options{Token: "lead", WatchToken: "watch", PublicURL: "https://club.test/"})
 	s.begin("h2e2")
-	reading := []string{"GET /", "GET /overlay", "GET /api/state", "GET /api/games.pgn", "GET /api/games/1", "GET /api/session"}
+	reading := []string{
+		"GET /", "GET /overlay", "GET /api/state", "GET /api/games.pgn", "GET /api/games/1.pgn", "GET /api/session",
+		"GET /room", "GET /api/archive", "GET /api/archive/download",
+	}
 	changing := []string{
-		"POST /api/commands", "POST /api/frames", "DELETE /api/frames", "POST /api/level", "GET /api/preview",
+		"POST /api/commands", "POST /api/frames", "DELETE /api/frames", "POST /api/aim", "GET /api/preview",
 		"GET /api/preview.jpg", "POST /api/read", "POST /api/analysis", "POST /api/review", "GET /api/qr.png",
+		"POST /api/boards", "POST /api/audience", "POST /api/archive/open", "POST /api/archive/game", "POST /api/archive/proposals",
+		"POST /api/archive/mend", "POST /api/archive/join", "GET /api/archive/picture",
 	}
 	for _, route := range append([]string{"GET /api/events", "GET /api/view"}, append(reading, changing...)...) {
 		for _, query := range []string{"", "?token=", "?token=lea"} {
@@ -79,7 +84,7 @@ func TestTokensGiveRoles(t *testing.T) {
 	for _, route := range changing {
 		s.refuses(403, "read_only", "watching only", route+"?token=watch", undo)
 	}
-	if v := parse[sessionView](t, s.expect(200, "GET /api/session", "", "Authorization", "Bearer lead")); v.SpectatorURL != "https://club.test/?token=watch" {
+	if v := parse[sessionView](t, s.expect(200, "GET /api/session", "", "Authorization", "Bearer lead")); v.PublicURL != "https://club.test/" || v.WatchToken != "watch" {
 		t.Errorf("the organiser's session: %+v", v)
 	}
 	if _, err := png.Decode(strings.NewReader(s.expect(200, "GET /api/qr.png?token=lead", ""))); err != nil {
@@ -103,7 +108,7 @@ var linkPattern = regexp.MustCompile(`(?:src|href)="([^"#]+)"`)
 
 func TestThePageLoadsOnlyItsOwnFiles(t *testing.T) {
 	s := openSite(t, Options{})
-	for _, route := range []string{"GET /", "GET /overlay", "GET /assets/main.js", "GET /api/state", "GET /missing"} {
+	for _, route := range []string{"GET /", "GET /overlay", "GET /room", "GET /assets/main.js", "GET /api/state", "GET /missing"} {
 		h := s.start(route, "").Header
 		policy := h.Get("Content-Security-Policy")
 		if !strings.HasPrefix(policy, "default-src 'none';") || strings.Contains(policy, "unsafe") || h.Get("X-Content-Type-Options") != "nosniff" {
@@ -153,7 +158,7 @@ func blankPNG(t testing.TB, width, height int) string {
 
 func TestUploadsHaveLimits(t *testing.T) {
 	s := openSite(t, Options{})
-	for route, limit := range map[string]int{"/api/commands": maxJSONBytes, "/api/frames": maxFrameBytes, "/api/read": maxPhotoBytes} {
+	for route, limit := range map[string]int{"/api/commands": maxJSONBytes, "/api/frames": maxFrameBytes, "/api/read": maxPhotoBytes, "/api/archive/open": maxRecordBytes} {
 		w := httptest.NewRecorder()
 		s.ServeHTTP(w, httptest.NewRequest("POST", "http://localhost"+route, bytes.NewReader(make([]byte, limit+1))))
 		if w.Code != 413 || !strings.Contains(w.Body.String(), fmt.Sprintf("limit of %d KiB", limit>>10)) {
@@ -259,6 +264,18 @@ func TestAnalysisHasLimits(t *testing.T) {
 	})
 }
 
+func TestAReviewHoldsUpNoPhoto(t *testing.T) {
+	inBubble(t, Options{Table: table.Options{Engine: ponderer{}}}, func(t *testing.T, s *Server) {
+		if _, err := s.DoLine(t.Context(), "move h2e2"); err != nil {
+			t.Fatal(err)
+		}
+		review := serve(t.Context(), s, "POST", "/api/review?id="+string(s.Table().State().GameID), "")
+		if w := <-serve(t.Context(), s, "POST", "/api/read", blankPNG(t, 64, 64)); !strings.Contains(w.Body.String(), "no_board") || len(review) > 0 {
+			t.Errorf("status %d, %s", w.Code, w.Body)
+		}
+	})
+}
+
 // A stuckWriter is a client that takes nothing.
 type stuckWriter struct {
 	*httptest.ResponseRecorder
@@ -306,7 +323,7 @@ func TestASleepingClientLosesNothing(t *testing.T) {
 		t.Errorf("after a short sleep: %s", e)
 	}
 	for range keptEvents {
-		_, _ = s.table.DoLine(t.Context(), "state")
+		_, _ = s.Table().DoLine(t.Context(), "state")
 	}
 	for _, id := range []string{first.id, "earlier-1"} {
 		if e := s.listen("/api/events", "Last-Event-ID", id).until("{"); !strings.Contains(e, `"event":"state"`) || !strings.Contains(e, `["h2e2","h9g7"]`) {

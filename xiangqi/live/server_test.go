@@ -63,8 +63,8 @@ func TestOneSourceAtATime(t *testing.T) {
 	s.expect(204, "DELETE /api/frames?sender=a", "") // too late to end anything
 	s.refuses(409, "source_taken", "another device", "POST /api/frames?sender=a", picture)
 
-	views := s.listen("/api/view")
-	s.source.stall.Reset(0)
+	views := s.listen("/api/view?board=1")
+	s.board(1).source.stall.Reset(0)
 	views.until(`"state":"stalled"`)
 	s.expect(200, "POST /api/frames?sender=a", picture)
 }
@@ -90,7 +90,7 @@ func TestAdviceNamesWhatIsWrong(t *testing.T) {
 
 func TestCommandsAreAnswered(t *testing.T) {
 	s := openSite(t, Options{})
-	s.refuses(409, "no_game", "no game", "POST /api/commands", `{"command":"undo"}`)
+	s.refuses(409, "no_moves", "no move", "POST /api/commands", `{"command":"undo"}`)
 	s.begin("h2e2", "h9g7")
 	s.command(`{"command":"correct","move":"炮二平六","ply":1}`)
 	s.refuses(409, "illegal_move", "leg is blocked", "POST /api/commands", `{"command":"move","move":"b0d1"}`)
@@ -109,14 +109,14 @@ func TestViewHasVariationsAndEarlierGames(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := openSite(t, Options{Table: table.Options{Output: path, File: record.FileOptions{Resume: true}}})
-	if v := s.currentView(); len(v.Games) != 2 || v.Games[0].Result != record.RedWins || v.Game.Red != "Chen" || v.Game.Number != 2 {
+	if v := s.currentView(); v.Game.Previous.Result != record.RedWins || v.Game.Red != "Chen" || v.Game.Number != 2 {
 		t.Errorf("the view: %+v", v)
 	}
-	g := parse[gameView](t, s.expect(200, "GET /api/games/1", ""))
+	g := parse[gameView](t, s.expect(200, "GET /api/archive/game?id="+string(s.Table().State().IDs()[0]), ""))
 	if line := g.Plies[1].Variations[0]; g.Plies[0].Comment != "Bold." || line[0].WXF != "H2+3" || line[1].Number != 2 || line[1].FEN.Turn() != xiangqi.Black {
 		t.Errorf("the game: %+v", g)
 	}
-	s.refuses(404, "no_game", "no game 3", "GET /api/games/3", "")
+	s.refuses(404, "no_game", "no game 3", "GET /api/games/3.pgn", "")
 }
 
 func TestGamesGoHomeInEachFormat(t *testing.T) {
@@ -153,7 +153,7 @@ func TestGamesGoHomeInEachFormat(t *testing.T) {
 func TestAPhotoIsReadAndAnalysed(t *testing.T) {
 	s := openSite(t, Options{})
 	s.refuses(409, "no_picture", "no frame", "POST /api/read?camera", "")
-	reading := parse[readingView](t, s.expect(200, "POST /api/read", photo(t, "after")))
+	reading := parse[[]readingView](t, s.expect(200, "POST /api/read", photo(t, "after")))[0]
 	if !strings.Contains(reading.FEN.FEN(), "/1C2C4/") || len(reading.Points) != 90 {
 		t.Errorf("the reading: %+v", reading)
 	}
@@ -167,10 +167,42 @@ func TestAPhotoIsReadAndAnalysed(t *testing.T) {
 	}
 }
 
+func TestMarkedCornersMayComeInAnyOrder(t *testing.T) {
+	s := openSite(t, Options{})
+	found := parse[[]readingView](t, s.expect(200, "POST /api/read", photo(t, "after")))[0]
+	marks := func(points ...int) (text string) {
+		for _, i := range points {
+			text += fmt.Sprintf(",%f,%f", float64(found.Points[i][0]+4)/float64(found.Width), float64(found.Points[i][1]-3)/float64(found.Height))
+		}
+		return "POST /api/read?corners=" + text[1:]
+	}
+	for _, route := range []string{marks(0, 8, 89, 81), marks(8, 0, 89, 81)} {
+		if got := parse[[]readingView](t, s.expect(200, route, photo(t, "after")))[0]; got.FEN != found.FEN {
+			t.Errorf("%s reads %v", route, got.FEN)
+		}
+	}
+	s.refuses(422, "no_board", "not the corners", marks(0, 0, 0, 0), photo(t, "after"))
+	s.refuses(400, "bad_request", "eight numbers", marks(0, 8), photo(t, "after"))
+}
+
+func TestAnIllegalMoveNamesItsPoints(t *testing.T) {
+	s := openSite(t, Options{})
+	for move, want := range map[string]string{"b0d1": "[c0]", "a0a5": "[a3]", "h2h8": "[h7]", "a9a8": "[a9]", "a3b3": "[b3]", "h2e2": "[]"} {
+		ply := parse[plyView](t, s.expect(200, "GET /api/move?move="+move+"&fen="+url.QueryEscape(xiangqi.Start().FEN()), ""))
+		if fmt.Sprint(ply.Points) != want || (ply.Illegal == "") != (want == "[]") {
+			t.Errorf("%s: %+v, want the points %s", move, ply, want)
+		}
+	}
+	v := parse[positionView](t, s.expect(200, "GET /api/position?lang=zh&fen="+url.QueryEscape("3k5/9/9/9/9/4A4/9/9/9/4K4 w"), ""))
+	if fmt.Sprint(v.Points) != "[e4]" || strings.ContainsAny(v.Invalid, "aeiou") {
+		t.Errorf("an advisor outside the palace: %q at %v", v.Invalid, v.Points)
+	}
+}
+
 func TestAGameIsReviewed(t *testing.T) {
 	s := openSite(t, Options{})
 	s.begin("h2e2", "h9g7", "h0g2", "i9i8", "i0h0", "i8b8") // where a cannon takes the chariot
-	lines := slices.Collect(strings.Lines(s.expect(200, "POST /api/review", `{"game":1}`)))
+	lines := slices.Collect(strings.Lines(s.expect(200, "POST /api/review?"+s.id(), "")))
 	review := parse[struct{ Review reviewView }](t, lines[len(lines)-1]).Review
 	if len(lines) != 7 || len(review.Expectations) != 7 || len(review.Mistakes) != 1 || review.Mistakes[0].Index != 5 || review.Mistakes[0].Played.WXF != "R9.2" {
 		t.Errorf("%d lines, and %+v", len(lines), review)
@@ -195,22 +227,21 @@ func TestAnOutsideEngineBothPlaysAndAnalyses(t *testing.T) {
 	if v := parse[evaluationView](t, s.expect(200, "POST /api/analysis", fmt.Sprintf(`{"fen":%q}`, xiangqi.Start().FEN()))); v.Score != 77 {
 		t.Errorf("the analysis: %+v", v)
 	}
-	s.refuses(409, "no_levels", "built-in", "POST /api/level", `{"level":3}`)
+	s.refuses(400, "bad_command", "level", "POST /api/commands", `{"command":"engine","side":"red","level":3}`)
 }
 
 func TestTheLevelCanBeChanged(t *testing.T) {
 	s := openSite(t, Options{Builtin: engine.Options{Level: 5}})
-	views := s.listen("/api/view")
+	views := s.listen("/api/view?board=1")
 	views.until(`"level":5`)
-	s.expect(204, "POST /api/level", `{"level":2}`)
+	s.command(`{"command":"engine","side":"black","level":2}`)
 	views.until(`"level":2`)
-	s.refuses(400, "bad_request", "from 1 to 10", "POST /api/level", `{"level":11}`)
 }
 
 func TestThePageWorksUnderAPrefix(t *testing.T) {
 	s := openSite(t, Options{})
 	mounted := http.StripPrefix("/club", s)
-	for _, name := range []string{"index.html", "overlay.html"} {
+	for _, name := range []string{"index.html", "overlay.html", "room.html"} {
 		page, _ := pageFiles.ReadFile("page/" + name)
 		for _, m := range linkPattern.FindAllSubmatch(page, -1) {
 			w := httptest.NewRecorder()

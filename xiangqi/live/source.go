@@ -1,18 +1,16 @@
 package live
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"image"
 	"net/http"
-	"net/url"
-	"strconv"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi/table"
+	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 // A sourceState says whether frames are coming.
@@ -31,11 +29,15 @@ const stallTime = 5 * time.Second
 // A sourceView is what the page knows of the source.
 type sourceView struct {
 	State   sourceState `json:"state"`
-	Own     bool        `json:"own,omitempty"` // it is the program's, and not a client's
+	Own     bool        `json:"own,omitempty"`    // it is the program's, and not a client's
+	Shared  bool        `json:"shared,omitempty"` // it is the first board's
 	Name    string      `json:"name,omitempty"`
+	Boards  int         `json:"boards,omitempty"` // in view, if there are several and only one is followed
 	Percent int         `json:"percent,omitempty"`
 	Error   string      `json:"error,omitempty"`
 	Advice  advice      `json:"advice,omitempty"`
+
+	cause *error // of the Error, which is worded for each language
 }
 
 // A source keeps track of who supplies the frames.
@@ -46,22 +48,12 @@ type source struct {
 	mu   sync.Mutex
 	view sourceView
 
-	sender sender // guarded by the server's feeding slot
+	sender sender // guarded by the board's feeding slot
+	census census // used by whoever feeds the table
 }
 
-// A sender is a client that posts frames.
-type sender struct {
-	id          string
-	frames      int
-	began, last time.Time
-	time        time.Duration // of its latest frame
-}
-
-func (s *source) open(name string, changed func()) {
+func (s *source) open(changed func()) {
 	s.changed, s.view = changed, sourceView{State: sourceNone}
-	if name != "" {
-		s.view = sourceView{State: sourceRunning, Own: true, Name: name}
-	}
 	s.stall = time.AfterFunc(stallTime, func() {
 		s.update(func(v *sourceView) {
 			if v.State == sourceRunning {
@@ -88,130 +80,106 @@ func (s *source) update(change func(*sourceView)) {
 	}
 }
 
-// Feed gives the table a frame of the program's own source, as [table.Table.Feed] does.
-// Until [Server.Flush], clients cannot send frames.
-func (s *Server) Feed(ctx context.Context, f frame.Frame) error {
-	return s.feed(ctx, f, sourceView{Own: true, Name: s.opts.Source})
+// A census counts the boards in a source's pictures.
+type census struct {
+	boards int
+	taken  *time.Duration // the time of the frame that was last counted
 }
 
-func (s *Server) feed(ctx context.Context, f frame.Frame, from sourceView) error {
-	s.source.stall.Stop() // the engine may think for longer
-	defer s.source.stall.Reset(stallTime)
-	err := s.table.Feed(ctx, f)
-	from.State, from.Percent, from.Advice = sourceRunning, int(100*f.Progress), adviceFor(s.table.State())
-	s.source.update(func(v *sourceView) { *v = from })
+// censusInterval is the time between two counts while a camera may still be being aimed. One costs as much as many frames.
+const censusInterval = 10 * time.Second
+
+// count returns how many boards are in view, or 0 for only one. It looks again until the first move is played.
+func (c *census) count(f frame.Frame, state table.State) int {
+	due := c.taken == nil || f.Time < *c.taken || state.Ply == 0 && !f.Still && f.Time-*c.taken >= censusInterval
+	if due && !state.Board.IsZero() {
+		boards, _ := vision.LocateAll(f.Image, nil) // none is no news
+		c.boards, c.taken = len(boards), &f.Time
+	}
+	if c.boards < 2 {
+		return 0
+	}
+	return c.boards
+}
+
+// Feed gives the first board a frame of the program's own source, as [table.Table.Feed] does,
+// or every board in view if all are followed. Until [Server.Flush], clients cannot send those boards frames.
+func (s *Server) Feed(ctx context.Context, f frame.Frame) error {
+	return s.board(1).feed(ctx, f, sourceView{Own: true, Name: s.opts.Source})
+}
+
+// followsAll reports whether the board's frames go to every board in them.
+func (b *board) followsAll() bool { return b.number == 1 && b.server.all.Load() }
+
+// audience returns the boards that the board's frames go to.
+func (b *board) audience() []*board {
+	if !b.followsAll() {
+		return []*board{b}
+	}
+	return slices.DeleteFunc(b.server.allBoards(), func(other *board) bool { return other != b && !b.server.room.Feeds(other.number) })
+}
+
+func (b *board) feed(ctx context.Context, f frame.Frame, from sourceView) (err error) {
+	s := b.server
+	b.source.stall.Stop() // the engine may think for longer
+	if b.followsAll() {
+		err = s.room.Feed(ctx, f)
+		s.adopt()
+	} else if err = b.table.Feed(ctx, f); b.number == 1 && f.Image != nil {
+		from.Boards = b.source.census.count(f, b.table.State())
+	}
+	for _, each := range b.audience() {
+		state := each.table.State()
+		from.State, from.Percent, from.Advice, from.Shared = sourceRunning, int(100*f.Progress), adviceFor(state), each != b
+		each.source.update(func(v *sourceView) { *v = from })
+		each.source.stall.Reset(stallTime)
+		if f.Image != nil {
+			_ = each.witness.see(s.folder, f.Image, state) // a doubt can be settled without pictures, and the record's own warning tells of a full disk
+		}
+	}
 	return err
 }
 
 // Flush ends a source, as [table.Table.Flush] does. The page then offers to choose
 // another, and shows the cause if that is not nil.
-func (s *Server) Flush(ctx context.Context, cause error) error {
-	err := s.table.Flush(ctx)
-	s.source.update(func(v *sourceView) {
-		if v.State = sourceEnded; cause != nil {
-			v.Error = cause.Error()
-		}
-	})
+func (s *Server) Flush(ctx context.Context, cause error) error { return s.board(1).flush(ctx, cause) }
+
+func (b *board) flush(ctx context.Context, cause error) (err error) {
+	for _, each := range b.audience() {
+		err = errors.Join(err, each.table.Flush(ctx))
+		each.source.update(func(v *sourceView) {
+			if v.State = sourceEnded; cause != nil {
+				v.cause = &cause
+			}
+		})
+	}
 	return err
 }
 
-// serveFrame takes one picture from a client, and answers once the table has seen it.
-func (s *Server) serveFrame(w http.ResponseWriter, r *http.Request) error {
-	if err := s.feeding.take(r.Context()); err != nil {
-		return err
-	}
-	defer s.feeding.release()
-	query := r.URL.Query()
-	f, err := parseFrame(query)
+// serveAim sets how a board is watched: where its corners are, whether its play is casual, or else that all boards in view are followed.
+func (s *Server) serveAim(w http.ResponseWriter, r *http.Request, b *board) error {
+	request, err := decodeJSON[struct {
+		Corners     *corners
+		Casual, All bool
+	}](w, r)
 	if err != nil {
 		return err
 	}
-	limits := frame.Limits{MaxBytes: maxFrameBytes, MaxPixels: maxFramePixels}
-	if f.Image, err = readPicture(w, r, limits, frameTimeout); err != nil {
-		return err
+	if request.All {
+		s.all.Store(true)
+		return sendNothing(w)
 	}
-	if err := s.admit(query, f.Time); err != nil {
-		return err
-	}
-
-	from := &s.source.sender
-	time.Sleep(time.Until(from.last.Add(time.Second / maxFrameRate)))
-	if from.last = time.Now(); !query.Has("time") {
-		f.Time = from.last.Sub(from.began)
-	}
-	f.Index, from.frames, from.time = from.frames, from.frames+1, f.Time
-	if err := s.feed(s.ctx, f, sourceView{}); errors.Is(err, table.ErrClosed) {
-		return refusal{http.StatusServiceUnavailable, "closed", err}
-	} else if err != nil {
-		return err
-	}
-	return sendJSON(w, http.StatusOK, map[string]int{"frame": f.Index})
-}
-
-// admit lets a frame's sender be the source, unless another is. One that says
-// "first" takes over from another client, and begins its times anew.
-func (s *Server) admit(query url.Values, at time.Duration) error {
-	now, from := s.source.status(), &s.source.sender
-	same := query.Get("sender") == from.id && !query.Has("first")
-	switch {
-	case now.Own && now.State != sourceEnded:
-		return refuse(http.StatusConflict, "source_taken", "the server is watching a source of its own")
-	case now.State == sourceRunning && !same && !query.Has("first"):
-		return refuse(http.StatusConflict, "source_taken", "another device has taken over as the camera")
-	case same && from.frames > 0 && now.State != sourceEnded && (at >= from.time || !query.Has("time")):
-		return nil
-	}
-	*from = sender{id: query.Get("sender"), began: time.Now(), last: from.last}
-	if now.State == sourceNone {
-		return nil
-	}
-	return s.table.Flush(s.ctx)
-}
-
-// serveLastFrame ends a client's source, if it still is the source.
-func (s *Server) serveLastFrame(w http.ResponseWriter, r *http.Request) error {
-	if err := s.feeding.take(r.Context()); err != nil {
-		return err
-	}
-	defer s.feeding.release()
-	if from := s.source.sender; from.frames > 0 && from.id == r.URL.Query().Get("sender") && !s.source.status().Own {
-		if err := s.Flush(s.ctx, nil); err != nil {
-			return err
+	img, place := b.table.Picture()
+	if request.Corners != nil {
+		if img == nil {
+			return errNoPicture
+		}
+		if place, err = request.Corners.locate(img); err != nil {
+			return refusal{http.StatusUnprocessableEntity, "no_board", err}
 		}
 	}
-	w.WriteHeader(http.StatusNoContent)
-	return nil
-}
-
-// parseFrame reads what a request says of its frame.
-func parseFrame(query url.Values) (frame.Frame, error) {
-	const longest = 7 * 24 * 60 * 60 // seconds
-	seconds, timeErr := parseNumber(query, "time", longest)
-	progress, progressErr := parseNumber(query, "progress", 1)
-	f := frame.Frame{Time: time.Duration(seconds * float64(time.Second)), Progress: progress, Still: query.Has("still")}
-	return f, errors.Join(timeErr, progressErr)
-}
-
-// parseNumber returns a parameter from 0 to most, or 0 if it is absent.
-func parseNumber(query url.Values, name string, most int) (float64, error) {
-	x, err := strconv.ParseFloat(query.Get(name), 64)
-	if query.Has(name) && (err != nil || !(x >= 0 && x <= float64(most))) {
-		return 0, refuse(http.StatusBadRequest, "bad_request", "the parameter %q must be a number from 0 to %d", name, most)
-	}
-	return x, nil
-}
-
-// readPicture decodes the picture that is a request's body.
-func readPicture(w http.ResponseWriter, r *http.Request, limits frame.Limits, timeout time.Duration) (image.Image, error) {
-	body, err := readBody(w, r, limits.MaxBytes, timeout)
-	if err != nil {
-		return nil, err
-	}
-	img, err := frame.Decode(bytes.NewReader(body), &limits)
-	if errors.Is(err, frame.ErrTooLarge) {
-		return nil, refusal{http.StatusRequestEntityTooLarge, "too_large", err}
-	} else if err != nil {
-		return nil, refusal{http.StatusBadRequest, "bad_picture", err}
-	}
-	return img, nil
+	b.casual.Store(request.Casual)
+	b.table.Watch(place, request.Casual)
+	s.hub.touch()
+	return sendNothing(w)
 }

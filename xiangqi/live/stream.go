@@ -8,64 +8,119 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/crescent/crescent/internal/msg"
 )
 
-// keepAlive is the longest silence of a stream. By it a page tells a quiet table from a dead connection.
-const keepAlive = 10 * time.Second
+const (
+	// keepAlive is the longest silence of a stream. By it a page tells a quiet table from a dead connection.
+	keepAlive = 10 * time.Second
+	// lookInterval is how often a stream looks for what no event tells, such as a file that was edited by hand.
+	lookInterval = time.Second
+)
 
-// stream sends server-sent events until the client goes or the server closes. For each
-// edition, news returns what there is to send, given the number of events so far.
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, ping string, news func(*edition, int) ([]byte, error)) error {
+// stream sends server-sent events until the client goes or the server closes. News returns what there is to send.
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, ping string, news func() ([]byte, error)) error {
 	limit := maxStreams
 	if s.roleOf(r) == spectator {
 		limit = maxSpectatorStreams
 	}
 	if !s.hub.join(limit) {
-		return refuse(http.StatusServiceUnavailable, "full", "%d pages are connected, which is the limit", limit)
+		return refusal{http.StatusServiceUnavailable, "full", msg.Errorf("%d pages are connected, which is the limit", limit)}
 	}
 	defer s.hub.leave()
 	w.Header().Set("Content-Type", "text/event-stream")
-	ticker := time.NewTicker(keepAlive)
+	ticker := time.NewTicker(lookInterval)
 	defer ticker.Stop()
 
-	for text := []byte("retry: 1000\n\n"); ; {
-		latest, count := s.hub.current()
-		more, err := news(latest, count)
+	var spoke time.Time
+	for text := []byte("retry: 1000\n\n"); ; text = nil {
+		changed, last := s.hub.next()
+		more, err := news()
 		if err != nil {
 			return err
 		}
-		if write(w, append(text, more...)) != nil || latest.last || r.Method == http.MethodHead {
+		if text = append(text, more...); text == nil && time.Since(spoke) >= keepAlive {
+			text = []byte(ping)
+		}
+		if text != nil {
+			spoke, err = time.Now(), write(w, text)
+		}
+		if err != nil || last || r.Method == http.MethodHead {
 			return nil
 		}
 		select {
 		case <-r.Context().Done():
 			return nil
-		case <-latest.outdated:
-			text = nil
+		case <-changed:
 		case <-ticker.C:
-			text = []byte(ping)
 		}
 	}
 }
 
-// serveView streams the whole view whenever it changes. A slow page skips to the newest.
-func (s *Server) serveView(w http.ResponseWriter, r *http.Request) error {
-	var sent []byte
-	lang := languageOf(r)
-	return s.stream(w, r, "event: ping\ndata:\n\n", func(latest *edition, _ int) ([]byte, error) {
-		view, err := latest.views[lang]()
-		if err != nil || bytes.Equal(view, sent) {
-			return nil, err
-		}
-		sent = view
-		return fmt.Appendf(nil, "data: %s\n\n", view), nil
-	})
+// A digest is what one page has been sent.
+type digest struct {
+	tiles   map[int][]byte // nil at first
+	view    []byte
+	archive uint64
 }
 
-// serveEvents streams the table's events, from now or from after the Last-Event-ID.
+// serveView streams the tile of every board and, given the parameter "board", the whole view of
+// that one, each whenever it changes. A slow page skips to the newest.
+func (s *Server) serveView(w http.ResponseWriter, r *http.Request) error {
+	var shown *board
+	if r.URL.Query().Has("board") {
+		var err error
+		if shown, err = s.boardOf(r); err != nil {
+			return err
+		}
+	}
+	var sent digest
+	return s.stream(w, r, "event: ping\ndata:\n\n", func() ([]byte, error) { return s.news(&sent, shown, languageOf(r)) })
+}
+
+// news returns the event that brings a page up to date, or nil. It is put together from
+// JSON that all pages share, since encoding it again for each would take most of the time.
+func (s *Server) news(sent *digest, shown *board, lang language) ([]byte, error) {
+	var members, tiles [][]byte
+	whole := sent.tiles == nil
+	if whole {
+		sent.tiles, members = map[int][]byte{}, append(members, []byte(`"whole":true`))
+	}
+	for _, b := range s.allBoards() {
+		tile, err := b.edition().tile()
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(tile, sent.tiles[b.number]) {
+			sent.tiles[b.number], tiles = tile, append(tiles, tile)
+		}
+	}
+	if tiles != nil {
+		members = append(members, fmt.Appendf(nil, `"tiles":[%s]`, bytes.Join(tiles, []byte(","))))
+	}
+	if shown != nil {
+		view, err := shown.edition().views[lang]()
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(view, sent.view) {
+			sent.view, members = view, append(members, append([]byte(`"view":`), view...))
+		}
+		if version := s.archive.Version(); whole || version != sent.archive {
+			sent.archive, members = version, append(members, fmt.Appendf(nil, `"archive":%d`, version))
+		}
+	}
+	if members == nil {
+		return nil, nil
+	}
+	return fmt.Appendf(nil, "data: {%s}\n\n", bytes.Join(members, []byte(","))), nil
+}
+
+// serveEvents streams a table's events, from now or from after the Last-Event-ID.
 // In place of events that are no longer kept, or were of an earlier run, it sends the state.
-func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) error {
-	_, next := s.hub.current()
+func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request, b *board) error {
+	next, _ := b.log.status()
 	if id := r.Header.Get("Last-Event-ID"); id != "" {
 		number, thisRun := strings.CutPrefix(id, s.run+"-")
 		var err error
@@ -74,7 +129,7 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	lang := languageOf(r)
-	return s.stream(w, r, ": ping\n\n", func(_ *edition, count int) ([]byte, error) {
+	return s.stream(w, r, ": ping\n\n", func() ([]byte, error) {
 		var text []byte
 		add := func(number int, v json.Marshaler) error {
 			data, err := v.MarshalJSON()
@@ -82,14 +137,14 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		first := next
-		next = count
-		events, ok := s.hub.between(first, count)
+		next, _ = b.log.status()
+		events, ok := b.log.between(first, next)
 		if !ok {
-			err := add(count, s.table.State())
+			err := add(next, b.table.State())
 			return text, err
 		}
 		for i, e := range events {
-			e.Reason = lang.translate(e.Reason)
+			e.Reason = lang.say(e.Why())
 			if err := add(first+i+1, e); err != nil {
 				return nil, err
 			}

@@ -1,147 +1,114 @@
 package live
 
 import (
-	"encoding/json"
-	"net/http"
-	"regexp"
-	"strings"
+	"slices"
 
-	"github.com/crescent/crescent/internal/chinese"
 	"github.com/crescent/crescent/xiangqi"
-	"github.com/crescent/crescent/xiangqi/notation"
+	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/table"
 )
 
-// A tableView is all that the page shows of the table, with every move written out and
-// played, so that the page needs neither rules nor notation. page/types.js mirrors the views.
-type tableView struct {
+// A boardView is all that the page shows of one board. page/types.js mirrors the views.
+type boardView struct {
+	Board      int              `json:"board"`
 	Started    bool             `json:"started"`
 	Game       gameView         `json:"game"`
-	Games      []gameSummary    `json:"games"`
 	Aside      xiangqi.Position `json:"aside,omitzero"` // the board, while the players go over the game
-	Candidates []candidateView  `json:"candidates,omitempty"`
+	Candidates []rivalView      `json:"candidates,omitempty"`
 	Trouble    *troubleView     `json:"trouble,omitempty"`
 	Engine     *xiangqi.Side    `json:"engine,omitempty"`
 	Level      int              `json:"level,omitempty"`
 	Reply      *plyView         `json:"reply,omitempty"`
-	Misplaced  string           `json:"misplaced,omitempty"`
+	Misplaced  *misplacedView   `json:"misplaced,omitempty"`
+	Casual     bool             `json:"casual,omitempty"`
+	Screen     bool             `json:"screen,omitempty"` // the engine answers without a camera too
 	Source     sourceView       `json:"source"`
-	Output     string           `json:"output,omitempty"`
 	Unsaved    string           `json:"unsaved,omitempty"` // why
-}
-
-type gameSummary struct {
-	Number int           `json:"number"`
-	Red    string        `json:"red"`
-	Black  string        `json:"black"`
-	Event  string        `json:"event"`
-	Result record.Result `json:"result"`
-	Length int           `json:"length"` // in plies
 }
 
 type gameView struct {
 	gameSummary
-	Start xiangqi.Position `json:"start"`
-	Plies []plyView        `json:"plies"`
+	Start         xiangqi.Position `json:"start"`
+	StartDoubtful bool             `json:"startDoubtful,omitempty"`
+	Plies         []plyView        `json:"plies"`
+	Previous      *gameSummary     `json:"previous,omitempty"` // the game before it
+	CanUndo       bool             `json:"canUndo,omitempty"`
+	CanRedo       bool             `json:"canRedo,omitempty"`
 }
 
-// A plyView is a move or, without one, a change of position.
-type plyView struct {
-	Move       xiangqi.Move     `json:"move,omitzero"`
-	Side       xiangqi.Side     `json:"side"`
-	Number     int              `json:"number"`        // of the move, as it is printed
-	Ply        int              `json:"ply,omitempty"` // among the moves of a main line, from 1
-	Chinese    string           `json:"chinese"`
-	WXF        string           `json:"wxf"`
-	FEN        xiangqi.Position `json:"fen"` // after it
-	Check      bool             `json:"check,omitempty"`
-	Comment    string           `json:"comment,omitempty"`
-	Doubtful   bool             `json:"doubtful,omitempty"`
-	Pending    bool             `json:"pending,omitempty"`
-	Illegal    string           `json:"illegal,omitempty"` // why
-	Variations [][]plyView      `json:"variations,omitempty"`
-}
-
-type candidateView struct {
-	plyView
-	Confidence float64 `json:"confidence"`
-}
-
+// A troubleView has no words: the page has them, and rings the points.
 type troubleView struct {
 	Kind   table.Kind       `json:"kind"`
-	Reason string           `json:"reason"`
+	Code   table.Code       `json:"code"`
 	Points []xiangqi.Square `json:"points,omitempty"`
 }
 
-// view returns the JSON of the table's view, given the latest warning about its file.
-func (s *Server) view(lang language, warning string) ([]byte, error) {
-	state := s.table.State()
-	v := tableView{
-		Started: state.Started, Game: newGameView(state.Game, state.Record, lang), Games: []gameSummary{},
-		Engine: state.Engine, Level: s.engines.level(), Source: s.source.status(), Output: state.Output,
+// A misplacedView is what was done in place of the engine's reply.
+type misplacedView struct {
+	Played *plyView         `json:"played,omitempty"`
+	Points []xiangqi.Square `json:"points,omitempty"`
+}
+
+// view describes the board, given the latest warning of a failed save.
+func (b *board) view(state table.State, source sourceView, warning table.Event, lang language) boardView {
+	v := boardView{
+		Board: b.number, Started: state.Started, Game: newGameView(state.GameID, state.Game, state.Record, lang),
+		Engine: state.Engine, Level: state.Level, Casual: b.casual.Load(), Screen: b.server.hasScreen(b.number), Source: source,
+	}
+	v.Game.CanUndo, v.Game.CanRedo = b.server.archive.Edits(state.GameID)
+	if games, i := b.table.Games(), state.Game-2; i >= 0 && i < min(len(games), len(state.IDs())) {
+		v.Game.Previous = new(newGameSummary(state.IDs()[i], i+1, games[i].Summary()))
 	}
 	if pending, ok := pendingView(state, lang); ok {
 		v.Game.Plies = append(v.Game.Plies, pending...)
-		v.Candidates = candidatesView(v.Game, state.Candidates)
+		v.Candidates = candidatesView(v.Game, state.Candidates, lang)
 	} else {
 		v.Aside = state.Shown
 	}
-	for i, g := range s.table.Games() {
-		if len(g.Plies) > 0 {
-			v.Games = append(v.Games, newGameSummary(i+1, g))
-		}
-	}
 	if e := state.Trouble; e != nil {
-		v.Trouble = &troubleView{e.Kind, lang.translate(e.Reason), e.Points}
+		v.Trouble = &troubleView{e.Kind, e.Code, e.Points}
 	}
 	if e := state.Reply; e != nil && e.Move != (xiangqi.Move{}) {
-		if v.Reply = new(newPlyView(e.Before, e.Move)); e.Kind == table.EventMisplaced {
-			v.Misplaced = lang.translate(e.Reason)
+		if v.Reply = new(newPlyView(e.Before, e.Move, lang)); e.Kind == table.EventMisplaced {
+			if v.Misplaced = (&misplacedView{Points: e.Points}); e.Seen != (xiangqi.Move{}) {
+				v.Misplaced.Played = new(newPlyView(e.Before, e.Seen, lang))
+			}
 		}
 	}
-	if v.Source.Error = lang.translate(v.Source.Error); !state.Saved {
-		v.Unsaved = lang.translate(warning)
+	if source.cause != nil {
+		v.Source.Error = lang.say(*source.cause)
 	}
-	return json.Marshal(v)
+	if !state.Saved && warning.Reason != "" {
+		v.Unsaved = lang.say(warning.Why())
+	}
+	return v
 }
 
 // pendingView returns the moves that are seen and not committed, or false if the board has left the main line.
 func pendingView(state table.State, lang language) (line []plyView, onMainLine bool) {
-	line, end := newMovesView(state.Position, state.Pending), state.Position
-	for i, ply := range line {
-		ply.Ply, ply.Pending = state.Ply+i+1, true
-		line[i], end = ply.translated(lang), ply.FEN
+	line, end := newMovesView(state.Position, state.Pending, lang), state.Position
+	for i := range line {
+		line[i].Ply, line[i].Pending, end = state.Ply+i+1, true, line[i].FEN
 	}
 	return line, !state.Started || end.Placement() == state.Shown.Placement()
 }
 
 // candidatesView writes out the readings of a game's last move.
-func candidatesView(game gameView, candidates []table.Candidate) (views []candidateView) {
+func candidatesView(game gameView, candidates []table.Candidate, lang language) []rivalView {
 	before := game.Start
 	if n := len(game.Plies); n > 1 {
 		before = game.Plies[n-2].FEN
 	}
+	var rivals []record.Rival
 	for _, c := range candidates {
-		if before.At(c.Move.From) != xiangqi.NoPiece { // or it is the second of two moves
-			views = append(views, candidateView{newPlyView(before, c.Move), c.Confidence})
-		}
+		rivals = append(rivals, record.Rival{Moves: []xiangqi.Move{c.Move}, Confidence: c.Confidence})
 	}
-	return views
+	return newRivalViews(before, rivals, lang)
 }
 
-func newGameSummary(number int, g *record.Game) gameSummary {
-	tag := func(name string) string {
-		if value := g.Tags.Get(name); value != "?" { // PGN's sign for an unknown
-			return value
-		}
-		return ""
-	}
-	return gameSummary{number, tag("Red"), tag("Black"), tag("Event"), g.Result, len(g.Moves())}
-}
-
-func newGameView(number int, g *record.Game, lang language) gameView {
-	v := gameView{newGameSummary(number, g), g.Start, newLineView(g.Start, g.Plies, lang)}
+func newGameView(id archive.ID, number int, g *record.Game, lang language) gameView {
+	v := gameView{gameSummary: newGameSummary(id, number, g.Summary()), Start: g.Start, StartDoubtful: g.StartDoubt > 0, Plies: newLineView(g.Start, g.Plies, lang)}
 	ply := 0
 	for i, p := range g.Plies {
 		if p.Setup == nil {
@@ -152,73 +119,34 @@ func newGameView(number int, g *record.Game, lang language) gameView {
 	return v
 }
 
-// commentCommand matches what a comment holds for programs, such as the move's time.
-var commentCommand = regexp.MustCompile(`\[%[^\]]*\]`)
-
-func newLineView(pos xiangqi.Position, plies []record.Ply, lang language) []plyView {
-	line := make([]plyView, len(plies))
-	for i, p := range plies {
-		v := plyView{FEN: p.Apply(pos), Number: pos.MoveNumber()}
-		if p.Setup == nil {
-			v = newPlyView(pos, p.Move)
-		}
-		v.Comment = strings.TrimSpace(commentCommand.ReplaceAllString(p.Comment, ""))
-		v.Doubtful = chinese.MarksDoubt(v.Comment)
-		for _, variation := range p.Variations {
-			v.Variations = append(v.Variations, newLineView(pos, variation.Plies, lang))
-		}
-		line[i], pos = v.translated(lang), v.FEN
-	}
-	return line
+// A tileView is what a room sees of one board. It is the same in each language.
+type tileView struct {
+	Board  int              `json:"board"`
+	Red    string           `json:"red"`
+	Black  string           `json:"black"`
+	Result record.Result    `json:"result"`
+	FEN    xiangqi.Position `json:"fen"`
+	Last   *plyView         `json:"last,omitempty"`
+	Reply  xiangqi.Move     `json:"reply,omitzero"`
+	Doubts int              `json:"doubts,omitempty"`
+	Source sourceState      `json:"source"`
 }
 
-// newMovesView plays the moves one after another.
-func newMovesView(pos xiangqi.Position, moves []xiangqi.Move) []plyView {
-	line := make([]plyView, len(moves))
-	for i, m := range moves {
-		line[i] = newPlyView(pos, m)
-		pos = line[i].FEN
+// newTileView shows what stands on the board, unless the game is over: then its final position stays with its result.
+func newTileView(number int, state table.State, source sourceView) tileView {
+	g := newGameSummary(state.GameID, state.Game, state.Record.Summary())
+	v := tileView{Board: number, Red: g.Red, Black: g.Black, Result: g.Result, FEN: state.Position, Doubts: g.Doubts, Source: source.State}
+	line, onMainLine := pendingView(state, english)
+	if n := len(state.Record.Plies); n > 0 {
+		line = slices.Concat(newLineView(state.Record.Before(n-1), []record.Ply{{Move: state.Record.Plies[n-1].Move, Setup: state.Record.Plies[n-1].Setup}}, english), line)
 	}
-	return line
-}
-
-func newPlyView(before xiangqi.Position, m xiangqi.Move) plyView {
-	v := plyView{
-		Move: m, Side: before.At(m.From).Side(), Number: before.MoveNumber(), FEN: before.Force(m),
-		Chinese: notation.Format(before, m, notation.Chinese), WXF: notation.Format(before, m, notation.WXF),
+	if !onMainLine && g.Result == record.Unknown {
+		v.FEN = state.Shown
+	} else if n := len(line); n > 0 {
+		v.FEN, v.Last = line[n-1].FEN, &line[n-1]
 	}
-	v.Check = v.FEN.InCheck(v.Side.Other())
-	if err := before.Check(m); err != nil {
-		v.Illegal = err.Error()
+	if state.Reply != nil {
+		v.Reply = state.Reply.Move
 	}
 	return v
-}
-
-func (v plyView) translated(lang language) plyView {
-	if lang == simplifiedChinese {
-		v.Comment, v.Illegal = chinese.TranslateComment(v.Comment), chinese.Translate(v.Illegal)
-	}
-	return v
-}
-
-// A positionView is what the rules say of a position.
-type positionView struct {
-	FEN     xiangqi.Position `json:"fen"`
-	Invalid string           `json:"invalid,omitempty"` // why no game can reach it
-	Moves   []plyView        `json:"moves"`             // the legal ones
-}
-
-func servePosition(w http.ResponseWriter, r *http.Request) error {
-	pos, err := xiangqi.ParseFEN(r.URL.Query().Get("fen"))
-	if err != nil {
-		return badRequest(err)
-	}
-	v := positionView{FEN: pos, Moves: []plyView{}}
-	if err := pos.Validate(); err != nil {
-		v.Invalid = languageOf(r).translate(err.Error())
-	}
-	for _, m := range pos.LegalMoves() {
-		v.Moves = append(v.Moves, newPlyView(pos, m))
-	}
-	return sendJSON(w, http.StatusOK, v)
 }

@@ -81,9 +81,5 @@ func encodeWebM(t *testing.T, frames []byte, options ...string) string {
 
 func photoOf(t *testing.T, s *scene.Scene, name string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, s.JPEG(), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return writeFile(t, filepath.Join(t.TempDir(), name), s.JPEG())
 }

@@ -15,7 +15,8 @@ func (d *device) tellsOfAStalledSourceAndAFailedSave(t *testing.T) {
 	p.reads("#detail", "No pictures are coming", "收不到画面") // which a phone shows without scrolling
 	p.look("stalled")
 
-	folder := filepath.Dir(c.opts.Table.Output)
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir()) // where the games are kept meanwhile
+	folder := filepath.Dir(filepath.Dir(c.opts.Table.Output))
 	if err := os.Rename(folder, folder+"-unplugged"); err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +28,7 @@ func (d *device) tellsOfAStalledSourceAndAFailedSave(t *testing.T) {
 	}
 	p.play("a9a8")
 	p.await("!$('#alarm')")
-	c.saved(strings.Fields(secondGame + " b0c2 a9a8")...)
+	c.saved(firstGame, secondGame+" b0c2 a9a8")
 }
 
 func (d *device) keepsAnIllegalMove(t *testing.T) {
@@ -57,22 +58,5 @@ func (d *device) followsPlayersGoingOverAGame(t *testing.T) {
 	}
 	p.reads("#detail", "going over", "复盘")
 	p.look("going-over")
-	c.saved(played...)
-}
-
-func (d *device) tellsOfAMisplacedReply(t *testing.T) {
-	c, p, s := d.startGame(t)
-	p.tap("#play-computer", "#computer-dialog [value=play]")
-	p.reads("#black-name", "Computer", "电脑")
-	p.moves(s, "h2e2", 1)
-	p.await("$('.board .arrow')")
-	other := "a6a5"
-	if c.page.Load().Table().State().Reply.Move.String() == other {
-		other = "i6i5"
-	}
-	s.Play(other)
-	film(t, d.camera, s)
-	p.reads("#detail", other+" was played", "却走了 "+other)
-	p.await("$('.board .arrow')")
-	p.look("misplaced")
+	c.saved(strings.Join(played, " "))
 }

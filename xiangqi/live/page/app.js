@@ -1,32 +1,46 @@
-// What the screens share: the table as it was last heard of, and the way to redraw.
+// What the screens share: the boards as they were last heard of, and the way to redraw.
 
 import { startFEN } from './fen.js';
+import { reconnect } from './stream.js';
 
-/** @import { Session, View } from './types.js' */
+/** @import { Session, Tile, View } from './types.js' */
 
 export const app = {
   /** @type {Session} */
   session: { organiser: false },
+  /** The number of the board that the page is at. */
+  board: Number(new URLSearchParams(location.search).get('board')) || 1,
   /** @type {View} */
   view: {
-    started: false, games: [], source: { state: 'none' },
-    game: { number: 1, red: '', black: '', event: '', result: '*', length: 0, start: startFEN, plies: [] },
+    board: 0, started: false, source: { state: 'none' },
+    game: { id: '', number: 1, date: '', red: '', black: '', event: '', result: '*', length: 0, start: startFEN, plies: [] },
   },
+  /** @type {Tile[]} */
+  tiles: [],
+  /** Changes whenever a game of the archive may have. */
+  archiveVersion: 0,
 };
 
-const screens = /** @type {const} */ (['game', 'position', 'games', 'share']);
+const screens = /** @type {const} */ (['game', 'games', 'boards', 'analysis', 'position', 'share']);
 /** @typedef {typeof screens[number]} Screen */
+const spectatorScreens = screens.slice(0, 3);
 
 /** Returns the screen that the address names. */
-export function currentScreen() {
-  const allowed = app.session.organiser ? screens : screens.filter((name) => name.startsWith('game'));
-  return allowed.find((name) => location.hash === `#${name}`) ?? 'game';
-}
+export const currentScreen = () => (app.session.organiser ? screens : spectatorScreens).find((name) => location.hash === `#${name}`) ?? 'game';
 
 /** @param {Screen} screen */
 export function go(screen) {
   location.hash = screen;
   redraw();
+}
+
+/** @param {number} board the one to be at from now on. A camera of this device stays with its own. */
+export function goToBoard(board) {
+  const url = new URL(location.href);
+  url.searchParams.set('board', String(app.board = board));
+  history.replaceState(null, '', url);
+  reconnect();
+  go('game');
 }
 
 /** @type {Map<Screen, () => void>} */
@@ -42,7 +56,18 @@ export function redraw() {
   const current = currentScreen();
   for (const screen of screens) {
     document.getElementById(`${screen}-screen`)?.toggleAttribute('hidden', screen !== current);
-    document.querySelector(`nav [href="#${screen}"]`)?.setAttribute('aria-current', String(screen === current));
+    document.querySelector(`nav [href="#${screen}"]`)?.setAttribute('aria-current', String(screen === (current === 'position' ? 'analysis' : current)));
   }
   drawers.get(current)?.();
+}
+
+/**
+ * Gives a screen the keys that step through moves.
+ * @type {(screen: Screen, keys: Record<string, (() => void) | undefined>) => void}
+ */
+export function onKeys(screen, keys) {
+  addEventListener('keydown', ({ key, altKey, metaKey, target }) => {
+    const typing = target instanceof HTMLInputElement || document.querySelector('dialog[open]');
+    if (currentScreen() === screen && !altKey && !metaKey && !typing) keys[key]?.();
+  });
 }

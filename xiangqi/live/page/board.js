@@ -1,6 +1,7 @@
 // Draws a position as SVG, in units of a hundredth of a cell.
 
 import { rebuild, svg } from './dom.js';
+import { onDrag } from './drag.js';
 import { destination, fileOf, origin, placementOf, rankOf, sideOf, squares, turnOf } from './fen.js';
 import { text } from './settings.js';
 
@@ -18,6 +19,7 @@ import { text } from './settings.js';
  * @property {Square} [selected]
  * @property {Square[]} [targets] where the selected piece may go
  * @property {boolean} [tappable]
+ * @property {boolean} [draggable]
  */
 
 /** @type {Record<string, string>} */
@@ -95,18 +97,23 @@ export class Board {
   #points = svg('g', {});
   /** @type {FEN} */
   #fen = '';
+  #draggable = false;
+  /** @type {Move} The one that was last dragged, and so needs no animation. */
+  #dropped = '';
 
   /**
    * @param {SVGSVGElement} root
    * @param {(square: Square) => void} [onTap]
+   * @param {(move: Move) => void} [onDrop]
    */
-  constructor(root, onTap) {
+  constructor(root, onTap, onDrop) {
     root.setAttribute('viewBox', '-80 -100 960 1100');
     root.append(this.#ground, this.#pieces, this.#points);
     /** @param {Event} event */
     const tap = ({ target }) => target instanceof SVGElement && target.dataset.square && onTap?.(target.dataset.square);
     this.#points.addEventListener('click', tap);
     this.#points.addEventListener('keydown', (event) => event.key === 'Enter' && tap(event));
+    onDrag(root, (square) => this.#draggable && this.#pieces.querySelector(`[data-at=${square}] > .piece`), (move) => onDrop?.(this.#dropped = move));
     this.root = root;
   }
 
@@ -121,9 +128,9 @@ export class Board {
     this.root.dataset.fen = fen;
     rebuild(this.#ground, [flipped], () => emptyBoard(flipped));
     rebuild(this.#pieces, [scene], () => this.#drawPieces(scene, at));
-    rebuild(this.#points, [flipped, tappable], () => squares.map((square) => svg('rect', {
-      x: at(square).x - 50, y: at(square).y - 50, width: 100, height: 100, rx: 50, class: 'point',
-      ...(tappable && { 'data-square': square, role: 'button', tabindex: 0 }),
+    rebuild(this.#points, [flipped, tappable], () => (tappable ? squares : []).map((square) => svg('rect', {
+      x: at(square).x - 50, y: at(square).y - 50, width: 100, height: 100, rx: 20, class: 'point',
+      'data-square': square, role: 'button', tabindex: 0,
     })));
     const placement = placementOf(fen);
     squares.forEach((square, i) => {
@@ -131,12 +138,13 @@ export class Board {
       this.#points.children[i]?.setAttribute('aria-label', letter ? `${square} ${pieceName(letter)}` : square);
     });
     this.#fen = fen;
+    this.#draggable = scene.draggable ?? false;
   }
 
   /** @type {(scene: Scene, at: (square: Square) => Point) => SVGElement[]} */
   #drawPieces({ fen, last, check, arrow: suggested, wrong, marked = [], selected, targets = [] }, at) {
     /** @type {(square: Square, ...children: SVGElement[]) => SVGGElement} */
-    const on = (square, ...children) => svg('g', { transform: `translate(${at(square).x} ${at(square).y})` }, ...children);
+    const on = (square, ...children) => svg('g', { 'data-at': square, transform: `translate(${at(square).x} ${at(square).y})` }, ...children);
     /** @type {(square: Square, name: string, r: number) => SVGGElement} */
     const disc = (square, name, r) => on(square, svg('circle', { class: name, r }));
     /** @type {(move: Move | undefined, name: string) => SVGPathElement[]} */
@@ -149,7 +157,7 @@ export class Board {
       if (check && letter === (turnOf(fen) === 'red' ? 'K' : 'k')) drawn.push(disc(square, 'check', 54));
       drawn.push(on(square, body));
       const arrives = last && square === destination(last) && this.#fen && placementOf(this.#fen).get(origin(last)) === letter;
-      if (arrives && !matchMedia('(prefers-reduced-motion)').matches) {
+      if (arrives && last !== this.#dropped && !matchMedia('(prefers-reduced-motion)').matches) {
         const from = at(origin(last)), to = at(square);
         body.animate({ transform: [`translate(${from.x - to.x}px, ${from.y - to.y}px)`, 'none'] }, { duration: 220, easing: 'ease-out' });
       }

@@ -53,7 +53,7 @@ export const classes = (flags) => Object.keys(flags).filter((name) => flags[name
 
 /**
  * Shows or hides elements by their ids.
- * @param {Record<string, boolean>} visible
+ * @param {Record<string, unknown>} visible
  */
 export function show(visible) {
   for (const [id, on] of Object.entries(visible)) find(id, Element).toggleAttribute('hidden', !on);
@@ -86,28 +86,45 @@ export function rebuild(parent, data, build) {
 }
 
 /**
- * Shows a dialog, and returns the value of the button that closed it, or "".
+ * Shows a dialog, and returns the value of the button that closed it, or "". If the
+ * action on that value fails, the dialog says why and stays open, with all that was typed.
  * @param {string} id
+ * @param {(value: string) => Promise<unknown>} [action]
  * @returns {Promise<string>}
  */
-export function ask(id) {
-  const dialog = find(id, HTMLDialogElement);
+export function ask(id, action) {
+  const dialog = find(id, HTMLDialogElement), problem = html('p', { className: 'problem', role: 'alert' });
+  let pressedBeside = false, busy = false; // a selection of text may end beside the dialog too
   dialog.returnValue = '';
-  dialog.onclick = (event) => {
-    if (event.target === dialog) dialog.close(); // a tap beside it
+  dialog.onpointerdown = ({ target }) => { pressedBeside = target === dialog; };
+  dialog.onclick = ({ target }) => { if (pressedBeside && target === dialog) dialog.close(); };
+  dialog.onsubmit = async (event) => {
+    const value = event.submitter?.getAttribute('value');
+    if (!action || !value) return;
+    event.preventDefault();
+    if (busy) return;
+    busy = true;
+    try {
+      await action(value);
+      dialog.close(value);
+    } catch (error) {
+      problem.textContent = error instanceof Error ? error.message : '';
+      dialog.querySelector('form > :last-child')?.before(problem);
+    }
+    busy = false;
   };
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener('close', () => resolve(dialog.returnValue), { once: true });
+    dialog.addEventListener('close', () => { problem.remove(); resolve(dialog.returnValue); }, { once: true });
   });
 }
 
 let toastTimer = 0;
 
-/** @param {string} message */
+/** @param {string} message or "" to take the last one away */
 export function toast(message) {
   write({ toast: message });
-  show({ toast: true });
+  show({ toast: message });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => show({ toast: false }), 7000);
 }
@@ -123,6 +140,23 @@ export async function attempt(action) {
     if (error instanceof Error && error.name !== 'AbortError') toast(error.message);
   }
 }
+
+/**
+ * Sets a property of buttons by their ids.
+ * @type {(attribute: 'disabled' | 'aria-pressed', states: Record<string, unknown>) => void}
+ */
+export function mark(attribute, states) {
+  for (const [id, on] of Object.entries(states)) {
+    if (attribute === 'disabled') button(id).disabled = Boolean(on);
+    else button(id).setAttribute(attribute, String(Boolean(on)));
+  }
+}
+
+/**
+ * Returns a button that tells the person if its action fails.
+ * @type {(properties: Partial<HTMLButtonElement>, action: () => unknown, ...children: (Node | string)[]) => HTMLButtonElement}
+ */
+export const actionButton = (properties, action, ...children) => html('button', { ...properties, onclick: () => attempt(action) }, ...children);
 
 /**
  * Gives buttons their actions by their ids.
@@ -155,5 +189,16 @@ export function display(media, blob) {
   media.src = URL.createObjectURL(blob);
 }
 
-/** @param {number} milliseconds */
+/** @type {(milliseconds: number) => Promise<void>} */
 export const sleep = (milliseconds) => new Promise((resolve) => { setTimeout(resolve, milliseconds); });
+
+/**
+ * Waits for a promise, unless the signal comes first.
+ * @type {<T>(promise: Promise<T>, signal: AbortSignal) => Promise<T>}
+ */
+export const unlessAborted = (promise, signal) => new Promise((resolve, reject) => {
+  const abort = () => reject(signal.reason);
+  if (signal.aborted) abort();
+  signal.addEventListener('abort', abort);
+  promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+});

@@ -42,3 +42,6 @@ export function toFEN(placement, turn) {
  * @type {(fen: FEN, from: FEN) => FEN}
  */
 export const withCounters = (fen, from) => [...fen.split(' ').slice(0, 2), ...from.split(' ').slice(2)].join(' ');
+
+/** @param {FEN} fen */
+export const isStart = (fen) => `${fen} `.startsWith(`${startFEN} `);

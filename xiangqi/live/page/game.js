@@ -1,191 +1,164 @@
 // The screen of a game: the board, the moves, and what a person can do about them.
 
+import { analyse, hasAnalysis } from './analysis.js';
 import * as api from './api.js';
-import { app, currentScreen, go, redraw } from './app.js';
-import { Board } from './board.js';
+import { app, currentScreen, onKeys, redraw } from './app.js';
 import { drawCamera } from './camera.js';
-import { drawCandidates } from './correction.js';
-import { editDetails, playComputer, startNewGame } from './dialogs.js';
-import { attempt, button, element, find, onClick, show, write } from './dom.js';
+import { editDetails, playComputer } from './dialogs.js';
+import { element, find, mark, onClick, show, write } from './dom.js';
+import { check, drawCheck, drawDoubts } from './doubts.js';
+import { edit } from './edits.js';
 import { turnOf } from './fen.js';
+import { discard, draftOf, drawMend, propose } from './mend.js';
 import { drawMoves } from './moves.js';
 import { MovePicker } from './picker.js';
-import { editPosition } from './position.js';
 import { drawReview, startReview } from './review.js';
-import { choose, numbered, settings, text, usesWXF, written } from './settings.js';
+import { choose, gameLabel, numbered, scores, settings, text, usesWXF } from './settings.js';
+import { follow, goTo, place } from './shown.js';
+import { sending } from './source.js';
 import { toggleSpeech } from './speech.js';
+import { status, troubledPoints } from './status.js';
 import { liveScene, sceneOf, treeOf } from './tree.js';
 
 /** @import { Scene } from './board.js' */
+/** @import { Place } from './shown.js' */
 /** @import { Step } from './tree.js' */
-/** @import { Game, Mistake, Move } from './types.js' */
+/** @import { Ply, Side } from './types.js' */
 
-/** @type {Game | undefined} One that is shown in place of the game in progress. */
-let earlier;
-/**
- * The step that is shown, and what is being done there. Without one the screen follows the game.
- * @type {{key: string, correcting?: boolean, mistake?: Mistake} | undefined}
- */
-let cursor;
+const picker = new MovePicker(find('game-board', SVGSVGElement), play);
 
-const picker = new MovePicker((move) => attempt(() => play(move)));
-const board = new Board(find('game-board', SVGSVGElement), (square) => attempt(() => picker.tap(square)));
+/** @param {Place} at Returns the step whose position is on the screen. */
+const stepShown = ({ step, cursor }) => ((cursor?.checking || cursor?.mistake) && step.previous) || step;
 
-/** Returns the game on the screen, and the step of it. */
-function place() {
-  const game = earlier ?? app.view.game;
-  const tree = treeOf(game);
-  const step = tree.byKey.get(cursor?.key ?? '');
-  if (!step) cursor = undefined; // its move has been withdrawn
-  return { game, tree, step: step ?? tree.end, live: !earlier && !cursor };
+/** @param {Ply} ply At the end of the game in progress it is played at once. Anywhere else it is previewed. */
+async function play(ply) {
+  const at = place(), { game } = at, draft = draftOf(game), { move = '' } = ply;
+  try {
+    if (at.live && !draft && game.result === '*') await api.command(app.board, { command: 'move', move });
+    else if (at.cursor?.checking && at.step.ply?.pending) await edit(game, { command: 'correct', move, ply: at.step.count });
+    else await propose(game, draft?.from ?? stepShown(at), [...draft?.played ?? [], ply]);
+    return true;
+  } catch (error) {
+    if (ply.illegal && api.isRefusal(error, 'illegal_move')) return false;
+    throw error;
+  }
 }
 
-/** @type {(step: Step | undefined, mistake?: Mistake) => void} */
-function goTo(step, mistake) {
-  if (!step) return;
-  cursor = step.key === place().tree.end.key && !mistake ? undefined : { key: step.key, mistake };
-  redraw();
+/** @param {Step | undefined} step */
+function visit(step) {
+  discard();
+  goTo(step);
 }
 
-function follow() {
-  earlier = cursor = undefined;
-  redraw();
-}
-
-/** @param {number} number of the game to show */
-export async function openGame(number) {
-  earlier = number === app.view.game.number ? undefined : await api.game(number);
-  cursor = undefined;
-  go('game');
-}
-
-/** @param {Move} move a correction, or one that the camera missed */
-async function play(move) {
-  await api.command(cursor?.correcting ? { command: 'correct', move, ply: place().step.ply?.ply } : { command: 'move', move });
+function returnToPlay() {
+  discard();
   follow();
 }
 
 const steps = {
-  first: () => goTo(place().tree.start),
-  previous: () => goTo(place().step.previous),
-  next: () => goTo(place().step.next),
-  last: () => goTo(place().tree.end),
+  first: () => visit(place().tree.start),
+  previous: () => visit(place().step.previous),
+  next: () => visit(place().step.next),
+  last: () => visit(place().tree.end),
 };
+onKeys('game', { Home: steps.first, ArrowLeft: steps.previous, ArrowRight: steps.next, End: steps.last, Escape: returnToPlay });
 
-/** @type {Record<string, (() => void) | undefined>} */
-const keys = { Home: steps.first, ArrowLeft: steps.previous, ArrowRight: steps.next, End: steps.last, Escape: follow };
-addEventListener('keydown', (event) => {
-  if (currentScreen() === 'game' && !event.altKey && !event.metaKey && !document.querySelector('dialog[open]')) keys[event.key]?.();
+const analyseHere = () => analyse(place().game, stepShown(place()).key);
+element('nav-analysis').addEventListener('click', () => {
+  if (currentScreen() === 'game' && (!place().live || !hasAnalysis())) analyseHere();
 });
+
+/** The person has chosen to play on the screen, and needs no camera. */
+let onScreen = false;
 
 onClick({
   ...steps,
-  'back-to-live': follow,
-  'cancel-correction': () => goTo(place().step),
-  correct() {
-    cursor = { key: place().step.key, correcting: true };
-    redraw();
-    scrollTo({ top: 0 });
-  },
-  confirm: () => api.command({ command: 'confirm' }),
-  undo: () => api.command({ command: 'undo' }).then(follow),
-  'edit-position': () => editPosition(place().tree.end.fen),
-  'edit-details': () => editDetails(place().game).then(() => earlier && openGame(earlier.number)),
+  'back-to-live': returnToPlay,
+  'cancel-check': () => goTo(place().step),
+  correct: () => check(place().step),
+  confirm: () => api.command(app.board, { command: 'confirm' }),
+  'confirm-start': () => edit(place().game, { command: 'confirm', ply: 0 }, 0),
+  'edit-details': () => editDetails(place().game, place().live ? app.view.game.previous : undefined),
   'play-computer': playComputer,
+  'use-screen': () => { onScreen = true; redraw(); return playComputer(); },
   'start-review': () => startReview(place().game),
-  'new-game': () => startNewGame().then(follow),
+  analyse: analyseHere,
   speak: () => { toggleSpeech(); redraw(); },
   wxf: () => { choose({ wxf: !usesWXF() }); redraw(); },
   flip: () => { choose({ flipped: !settings.flipped }); redraw(); },
 });
 
-/** More points than a hand covers are no help. */
-const mostMarked = 8;
-
-/** @type {(step: Step, live: boolean) => Scene} */
-function scene(step, live) {
-  const { view, session } = app;
-  if (cursor?.correcting && step.previous) return picker.offer({ fen: step.previous.fen, wrong: step.ply?.move });
-  if (cursor?.mistake && step.previous) {
-    return { fen: step.previous.fen, wrong: step.ply?.move, arrow: cursor.mistake.better.line[0]?.move };
-  }
-  if (!live) return sceneOf(step);
-  const points = (view.trouble?.kind === 'unclear' && view.trouble.points) || [];
-  const now = { ...liveScene(view), marked: points.length <= mostMarked ? points : [] };
-  return session.organiser && view.game.result === '*' && !view.aside ? picker.offer(now) : now;
+/** @type {(at: Place, editable: boolean) => Scene} */
+function scene(at, editable) {
+  const { game, tree, step, cursor, live } = at, { view } = app, draft = draftOf(game), played = draft?.played.at(-1);
+  if (played) return { ...sceneOf({ fen: played.fen, ply: played }), tappable: true, draggable: true };
+  if (draft) return { fen: draft.from.fen, wrong: draft.from.next?.ply?.move };
+  if (cursor?.mistake) return { fen: stepShown(at).fen, wrong: step.ply?.move, arrow: cursor.mistake.better.line[0]?.move };
+  if (cursor?.checking) return { fen: stepShown(at).fen, wrong: step.ply?.move, tappable: true, draggable: true };
+  const marked = step.ply?.points;
+  if (!live) return { ...sceneOf(step), marked, tappable: editable && (step === tree.start || tree.main.includes(step)), draggable: true };
+  // While the camera records, a finger that scrolls the page must not make a move.
+  const draggable = view.source.state !== 'running';
+  return { ...liveScene(view), marked: marked ?? (editable ? troubledPoints(view) : []), tappable: editable && !view.aside, draggable };
 }
 
-/** @typedef {{headline: string, detail: string, tone?: 'warning' | 'good'}} Status */
-
-/** @type {(game: Game, step: Step, live: boolean) => Status} */
-function status(game, { ply, fen }, live) {
-  const t = text(), { view } = app;
-  const headline = ply ? numbered(ply) : t.startPosition;
-  const better = cursor?.mistake?.better.line[0];
-  if (cursor?.correcting) return { headline, detail: t.correctHint, tone: 'warning' };
-  if (better) return { headline, detail: t.better(written(better)), tone: 'good' };
-  if (live && view.source.state === 'stalled') return { headline, detail: t.stalled, tone: 'warning' };
-  if (live && view.trouble && view.source.state === 'running') {
-    return { headline, detail: t.troubles[view.trouble.kind] ?? view.trouble.reason, tone: 'warning' };
-  }
-  if (live && view.aside) return { headline, detail: t.goingOver };
-  if (live && view.reply && view.misplaced) return { headline: t.reply(written(view.reply)), detail: view.misplaced, tone: 'warning' };
-  if (live && view.reply) return { headline: t.reply(written(view.reply)), detail: t.replyHint, tone: 'good' };
-  if (ply?.illegal) return { headline, detail: ply.illegal, tone: 'warning' };
-  if (ply?.doubtful) return { headline, detail: t.doubtful, tone: 'warning' };
-  if (!cursor && game.result !== '*') return { headline, detail: t.results[game.result] };
-  if (live && !view.started && !ply) return { headline, detail: t.notStarted };
-  const turn = live && view.engine === turnOf(fen) ? t.thinking : t.toMove[turnOf(fen)];
-  return { headline, detail: ply?.comment ?? (ply?.check ? t.check + turn : turn) };
-}
-
-/** @type {(game: Game, step: Step) => void} */
-function drawPlayers(game, step) {
-  const t = text(), engine = earlier ? undefined : app.view.engine;
+/** @param {Place} at */
+function drawPlayers({ game, step, current }) {
+  const t = text(), engine = current && app.view.engine;
+  /** @param {Side} side The record calls the built-in engine by the program's name. */
+  const name = (side) => (engine === side && ['', 'crescent'].includes(game[side]) ? t.computer : game[side] || t[side]);
   write({
-    'red-name': game.red || (engine === 'red' ? t.computer : t.red),
-    'black-name': game.black || (engine === 'black' ? t.computer : t.black),
-    result: { '*': '–', '1-0': '1 – 0', '0-1': '0 – 1', '1/2-1/2': '½ – ½' }[game.result],
-    'game-number': t.gameNumber(game.number),
+    'red-name': name('red'),
+    'black-name': name('black'),
+    result: scores[game.result],
+    'game-number': gameLabel({ ...game, board: current && app.tiles.length > 1 ? app.view.board : game.board }),
   });
   element('players').dataset.turn = game.result === '*' ? turnOf(step.fen) : '';
 }
 
-/** Returns the layout: the choice of a source, the search for the board, or the game. */
-function stage() {
+/** @param {Place} at Returns the layout: the choice of a source, the search for the board, or the game. */
+function stage({ live }) {
   const { view, session } = app;
-  if (view.started || view.games.length || !session.organiser) return 'playing';
-  return view.source.state === 'none' ? 'welcome' : 'aiming';
+  if (view.started || view.game.length || view.game.previous || view.engine || onScreen || !live || !session.organiser) return 'playing';
+  return view.source.state === 'none' && !sending() ? 'welcome' : 'aiming';
 }
 
 export function drawGame() {
-  const { game, tree, step, live } = place();
-  const correcting = Boolean(cursor?.correcting), editable = app.session.organiser && !earlier;
-  const { headline, detail, tone = '' } = status(game, step, live);
+  const at = place(), { game, tree, step, cursor, current, live } = at, t = text();
+  const editable = app.session.organiser && !game.foreign, draft = draftOf(game), played = draft?.played.at(-1);
+  const checking = cursor?.checking && !draft, calm = !checking && !draft;
+  const { headline, detail, tone = '' } = draft ? { headline: played ? numbered(played) : t.removeMove, detail: t.mendHint } : status(at);
 
-  element('game-screen').dataset.stage = stage();
-  board.draw({ ...scene(step, live), flipped: settings.flipped });
-  drawPlayers(game, step);
-  write({ headline, detail });
+  element('game-screen').dataset.stage = stage(at);
+  picker.draw({ ...scene(at, editable), flipped: settings.flipped });
+  drawPlayers(at);
+  write({ headline, detail, 'back-to-live': current ? t.backToLive : t.backToCurrent });
   element('now').dataset.tone = tone;
-  drawMoves(tree, step, goTo);
-  if (correcting) drawCandidates(step, play);
-  const reviewing = drawReview(tree, step, goTo);
+  if (draft) {
+    const preview = treeOf(draft.chosen.game);
+    drawMoves(element('moves'), preview, preview.main.find(({ count }) => count === draft.from.count + draft.played.length) ?? preview.start, () => {}, '');
+    drawMend(draft);
+  } else {
+    drawMoves(element('moves'), tree, step, ({ key }) => goTo(place().tree.byKey.get(key)), t.noMoves);
+  }
+  if (checking) drawCheck(at);
+  const reviewing = drawReview(at);
   drawCamera();
 
   show({
-    correction: correcting, review: reviewing && !correcting, camera: !reviewing && !correcting && !earlier,
-    confirm: editable && !correcting && Boolean(step.ply?.pending && step.ply.illegal),
-    correct: editable && !correcting && !cursor?.mistake && Boolean(step.ply?.ply),
-    'cancel-correction': correcting, 'back-to-live': Boolean(earlier), speak: 'speechSynthesis' in window,
+    mend: draft, check: checking, review: reviewing && calm, camera: !reviewing && calm && current,
+    doubts: drawDoubts(at) && editable && calm,
+    confirm: editable && calm && step.ply?.pending && step.ply.illegal,
+    'confirm-start': editable && calm && !step.ply && game.startDoubtful,
+    correct: editable && calm && !cursor?.mistake && step.ply?.ply && !(live && app.view.engine),
+    'take-back': editable && calm && live && app.view.engine && game.length,
+    'cancel-check': checking, 'back-to-live': !live && calm && (!current || game.result === '*'),
+    keep: game.foreign, undo: !game.foreign, redo: !game.foreign, speak: 'speechSynthesis' in window,
   });
-  const moved = game.plies.length > 0;
-  const enabled = {
-    first: Boolean(step.previous), previous: Boolean(step.previous), next: Boolean(step.next), last: Boolean(cursor),
-    undo: editable && moved, 'edit-position': editable, 'play-computer': editable, 'start-review': game.length > 0,
-    'new-game': editable && moved,
-  };
-  for (const [id, on] of Object.entries(enabled)) button(id).disabled = !on;
-  const pressed = { wxf: usesWXF(), speak: settings.speak, flip: settings.flipped, 'play-computer': Boolean(app.view.engine) };
-  for (const [id, on] of Object.entries(pressed)) button(id).setAttribute('aria-pressed', String(on));
+  mark('disabled', {
+    first: !step.previous, previous: !step.previous, next: !step.next, last: !cursor,
+    undo: !game.canUndo, redo: !game.canRedo, 'edit-details': !editable, more: !editable,
+    'play-computer': !current, 'start-review': !game.length, 'new-game': !current || !game.plies.length,
+  });
+  mark('aria-pressed', { wxf: usesWXF(), speak: settings.speak, flip: settings.flipped, 'play-computer': current && app.view.engine });
 }

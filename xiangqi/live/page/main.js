@@ -1,30 +1,38 @@
-// Starts the page, and connects it to the table.
+// Starts the page, and connects it to the server.
 
+import { drawAnalysis } from './analysis.js';
 import * as api from './api.js';
 import { app, onDraw, redraw } from './app.js';
-import { attempt, onClick, show, sleep, write } from './dom.js';
+import { drawArchive } from './archive.js';
+import { drawBoards } from './boards.js';
+import { onClick, show, sleep, write } from './dom.js';
 import { drawGame } from './game.js';
-import { drawGames } from './games.js';
 import { drawPosition } from './position.js';
 import { choose, settings, text, translateDocument } from './settings.js';
 import { drawShare } from './share.js';
-import { resumeCamera } from './source.js';
+import { resumeCamera } from './source_camera.js';
 import { announce } from './speech.js';
+import { reconnect, watch, withNews } from './stream.js';
 
-/** @import { View } from './types.js' */
+/** @import { News } from './types.js' */
 
 /** @param {string} message what must not be missed, or "" */
 function alarm(message) {
   write({ alarm: message });
-  show({ alarm: message !== '' });
+  show({ alarm: message });
 }
 
-/** @param {View} view */
-function receive(view) {
-  if (!document.body.classList.contains('loading')) announce(app.view, view);
-  app.view = view;
-  alarm(view.unsaved && app.session.organiser ? text().unsaved(view.unsaved) : '');
-  document.body.classList.remove('loading');
+/** @param {News} news */
+function receive(news) {
+  app.tiles = withNews(app.tiles, news);
+  if (news.archive !== undefined) app.archiveVersion++;
+  if (news.view) {
+    announce(app.view, news.view);
+    app.view = news.view;
+    document.body.classList.remove('loading');
+  }
+  alarm(app.view.unsaved && app.session.organiser ? text().unsaved(app.view.unsaved) : '');
+  show({ 'nav-boards': app.session.organiser || app.tiles.length > 1 });
   redraw();
 }
 
@@ -43,13 +51,15 @@ onClick({
   language() {
     choose({ language: settings.language === 'zh' ? 'en' : 'zh' });
     translateDocument();
-    api.reconnect();
+    reconnect();
     redraw();
   },
 });
 onDraw('game', drawGame);
+onDraw('analysis', drawAnalysis);
 onDraw('position', drawPosition);
-onDraw('games', drawGames);
+onDraw('games', drawArchive);
+onDraw('boards', drawBoards);
 onDraw('share', drawShare);
 addEventListener('hashchange', () => {
   redraw();
@@ -59,7 +69,10 @@ addEventListener('hashchange', () => {
 app.session = await join();
 document.body.classList.toggle('spectator', !app.session.organiser);
 if (app.session.organiser) {
-  history.replaceState(null, '', location.pathname + location.hash); // a cookie has the token now
-  void attempt(resumeCamera);
+  const url = new URL(location.href);
+  url.searchParams.delete('token'); // a cookie has it now
+  history.replaceState(null, '', url);
+  resumeCamera();
 }
-await api.watch(receive, alarm, () => !document.hidden || settings.speak);
+const wanted = () => (!document.hidden || settings.speak ? { board: app.board } : undefined);
+await watch(wanted, receive, (refusal) => alarm(refusal?.message ?? text().offline));

@@ -1,6 +1,6 @@
 // The list of a game's moves, with their variations.
 
-import { classes, element, html, rebuild } from './dom.js';
+import { classes, html, rebuild } from './dom.js';
 import { numbered, settings, text, usesWXF, written } from './settings.js';
 
 /** @import { Step, Tree } from './tree.js' */
@@ -25,10 +25,10 @@ function variation(line, onChoice) {
 
 /**
  * Returns the cells of a grid with a column each for the number, Red and Black.
- * @type {(tree: Tree, onChoice: (step: Step) => void) => HTMLElement[]}
+ * @type {(tree: Tree, onChoice: (step: Step) => void, empty: string) => HTMLElement[]}
  */
-function cells({ main }, onChoice) {
-  if (!main.length) return [html('p', { className: 'empty' }, text().noMoves)];
+function cells({ main }, onChoice, empty) {
+  if (!main.length) return [html('p', { className: 'empty' }, empty)];
   return main.flatMap((step) => {
     const { ply, previous } = step;
     if (!ply) return [];
@@ -41,11 +41,10 @@ function cells({ main }, onChoice) {
   });
 }
 
-/** @type {(tree: Tree, current: Step, onChoice: (step: Step) => void) => void} */
-export function drawMoves(tree, current, onChoice) {
-  const list = element('moves');
-  const data = [tree.start.key, tree.main.map((step) => step.ply), usesWXF(), settings.language];
-  rebuild(list, data, () => cells(tree, onChoice));
+/** @type {(list: HTMLElement, tree: Tree, current: Step, onChoice: (step: Step) => void, empty: string) => void} */
+export function drawMoves(list, tree, current, onChoice, empty) {
+  const data = [tree.start.fen, tree.main.map((step) => step.ply), usesWXF(), settings.language, empty];
+  rebuild(list, data, () => cells(tree, onChoice, empty));
   for (const move of list.querySelectorAll('button')) {
     const isCurrent = move.value === current.key;
     if (isCurrent && move.getAttribute('aria-current') !== 'true') {

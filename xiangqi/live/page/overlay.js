@@ -1,12 +1,17 @@
-// The board alone, for a streaming program or a projector. The parameter "flip" puts Black at the bottom.
+// One board and its players' names, for a streaming program or a projector. The parameter "board"
+// chooses it, "flip" puts Black at the bottom, and "bare" leaves out the names.
 
-import { watch } from './api.js';
-import { Board } from './board.js';
-import { find } from './dom.js';
-import { liveScene } from './tree.js';
+import { watchTiles } from './stream.js';
+import { TileView } from './tile.js';
 
-const board = new Board(find('board', SVGSVGElement));
-const flipped = new URLSearchParams(location.search).has('flip');
+const parameters = new URLSearchParams(location.search), board = Number(parameters.get('board')) || 1;
+const view = new TileView();
+document.body.classList.toggle('bare', parameters.has('bare'));
 
 // While the server is away, an audience is better served by the last position than by a message.
-await watch((view) => board.draw({ ...liveScene(view), flipped }), () => {}, () => true);
+await watchTiles((tiles) => {
+  const tile = tiles.find((each) => each.board === board);
+  if (!tile) return;
+  view.draw(tile, parameters.has('flip'));
+  if (!view.root.parentNode) document.body.append(view.root);
+});

@@ -1,124 +1,138 @@
-// The screen of one position: to ask the engine about it, or to give it to the game.
+// The screen on which a position is set up: to analyse it, or to give it to the game.
 
+import { analyse } from './analysis.js';
 import * as api from './api.js';
 import { app, currentScreen, go, redraw } from './app.js';
 import { Board, piece, pieceLetters, pieceName } from './board.js';
-import { ask, attempt, button, display, element, find, html, input, onClick, onFiles, rebuild, show, svg, write } from './dom.js';
-import { generalsFEN, placementOf, startFEN, toFEN, turnOf, withCounters } from './fen.js';
+import { askCorners } from './corners.js';
+import { actionButton, ask, attempt, element, find, html, input, mark, onClick, onFiles, rebuild, show, svg, write } from './dom.js';
+import { destination, generalsFEN, isStart, origin, placementOf, startFEN, toFEN, turnOf, withCounters } from './fen.js';
+import { Fetched } from './fetched.js';
 import { drawLattice } from './lattice.js';
-import { settings, text, usesWXF, written } from './settings.js';
-import { liveScene, sceneOf } from './tree.js';
+import { currentPhoto, readable, showPhoto } from './photo.js';
+import { gameTitle, settings, text } from './settings.js';
+import { follow } from './shown.js';
+import { Stored } from './store.js';
+import { liveScene } from './tree.js';
 
-/** @import { Evaluation, FEN, Place, Side, Square } from './types.js' */
+/** @import { Placement } from './fen.js' */
+/** @import { Corners, FEN, Move, Position, Reading, Square, Summary } from './types.js' */
 
 /**
  * @typedef {object} Draft
  * @property {FEN} fen
  * @property {Square[]} doubtful points of a photo that have yet to be checked
- * @property {Place} [photo]
- * @property {string} [invalid] why no game can reach the position
- * @property {Evaluation} [evaluation]
- * @property {number} [step] the move of its line that is shown
+ * @property {Reading[]} [readings] of each board in the photo; none if no board was found
+ * @property {number} [chosen] the reading that the position began as
  */
 
-/** @type {Draft} */
-let draft = { fen: startFEN, doubtful: [] };
-/** The position is meant for the game, and not for the engine. */
-let forGame = false;
-/** @type {{message: () => string, stop: AbortController} | undefined} What the server is working on. */
-let busy;
+/** @type {Stored<Draft>} */
+const stored = new Stored('position.1');
+const draft = () => stored.value ?? { fen: startFEN, doubtful: [] };
+/** @type {Fetched<Position>} */
+const rules = new Fetched();
+/** @type {Summary | undefined} The game that the position is meant for. Without one it is for analysis. */
+let target;
+/** @type {AbortController | undefined} The server is reading a picture. */
+let reading;
 /** @type {Square | undefined} */
 let selected;
 
-const board = new Board(find('position-board', SVGSVGElement), (square) => attempt(() => changePoint(square)));
+const board = new Board(find('position-board', SVGSVGElement), (square) => attempt(() => changePoint(square)), shift);
 
 /** @param {Draft} next */
-async function change(next) {
-  busy?.stop.abort();
-  draft = next;
+function change(next) {
+  reading?.abort();
+  stored.value = next;
   input('fen').value = next.fen;
-  redraw();
-  next.invalid = (await api.position(next.fen)).invalid;
   redraw();
 }
 
 /** @param {FEN} fen */
 const take = (fen) => change({ fen, doubtful: [] });
 
-/**
- * Waits for the server, and says so meanwhile.
- * @template T
- * @param {() => string} message
- * @param {(signal: AbortSignal) => Promise<T>} work
- */
-async function whileBusy(message, work) {
-  busy?.stop.abort();
-  const mine = busy = { message, stop: new AbortController() };
-  redraw();
-  try {
-    return await work(mine.stop.signal);
-  } finally {
-    if (busy === mine) busy = undefined;
-    redraw();
-  }
+/** @type {(readings: Reading[], chosen: number) => void} */
+function takeReading(readings, chosen) {
+  const { fen = generalsFEN, doubtful = [] } = readings[chosen] ?? {};
+  change({ fen: target ? toFEN(placementOf(fen), turnOf(draft().fen)) : fen, doubtful, readings, chosen });
+}
+
+/** @type {(placement: Placement, ...checked: Square[]) => void} */
+function rearrange(placement, ...checked) {
+  const { fen, doubtful } = draft();
+  change({ ...draft(), fen: toFEN(placement, turnOf(fen)), doubtful: doubtful.filter((square) => !checked.includes(square)) });
 }
 
 /** @param {FEN} fen the game's, to be corrected */
 export function editPosition(fen) {
-  forGame = true;
+  target = app.view.game;
+  take(fen);
   go('position');
-  void attempt(() => take(fen));
 }
 
-addEventListener('hashchange', () => { forGame &&= currentScreen() === 'position'; });
-
-/** @param {Blob} photo */
-export async function readPhoto(photo) {
+/** @param {FEN} fen to begin from. If it is the draft's, that one's photo stays. */
+export function setUpAnalysis(fen) {
+  if (fen !== draft().fen) take(fen);
   go('position');
-  const reading = await whileBusy(() => text().reading, () => api.read(photo));
-  display(find('photo-image', HTMLImageElement), photo);
-  await change({ fen: reading.fen, doubtful: reading.doubtful, photo: reading });
 }
 
-export async function readCamera() {
-  const [reading, frame] = await whileBusy(() => text().reading, () => Promise.all([api.read(), api.latestFrame()]));
-  display(find('photo-image', HTMLImageElement), frame);
-  await change({ fen: toFEN(placementOf(reading.fen), turnOf(draft.fen)), doubtful: reading.doubtful, photo: reading });
+addEventListener('hashchange', () => { if (currentScreen() !== 'position') target = undefined; });
+
+/** @type {(picture: Blob, ask: (signal: AbortSignal) => Promise<Reading[]>) => Promise<void>} */
+async function read(picture, askServer) {
+  reading?.abort();
+  const mine = reading = new AbortController();
+  go('position');
+  try {
+    const readings = await askServer(mine.signal).catch((error) => (api.isRefusal(error, 'no_board') ? [] : Promise.reject(error)));
+    await showPhoto(picture);
+    takeReading(readings, 0);
+  } finally {
+    if (reading === mine) reading = undefined;
+    redraw();
+  }
 }
+
+/** @type {(photo: Blob, corners?: Corners) => Promise<void>} */
+export const readPhoto = (photo, corners) => read(photo, async (signal) => api.readPhoto(await readable(photo), corners, signal));
+export const readCamera = async () => read(await api.latestFrame(app.board), (signal) => api.readCamera(app.board, signal));
 
 /** @param {Square} square */
 async function changePoint(square) {
-  const placement = placementOf(draft.fen);
+  const placement = placementOf(draft().fen);
   element('pieces').replaceChildren(...[...pieceLetters].map((letter) => html('button',
     { value: letter, ariaLabel: pieceName(letter), ariaPressed: String(placement.get(square) === letter) },
     svg('svg', { viewBox: '-52 -50 104 104' }, piece(letter)))));
   selected = square;
-  draft.step = undefined;
   redraw();
   const answer = await ask('piece-dialog');
   selected = undefined;
-  redraw();
-  if (!answer) return;
   if (answer === 'empty') placement.delete(square);
-  else placement.set(square, answer);
-  await change({ fen: toFEN(placement, turnOf(draft.fen)), doubtful: draft.doubtful.filter((s) => s !== square), photo: draft.photo });
+  else if (answer) placement.set(square, answer);
+  if (answer) rearrange(placement, square);
+  else redraw();
 }
 
-/** @param {Side} side */
-const setTurn = (side) => change({ fen: toFEN(placementOf(draft.fen), side), doubtful: draft.doubtful, photo: draft.photo });
+/** @param {Move} move of any piece to any point */
+function shift(move) {
+  const placement = placementOf(draft().fen);
+  placement.set(destination(move), placement.get(origin(move)) ?? '').delete(origin(move));
+  rearrange(placement, origin(move), destination(move));
+}
 
 onClick({
-  async 'find-best'() {
-    const asked = draft;
-    asked.evaluation = await whileBusy(() => text().thinking, (signal) => api.evaluate(asked.fen, signal));
-    asked.step = undefined;
-    redraw();
-  },
+  'find-best': () => analyse({ start: draft().fen, plies: [] }),
   async 'apply-position'() {
-    await api.command({ command: 'position', fen: withCounters(draft.fen, liveScene(app.view).fen) });
+    const { fen } = draft(), goesOn = target?.length && !isStart(fen);
+    await api.command(app.board, { command: 'position', fen: goesOn ? withCounters(fen, liveScene(app.view).fen) : fen }, target);
+    follow();
     go('game');
   },
-  'cancel-position': () => go('game'),
+  'cancel-position': () => go(target ? 'game' : 'analysis'),
+  'photo-corners'() {
+    const photo = currentPhoto();
+    return photo && askCorners(photo, undefined, (corners) => readPhoto(photo, corners));
+  },
   'from-photo': () => input('position-file').click(),
   'from-camera': readCamera,
   'from-game': () => take(liveScene(app.view).fen),
@@ -126,9 +140,10 @@ onClick({
   'from-empty': () => take(generalsFEN),
 });
 onFiles('position-file', ([file]) => readPhoto(file));
-input('red-to-move').onchange = () => attempt(() => setTurn('red'));
-input('black-to-move').onchange = () => attempt(() => setTurn('black'));
-input('fen').value = draft.fen;
+for (const side of /** @type {const} */ (['red', 'black'])) {
+  input(`${side}-to-move`).onchange = () => change({ ...draft(), fen: toFEN(placementOf(draft().fen), side) });
+}
+input('fen').value = draft().fen;
 input('fen').onchange = () => attempt(async () => take((await api.position(input('fen').value)).fen));
 
 // A screenshot may be pasted.
@@ -137,46 +152,20 @@ addEventListener('paste', ({ clipboardData }) => {
   if (picture && app.session.organiser) void attempt(() => readPhoto(picture));
 });
 
-/** @param {Evaluation} evaluation */
-function describeScore({ score, mate }) {
-  const t = text(), side = score > 0 ? t.red : t.black;
-  if (mate) return t.mateIn(side, Math.abs(mate));
-  return score ? t.ahead(side, Math.abs(score)) : t.even;
-}
-
-/** @param {Evaluation} evaluation */
-function drawEvaluation(evaluation) {
-  const { line, expectation } = evaluation, [best] = line;
-  write({ 'best-move': best ? written(best) : text().noLegalMove, score: best ? describeScore(evaluation) : '' });
-  element('best-move').className = best?.side ?? '';
-  element('balance').style.width = `${100 * expectation}%`;
-  rebuild(element('line'), [line, usesWXF(), draft.step], () => line.map((ply, i) => html('button', {
-    className: `move ${ply.side}`, ariaCurrent: String(draft.step === i),
-    onclick() {
-      draft.step = draft.step === i ? undefined : i;
-      redraw();
-    },
-  }, written(ply))));
-  find('save-diagram', HTMLAnchorElement).href = api.address('diagram.png', {
-    fen: draft.fen, arrow: best?.move ?? '', bottom: settings.flipped ? 'black' : 'red',
-  });
-}
-
 export function drawPosition() {
-  const { fen, doubtful, photo, invalid, evaluation, step = -1 } = draft, t = text();
-  const ply = evaluation?.line[step];
-  board.draw({
-    ...(ply ? sceneOf({ fen: ply.fen, ply }) : { fen, marked: doubtful, selected }),
-    arrow: evaluation?.line[step + 1]?.move, flipped: settings.flipped, tappable: true,
-  });
-  write({ 'position-hint': busy?.message() ?? invalid ?? (doubtful.length ? t.checkPoints(doubtful.length) : t.tapPoint) });
-  element('position-hint').dataset.tone = !busy && (invalid || doubtful.length) ? 'warning' : '';
+  const { fen, doubtful, readings, chosen = 0 } = draft(), t = text();
+  const { invalid, points = [] } = rules.get([fen], 0, () => api.position(fen)) ?? {};
+  const problem = readings?.length === 0 ? t.noBoardInPhoto : invalid ?? (doubtful.length ? t.checkPoints(doubtful.length) : '');
+  board.draw({ fen, marked: invalid ? points : doubtful, selected, flipped: settings.flipped, tappable: true, draggable: true });
+  write({ 'position-hint': reading ? t.reading : problem || t.tapPoint, 'position-title': target ? gameTitle(target) : t.setUp });
+  element('position-hint').dataset.tone = !reading && problem ? 'warning' : '';
   input(`${turnOf(fen)}-to-move`).checked = true;
-  button('find-best').disabled = Boolean(invalid || busy);
+  mark('disabled', { 'find-best': invalid || reading, 'apply-position': reading });
   show({
-    'find-best': !forGame, 'apply-position': forGame, 'cancel-position': forGame,
-    'from-camera': app.view.source.state === 'running', evaluation: Boolean(evaluation), photo: Boolean(photo),
+    'find-best': !target, 'apply-position': target, 'from-camera': app.view.source.state === 'running',
+    'photo-card': readings, 'photo-boards': readings && readings.length > 1,
   });
-  if (evaluation) drawEvaluation(evaluation);
-  if (photo) drawLattice(find('photo-lines', SVGSVGElement), photo, doubtful);
+  drawLattice(find('photo-lines', SVGSVGElement), readings?.[chosen] ?? { width: 1, height: 1, points: [] }, doubtful);
+  rebuild(element('photo-boards'), [readings, chosen, settings.language], () => (readings ?? []).map((_, i, all) =>
+    actionButton({ value: String(i + 1), ariaPressed: String(i === chosen) }, () => takeReading(all, i), t.boardNumber(i + 1))));
 }

@@ -4,14 +4,15 @@ import * as api from './api.js';
 import { redraw } from './app.js';
 import { element, find, html, onClick, rebuild, show, svg } from './dom.js';
 import { numbered, settings, text, usesWXF, written } from './settings.js';
+import { goTo, place } from './shown.js';
 import { treeOf } from './tree.js';
 
-/** @import { Step, Tree } from './tree.js' */
-/** @import { Game, Mistake, Review } from './types.js' */
+/** @import { Place } from './shown.js' */
+/** @import { Decline, Game, Mistake, Review } from './types.js' */
 
 /**
  * The review that was last asked for. It holds for as long as the game has the step of that key.
- * @type {{key: string, stop: AbortController, progress: number, review?: Review} | undefined}
+ * @type {{id: string, key: string, stop: AbortController, progress: number, review?: Review} | undefined}
  */
 let current;
 
@@ -28,11 +29,11 @@ export async function startReview(game) {
   close();
   const { key } = treeOf({ ...game, plies: game.plies.filter((ply) => !ply.pending) }).end;
   /** @type {NonNullable<typeof current>} */
-  const job = current = { key, stop: new AbortController(), progress: 0 };
+  const job = current = { id: game.id, key, stop: new AbortController(), progress: 0 };
   redraw();
   element('review').scrollIntoView({ block: 'center' });
   try {
-    job.review = await api.review(game.number, (share) => { job.progress = share; redraw(); }, job.stop.signal);
+    job.review = await api.review(game.id, (share) => { job.progress = share; redraw(); }, job.stop.signal);
     redraw();
   } catch (error) {
     if (current === job) close();
@@ -44,7 +45,7 @@ const width = 300, height = 120;
 const mostMistakes = 6;
 
 /** @type {(review: Review, shown: number) => SVGElement[]} */
-function graph({ expectations, mistakes }, shown) {
+function graph({ expectations, mistakes, declines }, shown) {
   /** @param {number} i */
   const x = (i) => width * i / Math.max(1, expectations.length - 1);
   let known = 0.5; // a position that cannot be judged continues the one before
@@ -53,25 +54,42 @@ function graph({ expectations, mistakes }, shown) {
     svg('rect', { class: 'black-share', width, height }),
     svg('path', { class: 'red-share', d: `M0 ${height}${ys.map((y, i) => `L${x(i)} ${y}`).join('')}V${height}Z` }),
     svg('path', { class: 'level', d: `M0 ${height / 2}h${width}` }),
+    ...declines.map(({ first, last }) => svg('rect', { class: 'decline', x: x(first), width: x(last + 1) - x(first), height })),
     ...(shown >= 0 ? [svg('path', { class: 'shown', d: `M${x(shown)} 0v${height}` })] : []),
     ...mistakes.map(({ index }) => svg('circle', { class: 'mistake', cx: x(index + 1), cy: ys[index + 1] ?? 0, r: 4.5 })),
   ];
 }
 
-/** @type {(mistake: Mistake, onChoice: () => void) => HTMLElement} */
-function mistakeButton({ played, blunder, loss, better }, onChoice) {
-  const [move] = better.line;
-  return html('button', { className: 'mistake', onclick: onChoice },
+/** @param {Mistake} mistake */
+function mistakeButton(mistake) {
+  const { index, played, blunder, loss, better: { line: [move] } } = mistake;
+  const onclick = () => {
+    goTo(place().tree.main[index], { mistake });
+    scrollTo({ top: 0 }); // where a phone has the board
+  };
+  return html('button', { className: 'mistake', onclick },
     html('b', { className: played.side }, `${numbered(played)} ${blunder ? '??' : '?'}`),
     html('small', {}, `${text().loss(Math.round(100 * loss))} · ${move ? text().better(written(move)) : ''}`));
 }
 
+/** @param {Decline} decline */
+function declineButton({ side, first, last, loss, costliest }) {
+  const t = text(), { main } = place().tree, number = (/** @type {number} */ index) => main[index]?.ply?.number ?? 0;
+  const onclick = () => {
+    goTo(place().tree.main[costliest?.index ?? first], costliest && { mistake: costliest });
+    scrollTo({ top: 0 });
+  };
+  return html('button', { className: 'mistake', onclick },
+    html('b', { className: side }, t.decline(t[side], number(first), number(last))),
+    html('small', {}, `${t.loss(Math.round(100 * loss))} · ${t.noOneMistake}`));
+}
+
 /**
  * Draws the review of a game, and reports whether there is one.
- * @type {(tree: Tree, step: Step, onChoice: (step?: Step, mistake?: Mistake) => void) => boolean}
+ * @type {(at: Place) => boolean}
  */
-export function drawReview(tree, step, onChoice) {
-  if (!current || !tree.byKey.has(current.key)) return false;
+export function drawReview({ game, tree, step }) {
+  if (!current || current.id !== game.id || !tree.byKey.has(current.key)) return false;
   const { review, progress } = current;
   show({ 'review-progress': !review, graph: Boolean(review), mistakes: Boolean(review) });
   find('review-progress', HTMLProgressElement).value = progress;
@@ -83,11 +101,11 @@ export function drawReview(tree, step, onChoice) {
   plot.replaceChildren(...graph(review, steps.indexOf(step)));
   plot.onclick = ({ clientX }) => {
     const { x } = new DOMPoint(clientX, 0).matrixTransform(plot.getScreenCTM()?.inverse());
-    onChoice(steps[Math.round(x / width * (steps.length - 1))]);
+    goTo(steps[Math.round(x / width * (steps.length - 1))]);
   };
   const worst = review.mistakes.slice(0, mostMistakes);
-  rebuild(element('mistakes'), [current.key, worst, usesWXF(), settings.language], () => (worst.length
-    ? worst.map((mistake) => mistakeButton(mistake, () => onChoice(tree.main[mistake.index], mistake)))
+  rebuild(element('mistakes'), [current.key, worst, review.declines, usesWXF(), settings.language], () => (worst.length || review.declines.length
+    ? [...worst.map(mistakeButton), ...review.declines.map(declineButton)]
     : [html('p', {}, text().noMistakes)]));
   return true;
 }

@@ -1,35 +1,28 @@
 // What a person has chosen on this device, and the words and the notation that follow from it.
 
+import { Stored } from './store.js';
 import { english } from './text_en.js';
 import { chinese } from './text_zh.js';
 
-/** @import { Ply } from './types.js' */
+/** @import { Ply, Result, Summary } from './types.js' */
 /** @typedef {{language: 'en' | 'zh', wxf?: boolean, speak: boolean, flipped: boolean}} Settings */
 
-const key = 'crescent.settings.1';
-
-/** @returns {Partial<Settings>} */
-function stored() {
-  try {
-    return JSON.parse(localStorage.getItem(key) ?? '{}');
-  } catch {
-    return {}; // the browser keeps nothing for this site
-  }
-}
+/** @type {Stored<Partial<Settings>>} */
+const chosen = new Stored('settings.1');
 
 /** @type {Settings} */
 export const settings = {
-  language: navigator.language.startsWith('zh') ? 'zh' : 'en', speak: false, flipped: false, ...stored(),
+  language: navigator.language.startsWith('zh') ? 'zh' : 'en', speak: false, flipped: false, ...chosen.value,
 };
+
+// A screen in a hall has no switch, so its address may give the language.
+const asked = new URLSearchParams(location.search).get('lang');
+if (asked === 'zh' || asked === 'en') settings.language = asked;
 
 /** @param {Partial<Settings>} change */
 export function choose(change) {
   Object.assign(settings, change);
-  try {
-    localStorage.setItem(key, JSON.stringify({ ...stored(), ...change }));
-  } catch {
-    // The choice then lasts until the page is closed.
-  }
+  chosen.value = { ...chosen.value, ...change };
 }
 
 /** Returns the words of the chosen language. */
@@ -47,6 +40,21 @@ export function written(ply) {
 /** @param {Ply} ply */
 export const numbered = (ply) => (ply.move ? `${ply.number}${ply.side === 'red' ? '.' : '…'} ${written(ply)}` : written(ply));
 
+/** @param {Ply} ply an illegal move, which has no notation if its piece never moves that way */
+export const fault = (ply) => text().fault(ply.wxf === ply.move ? '' : written(ply), ply.illegal ?? '');
+
+/** @type {Record<Result, string>} */
+export const scores = { '*': '–', '1-0': '1 – 0', '0-1': '0 – 1', '1/2-1/2': '½ – ½' };
+
+/** @param {Summary} game */
+export const gameLabel = (game) => [game.board && text().boardNumber(game.board), text().gameNumber(game.number)].filter(Boolean).join(' · ');
+
+/** @param {Summary} game Names it so that it cannot be taken for another. */
+export function gameTitle(game) {
+  const t = text(), players = (game.red || game.black) && `${game.red || t.red} – ${game.black || t.black}`;
+  return [gameLabel(game), players, game.length && t.moveCount(Math.ceil(game.length / 2))].filter(Boolean).join(' · ');
+}
+
 /** Puts the document's fixed words into the chosen language. */
 export function translateDocument() {
   const words = new Map(Object.entries(text()));
@@ -55,6 +63,8 @@ export function translateDocument() {
     node.textContent = String(words.get(node.getAttribute('data-text') ?? ''));
   }
   for (const node of document.querySelectorAll('[data-label]')) {
-    node.ariaLabel = String(words.get(node.getAttribute('data-label') ?? ''));
+    const label = String(words.get(node.getAttribute('data-label') ?? ''));
+    node.setAttribute('aria-label', label);
+    if (node instanceof HTMLInputElement) node.placeholder = label;
   }
 }

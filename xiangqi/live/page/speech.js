@@ -29,7 +29,7 @@ const committed = ({ game }) => game.plies.filter((ply) => ply.move && !ply.pend
  * @type {(before: View, after: View) => void}
  */
 export function announce(before, after) {
-  if (!settings.speak) return;
+  if (!settings.speak || before.board !== after.board) return;
   const t = text(), known = before.game.number === after.game.number ? committed(before) : [];
   const fresh = committed(after).filter((ply, i) => ply.fen !== known[i]?.fen && ply.fen !== before.reply?.fen);
   // A video comes faster than speech, and after a phone's sleep only the latest moves matter.

@@ -1,13 +1,15 @@
 // A game as a tree of positions to step through.
 
 /** @import { Scene } from './board.js' */
-/** @import { FEN, Game, Ply, View } from './types.js' */
+/** @import { FEN, Moves, Ply, Tile, View } from './types.js' */
 
 /**
  * @typedef {object} Step
  * @property {string} key the same in each view of the game, for as long as the moves up to it are
  * @property {FEN} fen
  * @property {Ply} [ply] the one that leads here
+ * @property {Ply[]} line the plies that hold that one
+ * @property {number} count of the moves up to here
  * @property {Step} [previous]
  * @property {Step} [next]
  * @property {Step[][]} variations
@@ -15,10 +17,10 @@
 
 /** @typedef {{start: Step, end: Step, main: Step[], byKey: Map<string, Step>}} Tree */
 
-/** @type {(game: Game) => Tree} */
+/** @type {(game: Moves) => Tree} */
 export function treeOf(game) {
   /** @type {Step} */
-  const start = { key: `${game.number}:`, fen: game.start, variations: [] };
+  const start = { key: ':', fen: game.start, line: game.plies, count: 0, variations: [] };
   const byKey = new Map([[start.key, start]]);
 
   /** @type {(from: Step, plies: Ply[], branch: string) => Step[]} */
@@ -27,7 +29,7 @@ export function treeOf(game) {
     return plies.map((ply, i) => {
       const key = previous.key + (i ? '' : branch) + (ply.move ?? '=');
       const variations = (ply.variations ?? []).map((line, n) => follow(previous, line, `(${branch}${n})`));
-      const step = { key, fen: ply.fen, ply, previous, variations };
+      const step = { key, fen: ply.fen, ply, line: plies, count: previous.count + (ply.move ? 1 : 0), previous, variations };
       if (i || !branch) previous.next = step;
       byKey.set(key, step);
       return previous = step;
@@ -49,3 +51,6 @@ export function liveScene({ game, aside, reply }) {
   const ply = game.plies.at(-1);
   return { ...sceneOf({ fen: ply?.fen ?? game.start, ply }), arrow: reply?.move };
 }
+
+/** @type {(tile: Tile) => Scene} */
+export const tileScene = ({ fen, last, reply }) => ({ ...sceneOf({ fen, ply: last }), arrow: reply });
