@@ -50,7 +50,7 @@ type localJob struct {
 	picture pixels.Reader
 	radius  int
 	deep    bool // the levels have 16 bits
-	narrow  bool // their sums fit 32 bits, for which there is vector code
+	narrow  bool // their sums fit 32 bits, which takes half the time
 
 	sauvola           bool
 	base, gain, slack float32 // of [kernel.PackSauvola]
@@ -81,12 +81,10 @@ func (j localJob) run(top, bottom int) {
 	switch {
 	case j.deep && j.narrow:
 		slide(&j, &s.ring16, &s.narrow, top, bottom)
-	case j.deep:
-		slide(&j, &s.ring16, &s.wide, top, bottom)
 	case j.narrow:
 		slide(&j, &s.ring8, &s.narrow, top, bottom)
 	default:
-		slide(&j, &s.ring8, &s.wide, top, bottom)
+		slide(&j, &s.ring16, &s.wide, top, bottom)
 	}
 }
 
@@ -101,7 +99,7 @@ func slide[T level, S uint32 | uint64](j *localJob, rows *ring[T], w *kernel.Win
 	for i := first - radius; i < bottom; i++ {
 		entering, leaving := rows.blank, rows.blank
 		if i+radius < height {
-			entering = rows.load(&j.picture, i+radius)
+			entering = rows.load(j, i+radius)
 		}
 		if i-radius > first {
 			leaving = rows.at(i - radius - 1)
@@ -126,6 +124,7 @@ type ring[T level] struct {
 	slots   [][]T
 	blank   []T // a row of zeros
 	storage []T
+	bytes   []byte // a row of 8 bits on its way to 16
 }
 
 func (r *ring[T]) reset(picture *pixels.Reader, rows int) {
@@ -141,13 +140,21 @@ func (r *ring[T]) reset(picture *pixels.Reader, rows int) {
 }
 
 // load reads the i-th row of the picture, and returns it.
-func (r *ring[T]) load(picture *pixels.Reader, i int) []T {
+func (r *ring[T]) load(j *localJob, i int) []T {
 	slot := &r.slots[i%len(r.slots)]
 	switch row := any(slot).(type) {
 	case *[]uint16:
-		picture.Levels16(*row, i)
+		if j.deep {
+			j.picture.Levels16(*row, i)
+			break
+		}
+		r.bytes = kernel.Resize(r.bytes, len(*row))
+		wide := (*row)[:len(r.bytes)]
+		for x, v := range j.picture.Row(r.bytes, i)[:len(wide)] {
+			wide[x] = uint16(v)
+		}
 	case *[]uint8:
-		if got := picture.Row(*row, i); picture.Stored() {
+		if got := j.picture.Row(*row, i); j.picture.Stored() {
 			*row = got
 		} else if &got[0] != &(*row)[0] {
 			copy(*row, got)

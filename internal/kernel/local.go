@@ -10,8 +10,8 @@ const (
 )
 
 // A Window sums a band of rows over the columns within a radius of each pixel. Its sums
-// wrap around, which their differences undo. Sums of 32 bits have vector code, but for
-// the squares of 16-bit levels, which they cannot hold.
+// wrap around, which their differences undo. There is vector code for sums of 32 bits, which
+// cannot hold the squares of 16-bit levels, and for sums of 64 bits over such levels.
 type Window[S uint32 | uint64] struct {
 	// The sum around pixel x is sums[x+span]-sums[x]: these are running sums along the
 	// row, which go on for a radius beyond each end. So are those of the squared levels.
@@ -59,28 +59,46 @@ func vectorPart[S uint32 | uint64](w *Window[S]) (*Window[uint32], int) {
 	return nil, 0
 }
 
+// maxWideArea keeps the sums of squares exact in a float64.
+const maxWideArea = 1 << 20
+
+// widePart is vectorPart for sums of 64 bits, and also returns levels as the vector code takes them.
+func widePart[T uint8 | uint16, S uint32 | uint64](w *Window[S], levels []T) (*Window[uint64], []uint16) {
+	wide, _ := any(w).(*Window[uint64])
+	if deep, _ := any(levels).([]uint16); wide != nil && int64(w.rows)*int64(w.span) <= maxWideArea {
+		return wide, deep[:len(deep)&^7]
+	}
+	return nil, nil
+}
+
 // Slide adds one row to the band of w, and takes another from it.
 func Slide[T uint8 | uint16, S uint32 | uint64](w *Window[S], entering, leaving []T) {
 	first, end := w.span/2+1, w.span/2+1+len(w.counts)
 	entering, leaving = entering[:len(w.counts)], leaving[:len(w.counts)]
 	var done int
-	var sum, square uint32
+	var sum, square S
 	if narrow, n := vectorPart(w); HasSIMD && n > 0 {
 		switch done = n; in := any(entering).(type) {
 		case []uint8:
 			out := any(leaving).([]uint8)
-			sum = slideSIMD(narrow.sums[first:][:n], in, out)
+			sum = S(slideSIMD(narrow.sums[first:][:n], in, out))
 			if len(w.squares) > 0 {
-				square = slideSquaresSIMD(narrow.squares[first:][:n], in, out)
+				square = S(slideSquaresSIMD(narrow.squares[first:][:n], in, out))
 			}
 		case []uint16:
-			sum = slide16SIMD(narrow.sums[first:][:n], in, any(leaving).([]uint16))
+			sum = S(slide16SIMD(narrow.sums[first:][:n], in, any(leaving).([]uint16)))
+		}
+	} else if wide, in := widePart(w, entering); HasSIMD && len(in) > 0 {
+		_, out := widePart(w, leaving)
+		done, sum = len(in), S(slideWideSIMD(wide.sums[first:][:len(in)], in, out, false))
+		if len(w.squares) > 0 {
+			square = S(slideWideSIMD(wide.squares[first:][:len(in)], in, out, true))
 		}
 	}
-	slideGo(w.sums[first+done:end], entering[done:], leaving[done:], S(sum))
+	slideGo(w.sums[first+done:end], entering[done:], leaving[done:], sum)
 	extend(w.sums[end-1:])
 	if len(w.squares) > 0 {
-		slideSquaresGo(w.squares[first+done:end], entering[done:], leaving[done:], S(square))
+		slideSquaresGo(w.squares[first+done:end], entering[done:], leaving[done:], square)
 		extend(w.squares[end-1:])
 	}
 }
@@ -103,6 +121,9 @@ func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
 
 //go:noescape
 func slide16SIMD(sums []uint32, entering, leaving []uint16) (total uint32)
+
+//go:noescape
+func slideWideSIMD(sums []uint64, entering, leaving []uint16, squares bool) (total uint64)
 
 func slideGo[T uint8 | uint16, S uint32 | uint64](sums []S, entering, leaving []T, total S) {
 	entering, leaving = entering[:len(sums)], leaving[:len(sums)]
@@ -138,6 +159,9 @@ func PackMean[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *
 		case []uint16:
 			packMean16SIMD(dst, row, narrow.sums, narrow.counts, w.span, int32(lo), int32(hi-lo))
 		}
+	} else if wide, row := widePart(w, levels); HasSIMD && len(row) > 0 {
+		packMeanWideSIMD(dst, row, wide.sums, wide.counts, w.span, int32(lo), int32(hi-lo))
+		done = len(row)
 	}
 	packMeanGo(dst, levels, w, done, S(lo), S(hi-lo))
 }
@@ -147,6 +171,9 @@ func packMeanSIMD(dst []uint64, levels []uint8, sums, counts []uint32, span int,
 
 //go:noescape
 func packMean16SIMD(dst []uint64, levels []uint16, sums, counts []uint32, span int, lo, spread int32)
+
+//go:noescape
+func packMeanWideSIMD(dst []uint64, levels []uint16, sums, counts []uint64, span int, lo, spread int32)
 
 // packMeanGo sets the bits from x on. Whatever is below lo wraps around to more than spread.
 func packMeanGo[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, w *Window[S], x int, lo, spread S) {
@@ -172,12 +199,18 @@ func PackSauvola[T uint8 | uint16, S uint32 | uint64](dst []uint64, levels []T, 
 	if narrow, n := vectorPart(w); HasSIMD && n > 0 {
 		packSauvolaSIMD(dst, any(levels[:n]).([]uint8), narrow.sums, narrow.squares, w.shares, w.span, base, gain, slack)
 		done = n
+	} else if wide, row := widePart(w, levels); HasSIMD && len(row) > 0 {
+		packSauvolaWideSIMD(dst, row, wide.sums, wide.squares, w.shares, w.span, base, gain, slack)
+		done = len(row)
 	}
 	packSauvolaGo(dst, levels, w, done, base, gain, slack)
 }
 
 //go:noescape
 func packSauvolaSIMD(dst []uint64, levels []uint8, sums, squares []uint32, shares []float32, span int, base, squaredGain, slack float32)
+
+//go:noescape
+func packSauvolaWideSIMD(dst []uint64, levels []uint16, sums, squares []uint64, shares []float32, span int, base, squaredGain, slack float32)
 
 // packSauvolaGo sets the bits from x on. Conversions keep products from being fused, which
 // would round them differently from one processor to another.

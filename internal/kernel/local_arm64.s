@@ -2,6 +2,7 @@
 
 #include "textflag.h"
 #include "neon_arm64.h"
+#include "blocks_arm64.h"
 
 // The loops take eight pixels at a time, and count them down in R1.
 
@@ -119,6 +120,76 @@ loop:                                 \
 	STORE_BITS(loop)              \
 	RET
 
+// SAUVOLA turns four levels into whether they are ink, and uses up its other arguments.
+// n is their shares.
+#define SAUVOLA(level, sum, square, n) \
+	scvtf(level, level)        \
+	fmul(sum, sum, n)          \
+	fmul(square, square, n)    \
+	fmul(n, sum, sum)          \
+	fsub(square, square, n)    \
+	fmax(square, square, v28)  \
+	fmul(sum, sum, v30)        \
+	fsub(level, level, v27)    \
+	fsub(level, level, sum)    \
+	fabs(sum, level)           \
+	fmul(level, level, sum)    \
+	fmul(n, n, v31)            \
+	fmul(n, n, square)         \
+	fcmge(level, n, level)
+
+// These are LOAD_SUMS as float32, for sums of either size.
+#define NARROW_SUMS(left, right, a, b) \
+	LOAD_SUMS(left, right, a, b) \
+	scvtf(a, a)                  \
+	scvtf(b, b)
+
+#define WIDE_SUMS(left, right, a, b) \
+	FOUR_SUMS(left, right); TO_FLOATS(a) \
+	FOUR_SUMS(left, right); TO_FLOATS(b)
+
+// FOUR_SUMS sets v16 and v17 to the differences between the next sums of 64 bits.
+#define FOUR_SUMS(left, right) \
+	VLD1.P 32(left), [V16.D2, V17.D2]  \
+	VLD1.P 32(right), [V18.D2, V19.D2] \
+	sub(d2, v16, v18, v16)             \
+	sub(d2, v17, v19, v17)
+
+#define TO_FLOATS(x) \
+	scvtf_double(v16, v16) \
+	scvtf_double(v17, v17) \
+	fcvtn(s2, x, v16)      \
+	fcvtn(s4, x, v17)
+
+// PACK_SAUVOLA is the body of a function, for sums of 1<<shift bytes.
+#define PACK_SAUVOLA(load_levels, load_sums, shift) \
+	MOVD  dst_base+0(FP), R0       \
+	MOVD  levels_base+24(FP), R2   \
+	MOVD  levels_len+32(FP), R1    \
+	MOVD  sums_base+48(FP), R5     \
+	MOVD  squares_base+72(FP), R7  \
+	MOVD  shares_base+96(FP), R3   \
+	MOVD  span+120(FP), R4         \
+	ADD   R4<<shift, R5, R6        \
+	ADD   R4<<shift, R7, R8        \
+	FMOVS base+128(FP), F30        \
+	FMOVS squaredGain+132(FP), F31 \
+	FMOVS slack+136(FP), F27       \
+	dup(s4, v27, v27, 0)           \
+	dup(s4, v30, v30, 0)           \
+	dup(s4, v31, v31, 0)           \
+	eor(v28, v28, v28)             \
+	WEIGH_LANES                    \
+loop:                                  \
+	load_levels()                  \
+	load_sums(R5, R6, v2, v3)      \
+	load_sums(R7, R8, v4, v5)      \
+	VLD1.P 32(R3), [V6.S4, V7.S4]  \
+	SAUVOLA(v0, v2, v4, v6)        \
+	SAUVOLA(v1, v3, v5, v7)        \
+	STORE_BITS(loop)               \
+	RET
+
 // func slideSIMD(sums []uint32, entering, leaving []uint8) (total uint32)
 TEXT ·slideSIMD(SB), NOSPLIT, $0-76
 	SLIDE(CHANGES8)
@@ -157,52 +228,81 @@ TEXT ·packMeanSIMD(SB), NOSPLIT, $0-112
 TEXT ·packMean16SIMD(SB), NOSPLIT, $0-112
 	PACK_MEAN(LOAD_LEVELS16)
 
-// SAUVOLA turns four levels into whether they are ink, and uses up its other arguments.
-// n is their shares.
-#define SAUVOLA(level, sum, square, n) \
-	scvtf(level, level)        \
-	scvtf(sum, sum)            \
-	scvtf(square, square)      \
-	fmul(sum, sum, n)          \
-	fmul(square, square, n)    \
-	fmul(n, sum, sum)          \
-	fsub(square, square, n)    \
-	fmax(square, square, v28)  \
-	fmul(sum, sum, v30)        \
-	fsub(level, level, v27)    \
-	fsub(level, level, sum)    \
-	fabs(sum, level)           \
-	fmul(level, level, sum)    \
-	fmul(n, n, v31)            \
-	fmul(n, n, square)         \
-	fcmge(level, n, level)
-
 // func packSauvolaSIMD(dst []uint64, levels []uint8, sums, squares []uint32, shares []float32, span int, base, squaredGain, slack float32)
 TEXT ·packSauvolaSIMD(SB), NOSPLIT, $0-140
-	MOVD  dst_base+0(FP), R0
-	MOVD  levels_base+24(FP), R2
-	MOVD  levels_len+32(FP), R1
-	MOVD  sums_base+48(FP), R5
-	MOVD  squares_base+72(FP), R7
-	MOVD  shares_base+96(FP), R3
-	MOVD  span+120(FP), R4
-	ADD   R4<<2, R5, R6
-	ADD   R4<<2, R7, R8
-	FMOVS base+128(FP), F30
-	FMOVS squaredGain+132(FP), F31
-	FMOVS slack+136(FP), F27
-	dup(s4, v27, v27, 0)
-	dup(s4, v30, v30, 0)
-	dup(s4, v31, v31, 0)
-	eor(v28, v28, v28)
+	PACK_SAUVOLA(LOAD_LEVELS, NARROW_SUMS, 2)
+
+// func packSauvolaWideSIMD(dst []uint64, levels []uint16, sums, squares []uint64, shares []float32, span int, base, squaredGain, slack float32)
+TEXT ·packSauvolaWideSIMD(SB), NOSPLIT, $0-140
+	PACK_SAUVOLA(LOAD_LEVELS16, WIDE_SUMS, 3)
+
+// ACCUMULATE_TWO adds the running sums of the two lanes of x, on top of the total in v31, to those in sums.
+#define ACCUMULATE_TWO(x, sums) \
+	ext(v4, v30, x, 8)  \
+	add(d2, x, x, v4)   \
+	add(d2, x, x, v31)  \
+	dup(d2, v31, x, 1)  \
+	add(d2, sums, sums, x)
+
+// func slideWideSIMD(sums []uint64, entering, leaving []uint16, squares bool) (total uint64)
+TEXT ·slideWideSIMD(SB), NOSPLIT, $0-88
+	MOVD  sums_base+0(FP), R0
+	MOVD  sums_len+8(FP), R1
+	MOVD  entering_base+24(FP), R2
+	MOVD  leaving_base+48(FP), R3
+	MOVBU squares+72(FP), R4
+	eor(v30, v30, v30)
+	eor(v31, v31, v31)
+	SPLAT($1, V5.S4)
+
+loop:
+	FMOVD.P 8(R2), F0
+	FMOVD.P 8(R3), F1
+	usubl(h4, v6, v0, v1)
+	CBZ     R4, sum
+	uaddl(h4, v5, v0, v1) // the factor that makes a difference one of squares
+
+sum:
+	smull(s2, v0, v6, v5)
+	smull(s4, v1, v6, v5)
+	VLD1    (R0), [V2.D2, V3.D2]
+	ACCUMULATE_TWO(v0, v2)
+	ACCUMULATE_TWO(v1, v3)
+	VST1.P  [V2.D2, V3.D2], 32(R0)
+	SUBS    $4, R1
+	BNE     loop
+	FMOVD   F31, total+80(FP)
+	RET
+
+// NEAR_MEAN turns four levels into whether their differences from the mean are within the limits.
+#define NEAR_MEAN(x) \
+	FOUR_SUMS(R6, R5)             \
+	VLD2.P 32(R3), [V4.S4, V5.S4] \
+	sub(s4, x, x, v30)            \
+	smlal(s2, v16, x, v4)         \
+	smlal(s4, v17, x, v4)         \
+	smull(s2, v18, v31, v4)       \
+	smull(s4, v19, v31, v4)       \
+	cmhs(d2, v16, v18, v16)       \
+	cmhs(d2, v17, v19, v17)       \
+	uzp1(s4, x, v16, v17)
+
+// func packMeanWideSIMD(dst []uint64, levels []uint16, sums, counts []uint64, span int, lo, spread int32)
+TEXT ·packMeanWideSIMD(SB), NOSPLIT, $0-112
+	MOVD dst_base+0(FP), R0
+	MOVD levels_base+24(FP), R2
+	MOVD levels_len+32(FP), R1
+	MOVD sums_base+48(FP), R5
+	MOVD counts_base+72(FP), R3
+	MOVD span+96(FP), R4
+	ADD  R4<<3, R5, R6
+	SPLAT_FIELD(lo+104(FP), V30.S4)
+	SPLAT_FIELD(spread+108(FP), V31.S4)
 	WEIGH_LANES
 
 loop:
-	LOAD_LEVELS()
-	LOAD_SUMS(R5, R6, v2, v3)
-	LOAD_SUMS(R7, R8, v4, v5)
-	VLD1.P 32(R3), [V6.S4, V7.S4]
-	SAUVOLA(v0, v2, v4, v6)
-	SAUVOLA(v1, v3, v5, v7)
+	LOAD_LEVELS16()
+	NEAR_MEAN(v0)
+	NEAR_MEAN(v1)
 	STORE_BITS(loop)
 	RET

@@ -50,20 +50,32 @@ func TestDeepWindowsAgreeWithTheirTwins(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 2))
 	for width := 1; width < 140; width++ {
 		var narrow Window[uint32]
-		var wide Window[uint64]
+		var wide, twin Window[uint64]
 		radius := rng.IntN(20)
 		narrow.Reset(width, radius, false)
-		wide.Reset(width, radius, false)
+		wide.Reset(width, radius, true)
+		twin.Reset(width, radius, true)
+		twin.rows = maxWideArea + 1 // which leaves it to plain Go
 		a, b, blank := randomLevels[uint16](rng, width), randomLevels[uint16](rng, width), make([]uint16, width)
 		for _, change := range [][2][]uint16{{a, blank}, {b, blank}, {b, a}} {
 			Slide(&narrow, change[0], change[1])
 			Slide(&wide, change[0], change[1])
+			Slide(&twin, change[0], change[1])
+		}
+		if !slices.Equal(wide.sums, twin.sums) || !slices.Equal(wide.squares, twin.squares) {
+			t.Fatalf("Slide: got %v, want %v", wide, twin)
 		}
 		narrow.SetRows(2)
 		wide.SetRows(2)
-		lo, hi := -rng.IntN(1<<16), rng.IntN(1<<15)
-		agree(t, rng, "PackMean", randomBits(rng, (width+63)/64), guardWord,
-			func(dst []uint64) { PackMean(dst, a, &narrow, lo, hi) },
-			func(dst []uint64) { PackMean(dst, a, &wide, lo, hi) })
+		twin.SetRows(2)
+		twin.rows = maxWideArea + 1
+
+		words, lo, hi, k := randomBits(rng, (width+63)/64), -rng.IntN(1<<16), rng.IntN(1<<15), rng.Float32()-0.3
+		want := func(dst []uint64) { PackMean(dst, a, &twin, lo, hi) }
+		agree(t, rng, "PackMean", words, guardWord, func(dst []uint64) { PackMean(dst, a, &narrow, lo, hi) }, want)
+		agree(t, rng, "PackMean, wide", words, guardWord, func(dst []uint64) { PackMean(dst, a, &wide, lo, hi) }, want)
+		agree(t, rng, "PackSauvola", words, guardWord,
+			func(dst []uint64) { PackSauvola(dst, a, &wide, 1-k, k/32768, 128) },
+			func(dst []uint64) { PackSauvola(dst, a, &twin, 1-k, k/32768, 128) })
 	}
 }

@@ -191,3 +191,7 @@
 #define fcvtms(d, n) THREE(0x4e21b800, 0, d, n, 0)
 #define fmul_lane(d, n, m, i) LANE(0x0f009000, s4, d, n, m, i)
 #define fmla_lane(d, n, m, i) LANE(0x0f001000, s4, d, n, m, i)
+
+// On two float64. fcvtn narrows them into the lower half of d for s2, and the upper for s4.
+#define scvtf_double(d, n) THREE(0x4e61d800, 0, d, n, 0)
+#define fcvtn(t, d, n)     THREE(0x0e616800, (t)&b16, d, n, 0)
