@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"image"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -24,22 +23,26 @@ const (
 // l: their edges if they are chequered, and their brightness if not. A ruled
 // board shows two edges to a line, and a chequered one only halos for lines.
 func (p *pyramid) suits(l *Lattice) bool {
+	inner := l.layout.span().grown(-1)
 	if p.edgesOf == nil {
-		all, _ := p.saddles(l)
-		return all.value() <= 0.5
+		return math.Abs(p.saddles(l, inner).value()) <= 0.5
 	}
-	all, rim := p.edgesOf.saddles(l)
-	return all.value() > 0.5 && rim >= leastRimSaddles*all.value()
+	all := p.edgesOf.saddles(l, inner).value()
+	for side := range 4 {
+		if last := p.edgesOf.saddles(l, inner.side(side)); last.n > 0 && last.value()/all < leastRimSaddles {
+			return false
+		}
+	}
+	return math.Abs(all) > 0.5
 }
 
-// saddles returns the share of l's inner points at which dark and light cells meet as on
-// a chequered board, and the least such share among their outermost rows and columns.
-func (p *pyramid) saddles(l *Lattice) (all mean, rim float64) {
+// saddles returns the share of l's points in w at which dark and light cells meet as on a
+// chequered board. Its sign tells whether the first cell is dark or light.
+func (p *pyramid) saddles(l *Lattice, w span) (votes mean) {
 	n := max(math.Ilogb(l.CellSize()/cornerLevel), 0)
-	m, last := p.level(n), l.layout.span().Max.Sub(image.Pt(1, 1))
-	var sides [4]mean
-	for y := 1; y <= last.Y; y++ {
-		for x := 1; x <= last.X; x++ {
+	m := p.level(n)
+	for y := w.Min.Y; y <= w.Max.Y; y++ {
+		for x := w.Min.X; x <= w.Max.X; x++ {
 			point := l.At(x, y)
 			if !p.shows(l.pixel(point)) {
 				continue
@@ -55,20 +58,8 @@ func (p *pyramid) saddles(l *Lattice) (all mean, rim float64) {
 			} else if min(v[0], v[1]) <= max(v[2], v[3])+faintestChequer {
 				vote = 0
 			}
-			all.add(vote)
-			for side, on := range [4]bool{x == 1, y == 1, x == last.X, y == last.Y} {
-				if on {
-					sides[side].add(vote)
-				}
-			}
+			votes.add(vote)
 		}
 	}
-	sign := math.Copysign(1, all.sum) // the first cell may be dark or light
-	all.sum, rim = sign*all.sum, 1
-	for _, side := range sides {
-		if side.n > 0 {
-			rim = min(rim, sign*side.value())
-		}
-	}
-	return all, rim
+	return votes
 }

@@ -114,6 +114,9 @@ func (e evidence) significance() float64 {
 	return (e.coverage - e.chance) * math.Sqrt(float64(e.inView))
 }
 
+// The significance, and the lead over chance in both directions, that are worth a closer look.
+const someSignificance, someLines = 2.5, 0.05
+
 // bearsOut reports whether there are lines enough to improve a given lattice.
 func (e evidence) bearsOut() bool {
 	return e.significance() > someSignificance && e.weaker > e.chance+someLines

@@ -96,11 +96,14 @@ func (w span) within(limit span) span {
 	return span(image.Rectangle(w).Intersect(image.Rectangle(limit)))
 }
 
-// beyond returns the strip of cells just outside one side of w.
-func (w span) beyond(side int) span {
+// side returns the outermost line on one side of w.
+func (w span) side(side int) span {
 	size := w.Max.Sub(w.Min)
-	return w.pushed(side, 1).pushed((side+2)%4, -[2]int{size.X, size.Y}[side%2])
+	return w.pushed((side+2)%4, -[2]int{size.X, size.Y}[side%2])
 }
+
+// beyond returns the strip of cells just outside one side of w.
+func (w span) beyond(side int) span { return w.side(side).pushed(side, 1) }
 
 // strip returns how well the lines that end at one side of w go on beyond it.
 func (t *tally) strip(w span, side int) float64 {

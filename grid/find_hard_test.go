@@ -164,3 +164,23 @@ func TestPiecesPlaceACutBoard(t *testing.T) {
 		}
 	}
 }
+
+// At half size its cells are too small to trace, and the picture is too large for the colour renditions.
+func TestFindADenseChequerboardInClutter(t *testing.T) {
+	const cell = 14
+	layout, corner := grid.Layout{Cols: 25, Rows: 18, Cells: true}, image.Pt(60, 760)
+	img := ground(image.Pt(1440, 1080), 90)
+	rng := rand.New(rand.NewPCG(1, 1))
+	anywhere := func() r2.Vec { return r2.Vec{X: 1440 * rng.Float64(), Y: 1080 * rng.Float64()} }
+	for range 25 {
+		paint.Line(img, anywhere(), anywhere(), 1+8*rng.Float64(), color.Gray{uint8(rng.IntN(256))})
+	}
+	draw.Draw(img, image.Rect(-cell, -cell, 26*cell, 19*cell).Add(corner), image.White, image.Point{}, draw.Src)
+	for i := 0; i < 25*18; i += 2 {
+		draw.Draw(img, image.Rect(0, 0, cell, cell).Add(corner).Add(image.Pt(i%25*cell, i/25*cell)), image.Black, image.Point{}, draw.Src)
+	}
+	want := square(t, layout, r2.Vec{X: float64(corner.X) - 0.5, Y: float64(corner.Y) - 0.5}, cell)
+	if m, err := grid.Find(img, layout, nil); err != nil || worstCorner(m.Lattice, want.Corners()) > 0.1 {
+		t.Errorf("got %.1f, %v", m.Lattice.Corners(), err)
+	}
+}

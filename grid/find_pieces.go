@@ -16,15 +16,15 @@ const (
 	// At 0.5 they would be between the places.
 	mostParallax = 0.4
 
-	// The mean score of pieces that may stand on the places, that do, and that plainly do.
-	poorFit, looseFit, closeFit = 0.35, 0.5, 0.65
-	fewestPieces                = 6
+	// evenFit is the mean score that says nothing of whether pieces stand on the points.
+	evenFit = 0.35
 
 	// A piece's prior counts from leastPrior to mostPrior, so that a position that is posed
-	// against the rules cannot outweigh the lines. A mean of tellingPrior, with every piece
-	// nearly three times as likely where it is, marks the board as well as diagonals do.
+	// against the rules cannot outweigh the lines.
 	leastPrior, mostPrior = -1, 2
-	tellingPrior          = 1.0
+
+	// fewestPieces on their points, or where they belong, say as much as pieces can.
+	fewestPieces = 6
 )
 
 // A pieceFit says how well the pieces on a board suit it.
@@ -33,10 +33,9 @@ type pieceFit struct {
 	prior float64 // the sum of their priors there, weighted by those scores
 }
 
-func (f pieceFit) onPoints() bool    { return f.n >= fewestPieces && f.value() > looseFit }
-func (f pieceFit) allOnPoints() bool { return f.n >= 2*fewestPieces && f.value() > closeFit }
-func (f pieceFit) atHome() bool      { return f.onPoints() && f.prior > tellingPrior*f.sum }
-func (f pieceFit) astray() bool      { return f.n >= fewestPieces && f.value() < poorFit }
+// onPoints and atHome say from -1 to 1 whether the pieces stand on the points, and on those where they belong.
+func (f pieceFit) onPoints() float64 { return clamp((f.sum-evenFit*float64(f.n))/fewestPieces, -1, 1) }
+func (f pieceFit) atHome() float64   { return clamp(f.prior/(mostPrior*fewestPieces), -1, 1) }
 
 // worth returns the fit in half-lines.
 func (f pieceFit) worth() float64 { return pieceWorth*f.sum + f.prior }
@@ -104,7 +103,7 @@ func fitPieces(pieces []Piece, l *Lattice) (fit pieceFit) {
 	return fit
 }
 
-// mostConsultations bounds the calls of FindOptions.Pieces that lead to no board.
+// mostConsultations bounds the calls of FindOptions.Pieces about lattices that are no board, with or without them.
 const mostConsultations = 4
 
 // consultPieces asks for the pieces on the likeliest board that the lines have left in doubt,
@@ -115,7 +114,7 @@ func (s *search) consultPieces() {
 		return
 	}
 	if !slices.ContainsFunc(s.consultations, func(d consultation) bool { return samePlace(d.lattice, c.lattice) }) {
-		if s.wasted >= mostConsultations {
+		if s.wasted >= mostConsultations && c.odds() <= 0 {
 			return
 		}
 		s.wasted++
@@ -124,7 +123,7 @@ func (s *search) consultPieces() {
 	if c.pieces = s.fitPieces(&c.lattice); c.pieces.n < fewestPieces {
 		return
 	}
-	s.found = slices.DeleteFunc(s.found, func(d *candidate) bool { return d == c && !c.accepted() })
+	s.found = slices.DeleteFunc(s.found, func(d *candidate) bool { return d == c && c.odds() <= 0 })
 	if again := s.verify(c.patchOn(c.lattice)); s.accept(again) && again.sure {
 		s.wasted = 0
 	}

@@ -158,10 +158,12 @@ func (r *rowScores) lay(layout *Layout, row int, gaps []Gap) (top, score float64
 	return float64(first) / phases, score
 }
 
+// perOctave is half of a line across a xiangqi board.
+const perOctave = 8
+
 // gapCost is what it costs, in half-lines, for a gap not to be as high as
 // expected. Without it, the fold along a river would pass for its far bank.
 func gapCost(height, expected float64) float64 {
-	const perOctave = 8 // half of a line across a xiangqi board
 	octaves := math.Log2(height / expected)
 	return perOctave * octaves * octaves
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	filters "github.com/crescent/crescent/filter"
 	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/lines"
 	"github.com/crescent/crescent/internal/pixels"
@@ -30,7 +31,10 @@ type pyramid struct {
 // A rendition is a way to make a grey image in which a board's lines stand out.
 type rendition string
 
-const lumaRendition rendition = "luma"
+const lumaRendition, edgesRendition rendition = "luma", "edges"
+
+// odd reports whether only the odd board needs r.
+func (r rendition) odd() bool { return r != lumaRendition && r != edgesRendition }
 
 // renditions yields the pyramids of the part of img inside r that are worth a look,
 // the likeliest first. Red lines on green cloth may be as bright as the cloth,
@@ -41,7 +45,7 @@ func renditions(img image.Image, r image.Rectangle, layout Layout) iter.Seq2[ren
 		if !yield(lumaRendition, luma) {
 			return
 		}
-		if layout.Cells && !yield("edges", &pyramid{frame: luma.frame, origin: luma.origin, size: luma.size, edgesOf: luma}) {
+		if layout.Cells && !yield(edgesRendition, &pyramid{frame: luma.frame, origin: luma.origin, size: luma.size, edgesOf: luma}) {
 			return
 		}
 		if model := img.ColorModel(); model == color.GrayModel || model == color.Gray16Model {
@@ -88,7 +92,7 @@ func (p *pyramid) level(n int) *image.Gray {
 	switch {
 	case p.levels[n] != nil:
 	case p.edgesOf != nil:
-		p.levels[n] = steepness(p.edgesOf.level(n))
+		p.levels[n] = filters.Magnitude(new(image.Gray), p.edgesOf.level(n)) // in which an edge is a light line
 	default:
 		p.levels[n] = halved(p.level(n - 1))
 	}
@@ -100,20 +104,6 @@ func halved(src *image.Gray) *image.Gray {
 	dst := image.NewGray(image.Rect(0, 0, w, h))
 	for y := range h {
 		kernel.Halve(dst.Pix[y*w:][:w], src.Pix[2*y*src.Stride:], src.Pix[(2*y+1)*src.Stride:])
-	}
-	return dst
-}
-
-// steepness returns the size of src's gradient, in which an edge is a light line.
-func steepness(src *image.Gray) *image.Gray {
-	w, h := src.Rect.Dx(), src.Rect.Dy()
-	dst := image.NewGray(src.Rect)
-	for y := 1; y < h-1; y++ {
-		for x := 1; x < w-1; x++ {
-			i := y*src.Stride + x
-			dx, dy := int(src.Pix[i+1])-int(src.Pix[i-1]), int(src.Pix[i+src.Stride])-int(src.Pix[i-src.Stride])
-			dst.Pix[y*w+x] = uint8(min(math.Sqrt(float64(dx*dx+dy*dy)), 255))
-		}
 	}
 	return dst
 }

@@ -35,7 +35,10 @@ type search struct {
 	diagonalMarks [lines.NumPolarities][]mark
 }
 
-// These bound the work. Renditions other than luma get half the seeds and growths.
+// leastShare of a board must be inside the image.
+const leastShare = 0.3
+
+// These bound the work. Odd renditions get half the seeds and growths.
 const (
 	tileSize    = 1000 // pixels; a level is searched in tiles of at most this
 	tileOverlap = 100
@@ -51,26 +54,13 @@ const (
 	// pixels, are searched only around so many hints.
 	mostHints, smallLevel = 3, 600_000
 
-	// The enlarged level and the other renditions are for the odd board, and
+	// The enlarged level and the colour renditions are for the odd board, and
 	// are searched only if they have at most so many pixels.
 	oddBoardPixels = 1_300_000
-
-	// A board with cells of so many pixels on a level has no better seed on the next.
-	ampleCell = 120
 )
 
-// A new patch of a squarish cell is grown at once if its lines have a mean score over goodPromise, and
-// after the others if it is over leastPromise.
-const goodPromise, leastPromise = 0.6, 0.22
-
-// elongated reports whether a cell is likelier to be two that have merged than a square seen aslant.
-// Such a seed waits for the others, since laying a board on its lattice is slow and seldom succeeds.
-func elongated(cell [4]r2.Vec) bool {
-	const mostAspect = 1.6 // a tilt of 45° gives 1.4
-	a := r2.Norm(r2.Sub(cell[1], cell[0])) + r2.Norm(r2.Sub(cell[2], cell[3]))
-	b := r2.Norm(r2.Sub(cell[3], cell[0])) + r2.Norm(r2.Sub(cell[2], cell[1]))
-	return max(a, b) > mostAspect*min(a, b)
-}
+// leastPromise is the mean score of its lines from which a new patch is grown.
+const leastPromise = 0.22
 
 // run searches level after level until one has a board that is enough, and
 // returns all that it has found, the largest first.
@@ -85,14 +75,14 @@ func (s *search) run(enough func(Lattice) bool) []Match {
 	s.enough = enough
 	for s.rendition, s.pyr = range renditions(s.img, bounds, s.layout) {
 		s.patches = slices.DeleteFunc(s.patches, func(p patch) bool { return !p.dense })
-		for n := coarsest; n >= -1 && !s.done(n); n-- {
+		for n := coarsest; n >= -1 && !s.done(); n-- {
 			size := math.Ldexp(float64(bounds.Dx())*float64(bounds.Dy()), -2*n)
-			if odd := s.rendition != lumaRendition; odd && n < 0 || (odd || n < 0) && size > oddBoardPixels {
+			if odd := s.rendition.odd(); odd && n < 0 || (odd || n < 0) && size > oddBoardPixels {
 				break
 			}
 			s.searchLevel(n, n == coarsest && n > 0)
 		}
-		if slices.ContainsFunc(s.found, func(c *candidate) bool { return c.sure || c.clear() && !c.rough() }) {
+		if slices.ContainsFunc(s.found, func(c *candidate) bool { return c.sure || c.odds() > clearOdds }) {
 			break
 		}
 	}
@@ -105,11 +95,9 @@ func (s *search) run(enough func(Lattice) bool) []Match {
 	return matches
 }
 
-// done reports whether level n need not be searched.
-func (s *search) done(n int) bool {
-	return slices.ContainsFunc(s.found, func(c *candidate) bool {
-		return s.enough(c.lattice) && (c.sure || c.lattice.CellSize() > math.Ldexp(ampleCell, n))
-	})
+// done reports whether a board has been found that ends the search.
+func (s *search) done() bool {
+	return slices.ContainsFunc(s.found, func(c *candidate) bool { return c.sure && s.enough(c.lattice) })
 }
 
 // searchLevel searches level n. On the first, cells often merge in twos and threes, so what is
@@ -124,7 +112,7 @@ func (s *search) searchLevel(n int, first bool) {
 	}
 	tiles, b := s.plan(m.Rect, n)
 	if first {
-		b.largestCell *= leastMarkedShare
+		b.largestCell *= leastShare
 	}
 	s.hints = s.hints[:0]
 	for _, tile := range tiles {
@@ -162,7 +150,7 @@ type budget struct {
 func (s *search) plan(level image.Rectangle, n int) ([]image.Rectangle, budget) {
 	nx, ny := s.layout.lines()
 	frame := vec(s.pyr.frame.Size())
-	b := budget{seedsPerTile, growthsPerTile, frame.X * frame.Y / (leastMarkedShare * float64((nx-1)*(ny-1)))}
+	b := budget{seedsPerTile, growthsPerTile, frame.X * frame.Y / (leastShare * float64((nx-1)*(ny-1)))}
 	tiles := cut(level)
 	switch {
 	case n < 0 && level.Dx()*level.Dy() > smallLevel || n == 0 && len(tiles) > manyTiles:
@@ -170,7 +158,7 @@ func (s *search) plan(level image.Rectangle, n int) ([]image.Rectangle, budget) 
 		b.seeds, b.growths = b.seeds/2, b.growths/2
 	case len(tiles) > manyTiles:
 		b = budget{b.seeds / 3, b.growths / 3, min(b.largestCell, math.Ldexp(modestCell*modestCell, 2*n))}
-	case s.rendition != lumaRendition:
+	case s.rendition.odd():
 		b.seeds, b.growths = b.seeds/2, b.growths/2
 	}
 	return tiles, b
@@ -207,50 +195,27 @@ func (s *search) hintedTiles(level image.Rectangle, n int) (tiles []image.Rectan
 // trySeeds makes patches of the best of the seeds from level n that are new, and grows those
 // that show lines. It returns the seeds that it grew.
 func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grown []seed) {
-	type start struct {
-		seed
-		cell    [4]r2.Vec
-		patch   patch
-		promise float64
-	}
-	grow := func(st start) {
-		if len(grown) < b.growths && !s.known(st.cell, k) {
-			grown = append(grown, st.seed)
-			s.tryPatch(st.patch)
-		}
-	}
-	var waiting, last []start
 	for _, sd := range seeds {
 		if b.seeds == 0 || len(grown) == b.growths {
 			break
 		}
-		st := start{seed: sd}
+		var cell [4]r2.Vec
 		for i, c := range sd.corners {
-			st.cell[i] = s.pyr.fromLevel(n, c)
+			cell[i] = s.pyr.fromLevel(n, c)
 		}
-		if area(st.cell) > b.largestCell || checkCorners(st.cell) != nil || s.known(st.cell, k) {
+		if area(cell) > b.largestCell || checkCorners(cell) != nil || s.known(cell, k) {
 			continue
 		}
 		b.seeds--
-		st.patch, st.promise = newPatch(s.pyr, st.cell, k)
-		if area(sd.corners) < hintCell*hintCell && st.promise > leastPromise {
-			s.hints = append(s.hints, hint{st.cell[0], math.Sqrt(area(st.cell)), st.promise})
+		p, promise := newPatch(s.pyr, cell, k)
+		if promise <= leastPromise {
+			continue
 		}
-		switch {
-		case st.promise <= leastPromise:
-		case elongated(st.cell):
-			last = append(last, st)
-		case st.promise > goodPromise:
-			grow(st)
-		default:
-			waiting = append(waiting, st)
+		if area(sd.corners) < hintCell*hintCell {
+			s.hints = append(s.hints, hint{cell[0], math.Sqrt(area(cell)), promise})
 		}
-	}
-	for _, starts := range [][]start{waiting, last} {
-		slices.SortStableFunc(starts, func(a, b start) int { return cmp.Compare(b.promise, a.promise) })
-		for _, st := range starts {
-			grow(st)
-		}
+		grown = append(grown, sd)
+		s.tryPatch(p)
 	}
 	return grown
 }
@@ -262,11 +227,10 @@ func (s *search) tryPatch(p patch) {
 	nx, ny := s.layout.lines()
 	p.grow(max(nx, ny))
 	size := p.lined.Max.Sub(p.lined.Min)
-	tiledFloor := p.dense && min(size.X, size.Y) > max(nx, ny)+lookAhead
-	if size.X*size.Y >= min((nx-1)*(ny-1)/4, ampleGrowth) && !tiledFloor {
+	if size.X*size.Y >= min((nx-1)*(ny-1)/4, ampleGrowth) {
 		c := s.verify(p)
 		s.accept(c)
-		if s.opts.Pieces != nil && !c.sure && c.bearsOut() && (s.doubtful == nil || c.significance() > s.doubtful.significance()) {
+		if s.opts.Pieces != nil && !c.sure && c.odds() > faintOdds && (s.doubtful == nil || c.odds() > s.doubtful.odds()) {
 			s.doubtful = c
 		}
 	}
@@ -277,7 +241,7 @@ func (s *search) tryPatch(p patch) {
 // accept adds c to what was found, and reports true, if it is a board. Of two boards in one
 // place the better stays.
 func (s *search) accept(c *candidate) bool {
-	if !c.accepted() || s.layout.Cells && !s.pyr.suits(&c.lattice) {
+	if c.odds() <= 0 || s.layout.Cells && !s.pyr.suits(&c.lattice) {
 		return false
 	}
 	if s.opts.Debug != nil {
@@ -291,7 +255,7 @@ func (s *search) accept(c *candidate) bool {
 	}
 	for _, d := range s.found {
 		// A clear board that two seeds lead to is as good as sure.
-		if (c.sure || c.clear()) && samePlace(d.lattice, c.lattice) {
+		if c.odds() > clearOdds && samePlace(d.lattice, c.lattice) {
 			c.sure, d.sure = true, true
 		}
 	}

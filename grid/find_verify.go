@@ -3,6 +3,7 @@ package grid
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -37,7 +38,7 @@ const (
 	missCost = 0.35
 
 	placedTolerance = 0.2 // cells; a placement's gaps are right to a phase
-	usualRelayings  = 3   // there are more only while each explains more lines
+	mostLayings     = 3
 )
 
 // verify lays the board on a patch, and says what speaks for it.
@@ -45,7 +46,7 @@ func (s *search) verify(p patch) *candidate {
 	c := &candidate{adjustment: adjustment{polarity: p.polarity, span: s.layout.span()}}
 	// The patch may have grown crooked from a poor cell, or stopped at a wall of pieces. So the
 	// board is laid again on the lattice of each answer, until the answer stays the same.
-	for round := 0; ; round++ {
+	for round := range mostLayings {
 		best, lead, ok := s.choose(&p)
 		if !ok || round > 0 && samePlace(best, c.lattice) {
 			c.lead = lead
@@ -53,17 +54,13 @@ func (s *search) verify(p patch) *candidate {
 		}
 		c.survey = newSurvey(s.pyr, &best, c.span.grown(c.margin()))
 		c.lattice = c.polish(best)
-		before := c.explained()
-		if c.verdict = s.assess(c.adjustment, &c.lattice, lead); !c.bearsOut() {
-			break
-		}
-		certain := samePlace(best, c.lattice) && lead >= hopeless && c.verdict.sure()
-		if certain || round+1 >= usualRelayings && c.explained() < before+fairLead {
+		c.verdict = s.assess(c.adjustment, &c.lattice, lead)
+		if !c.bearsOut() || samePlace(best, c.lattice) && lead >= hopeless && c.odds() > sureOdds {
 			break
 		}
 		p = c.patchOn(c.lattice)
 	}
-	c.sure = c.verdict.sure()
+	c.sure = c.odds() > sureOdds
 	return c
 }
 
@@ -92,10 +89,6 @@ func (s *search) choose(p *patch) (best Lattice, lead float64, ok bool) {
 		w := &ways[i]
 		a := adjustment{survey: w.survey, polarity: p.polarity, span: layout.span()}
 		w.lattice = a.run(w.lattice, placedTolerance, growTolerance)
-		for range 2 {
-			const widening = 1.5 // lets in the marks that would bear out a better fit
-			w.lattice = a.step(w.lattice, widening*a.slack(&w.lattice))
-		}
 		e := a.weigh(&w.lattice)
 		other := s.otherEvidence(a, &w.lattice, e.slack)
 		w.score = e.explained() + other.sum - e.bridges.sum - w.lattice.layout.gapCost(layout)
@@ -119,8 +112,7 @@ func (s *search) otherEvidence(a adjustment, l *Lattice, tolerance float64) mean
 	e := s.diagonals(a, l, tolerance)
 	e.sum = diagonalWorth*e.sum + s.fitPieces(l).worth()
 	if s.pyr.edgesOf != nil {
-		saddles, _ := s.pyr.edgesOf.saddles(l)
-		e.sum += saddleWorth * saddles.sum
+		e.sum += saddleWorth * math.Abs(s.pyr.edgesOf.saddles(l, l.layout.span().grown(-1)).sum)
 	}
 	return e
 }

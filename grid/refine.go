@@ -72,6 +72,9 @@ func Refine(img image.Image, l Lattice, opts *RefineOptions) Match {
 // and it might have gone to the wrong line.
 const farthestMove = 0.5
 
+// clearLines is the lead over chance from which no other rendition is tried.
+const clearLines = 0.35
+
 // strayCost, times the square of that distance, is what it costs in half-lines.
 const strayCost = 25
 

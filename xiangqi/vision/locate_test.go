@@ -246,7 +246,12 @@ func TestLocateNearestOfTwo(t *testing.T) {
 func TestLocateNeverGuesses(t *testing.T) {
 	small := &scene.Options{Cell: 20, MaxTilt: -1, Upright: true}
 	whole := scene.Random(3, small).Render()
+	// Pieces lie packed in a box. Their seams pass for lines, and their strokes for diagonals.
+	box := scene.Random(3, &scene.Options{Cell: 30, MaxTilt: 15})
+	box.Board.Pattern, box.Board.Cols, box.Board.Rows, box.Set.Radius = scene.Cells, 8, 4, 0.48
+	box.Scatter(1)
 	for name, img := range map[string]image.Image{
+		"a box of pieces":    box.Render(),
 		"table":              scene.Plain(1, scene.NoBoard, 9, 10, small).Render(),
 		"no river or palace": scene.Plain(2, scene.Lines, 9, 10, small).Render(),
 		"a corner":           whole.SubImage(image.Rect(0, 0, whole.Rect.Dx()/3, whole.Rect.Dy()/2)),
@@ -277,6 +282,11 @@ func BenchmarkLocate(b *testing.B) {
 	run("corners", photo, &vision.LocateOptions{Corners: &corners}, nil)
 	s.Camera.Fit(s.Board.Box(14))
 	run("far", photo, nil, nil)
+	run("go-board", func() image.Image {
+		other := scene.Plain(1, scene.Lines, 19, 19, &scene.Options{Size: s.Camera.Size})
+		other.Scatter(0.4)
+		return other.Photo()
+	}, nil, vision.ErrNoBoard)
 	s.Board.Pattern, s.Pieces, s.Table.Tiles = scene.NoBoard, nil, 3 // a tiled floor is the costliest ground
 	run("absent", photo, nil, vision.ErrNoBoard)
 	run("absent-48MP", func() image.Image { return tiled(s.Photo(), image.Pt(8000, 6000)) }, nil, vision.ErrNoBoard)
