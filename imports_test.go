@@ -23,7 +23,7 @@ var floors = [][]string{
 	{"circle", "xiangqi/record", "xiangqi/engine", "xiangqi/diagram"},
 	{"grid", "xiangqi/ucci", "xiangqi/analysis", "xiangqi/vision/internal/points", "xiangqi/vision/internal/hungarian"},
 	{"diff", "internal/sight", "xiangqi/vision/internal/decode"},
-	{"xiangqi/vision/internal/motion", "xiangqi/vision/internal/scoresheet", "xiangqi/vision/internal/detect"},
+	{"xiangqi/vision/internal/scoresheet", "xiangqi/vision/internal/detect"},
 	{"xiangqi/vision/internal/naming"},
 	{"xiangqi/vision/internal/evidence"},
 	{"xiangqi/vision"},

@@ -62,8 +62,10 @@ type Watcher struct {
 type spot struct {
 	rested  tile // as it has been since movedAt
 	movedAt time.Duration
-	scene   tile  // as it is with nothing over it
-	former  tile  // the scene before something came to stay, if that is shown
+	scene   tile // as it is with nothing over it
+	former  tile // the scene before something came to stay, if that is shown
+	// weight is how much the scene here differs from that a cell away. Lines alone also fit a board that has moved by whole cells.
+	weight  float32
 	match   match // of the latest frame with the scene
 	foreign bool  // the scene's detail or hue is gone
 	seen    bool  // by the flood
@@ -205,6 +207,16 @@ func (w *Watcher) begin(img image.Image) {
 
 func (w *Watcher) remember(img image.Image) {
 	w.reference, w.origin, w.outdated = pixels.Clone(w.reference, img), w.lattice, false
+	board := image.Rectangle{Max: w.size}.Inset(tileMargin - 1)
+	for i := range w.spots {
+		s := &w.spots[i]
+		if s.weight = 0; image.Pt(i%w.size.X, i/w.size.X).In(board) {
+			s.weight = s.scene.energy
+			for _, side := range sides {
+				s.weight = min(s.weight, s.scene.match(&w.spots[i+2*(side.Y*w.size.X+side.X)].scene).residual)
+			}
+		}
+	}
 }
 
 // blind ends a frame that tells nothing about the places: the board is lost, or on the move.
@@ -266,16 +278,12 @@ const (
 // agreement returns the shares of the board's detail that are the same as in the scene, and that are like it.
 func (w *Watcher) agreement() (same, alike float32) {
 	var all float32
-	board := image.Rectangle{Max: w.size}.Inset(tileMargin - 1)
 	for i := range w.spots {
 		s := &w.spots[i]
-		if !image.Pt(i%w.size.X, i/w.size.X).In(board) {
-			continue
-		}
-		if all += s.scene.energy; s.match.residual <= w.noise && s.match.likeness > lostDetail {
-			same, alike = same+s.scene.energy, alike+s.scene.energy
+		if all += s.weight; s.match.residual <= w.noise && s.match.likeness > lostDetail {
+			same, alike = same+s.weight, alike+s.weight
 		} else if s.match.likeness > keptDetail {
-			alike += s.scene.energy
+			alike += s.weight
 		}
 	}
 	return same / (all + faint), alike / (all + faint)
@@ -283,7 +291,7 @@ func (w *Watcher) agreement() (same, alike float32) {
 
 // follow seeks the board where it may have gone.
 func (w *Watcher) follow(img image.Image) {
-	const leastAgreement = 0.6 // lines alone can agree nearly so well
+	const leastAgreement = 0.7 // lines alone can agree nearly so well
 	w.nextFollow = w.now + followEvery
 	_, before := w.agreement()
 	old := w.lattice
@@ -291,7 +299,7 @@ func (w *Watcher) follow(img image.Image) {
 	if err == nil && motion.Lattice.Corners() != old.Corners() {
 		w.cut(motion.Lattice, img)
 		w.compare()
-		if _, after := w.agreement(); after < max(before, leastAlike) && (motion.Agreement < leastAgreement || before >= leastAlike) {
+		if _, after := w.agreement(); after < before && before >= leastAlike || motion.Agreement < leastAgreement && after < 2*leastAlike {
 			w.cut(old, img)
 			w.compare()
 		}
@@ -326,7 +334,7 @@ func (w *Watcher) describe() {
 		w.places[i] = Place{
 			Covered: s.covered || enclosed && w.differs(s.match), Touched: w.reachedNear(at),
 			Moving: s.movedAt == w.now && w.now > w.began, Rest: w.now - s.movedAt,
-			Changed: w.differs(m), Likeness: float64(m.likeness), Visible: w.tiles[at].shown,
+			Changed: w.differs(m) || m.likeness < keptDetail && m.residual > w.noise/4, Likeness: float64(m.likeness), Visible: w.tiles[at].shown,
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/grid"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
@@ -52,7 +53,7 @@ func Extract(board Board, pos xiangqi.Position, before, after image.Image, opts 
 	if a, b := before.Bounds().Size(), after.Bounds().Size(); err != nil && a != b {
 		return Result{}, fmt.Errorf("%w (%d×%d and %d×%d), and the second does not show the board of the first", diff.ErrSize, a.X, a.Y, b.X, b.Y)
 	} else if err != nil {
-		return Result{Outcome: Unclear, Confidence: 1, Position: pos, Board: Board{first.Lattice}, Reason: err.Error()}, nil
+		return Result{Outcome: Unclear, Confidence: 1, Position: pos, Board: Board{first.Lattice}, Reason: err.Error(), why: msg.Textf("%v", err)}, nil
 	}
 	p := newPair(first, second, pos, contradicted)
 	result := p.explain(o)

@@ -2,9 +2,9 @@ package vision
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
@@ -50,27 +50,28 @@ func (p pair) explain(o ExtractOptions) Result {
 	doubt := all[slices.IndexFunc(all, func(x decode.Explanation) bool { return x.Kind == decode.Other || x.Kind == decode.Unseen })]
 	switch {
 	case p.restsOnContradiction(best):
-		r.Points, r.Reason = best.Points.Or(doubt.Points).List(), p.contradiction(best.Points.Or(p.belied))
+		r.Points, r.why = best.Points.Or(doubt.Points).List(), p.contradiction(best.Points.Or(p.belied))
 	case best.Kind == decode.Covered:
-		r.Outcome, r.Reason = Occluded, fmt.Sprintf("something covers %v", best.Points)
+		r.Outcome, r.why = Occluded, msg.Textf("something covers %v", best.Points)
 	case best.Kind == decode.Other:
-		r.Reason = fmt.Sprintf("no move explains the change at %v", best.Points) + p.hint()
+		r.why = p.hint(msg.Textf("no move explains the change at %v", best.Points))
 	case best.Kind == decode.Unseen, best.Chance < sureEnough && doubt.Kind == decode.Unseen:
 		r.Points, r.Confidence = r.Unseen, 1-r.Candidates[0].Confidence
-		r.Reason = fmt.Sprintf("a move may have been made outside the picture, at %v", p.Unseen)
+		r.why = msg.Textf("a move may have been made outside the picture, at %v", p.Unseen)
 	case best.Chance < sureEnough:
 		r.Points, r.Confidence = doubt.Points.List(), 1-best.Chance
-		r.Reason = fmt.Sprintf("cannot tell what stands on %v", doubt.Points) + p.hint()
+		r.why = p.hint(msg.Textf("cannot tell what stands on %v", doubt.Points))
 	case best.Steps == nil && !p.Faint.Empty():
-		r.Points, r.Reason = p.Faint.List(), fmt.Sprintf("one photo has too little detail to show whether a piece has left %v", p.Faint)
+		r.Points, r.why = p.Faint.List(), msg.Textf("one photo has too little detail to show whether a piece has left %v", p.Faint)
 	case best.Steps == nil:
 		r.Outcome = Unchanged
-	case !best.Steps[len(best.Steps)-1].Witnessed:
-		r.Reason = fmt.Sprintf("cannot tell what stands on %v", best.Points) + p.hint()
+	case !best.Witnessed:
+		r.why = p.hint(msg.Textf("cannot tell what stands on %v", best.Points))
 	default:
 		r.Outcome, r.Position = r.Candidates[0].Outcome, best.Steps[0].Before()
 		r.play(r.Candidates[0].Moves, cmp.Or(best.Steps[0].Rule, best.Steps[len(best.Steps)-1].Rule))
 	}
+	r.Reason = r.why.String()
 	return r
 }
 
@@ -98,21 +99,21 @@ func (p pair) restsOnContradiction(x decode.Explanation) bool {
 }
 
 // contradiction says where the first photo belies the given position, among the changed points if it does so there.
-func (p pair) contradiction(changed points.Set) string {
+func (p pair) contradiction(changed points.Set) msg.Text {
 	where := p.contradicted
 	if !where.And(changed).Empty() {
 		where = where.And(changed)
 	}
 	if p.second.Contradictions(p.pos.Placement()).Empty() {
-		return fmt.Sprintf("the first photo does not show the given position at %v, but the second does: are they in the wrong order?", where)
+		return msg.Textf("the first photo does not show the given position at %v, but the second does: are they in the wrong order?", where)
 	}
-	return fmt.Sprintf("the first photo does not show the given position at %v", where)
+	return msg.Textf("the first photo does not show the given position at %v", where)
 }
 
-// hint returns a clause that names a likely cause of an unclear outcome, or nothing.
-func (p pair) hint() string {
+// hint adds to the reason for an unclear outcome a likely cause, if there is one.
+func (p pair) hint(why msg.Text) msg.Text {
 	if p.Colourless {
-		return "; the pieces show no colour, which a capture may need"
+		return msg.Textf("%v; the pieces show no colour, which a capture may need", why)
 	}
-	return ""
+	return why
 }

@@ -71,7 +71,12 @@ type Result struct {
 	Contradicted []xiangqi.Square
 	// Reason is one line for people, in English. It is empty for legal moves and for no change.
 	Reason string
+
+	why msg.Text // the Reason, for translating
 }
+
+// Message returns the key and the operands of the result's Reason.
+func (r Result) Message() (key string, args []any) { return r.why.Message() }
 
 // A Candidate is one explanation of two photos.
 type Candidate struct {
@@ -85,8 +90,8 @@ func (r *Result) play(moves []xiangqi.Move, rule xiangqi.Rule) {
 	start := r.Position
 	r.Moves, r.Rule = moves, rule
 	for _, m := range moves {
-		if r.Reason == "" && !r.Position.IsLegal(m) {
-			r.Reason = fmt.Sprintf("%s %v: %v", r.Position.At(m.From).Name(), m, decode.BrokenRule(r.Position, m))
+		if r.why.String() == "" && !r.Position.IsLegal(m) {
+			r.why = msg.Textf("%s %v: %v", msg.Key(r.Position.At(m.From).Name()), m, decode.BrokenRule(r.Position, m))
 		}
 		r.Position = r.Position.Force(m)
 	}

@@ -6,11 +6,11 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
-	"github.com/crescent/crescent/xiangqi/vision/internal/motion"
-	"github.com/crescent/crescent/xiangqi/vision/internal/points"
+	"github.com/crescent/crescent/xiangqi/vision/internal/evidence"
 	"github.com/crescent/crescent/xiangqi/vision/internal/scoresheet"
 )
 
@@ -18,7 +18,8 @@ import (
 type TrackerOptions struct {
 	// Board is where the board lies in the first frame. By default it is found.
 	Board Board
-	// Near chooses, of several boards in view, the one nearest to this pixel.
+	// Near chooses, of several boards in view, the one nearest to this pixel. The default
+	// is the largest that is not drawn on the screen.
 	Near *r2.Vec
 	// Start is the position in the first frame, or a few plies before it. The default is
 	// [xiangqi.Start] if the board shows that; a game under way is read as it stands.
@@ -64,27 +65,24 @@ type Tracker struct {
 
 	frames int           // fed so far
 	now    time.Duration // the last frame's time
-	photo  bool          // the last frame stands alone
+	slow   int           // how many frames in a row have come a second or more apart
 	events []Event       // of the call in progress
+	latest image.Image   // a copy of the last frame, if Flush or Debug needs one
 
-	gate    motion.Gate
-	backlog motion.Backlog
-	board   Board
-	retry   retry
+	finder   finder
+	observer *evidence.Observer // nil until a board has been found
+	entry    evidence.Entry     // the log's last
+	gallery  evidence.Gallery
+	decoder  *decode.Decoder
 
-	main      track
-	tentative *tentative
-	replayed  decode.Beam // main's beam taken through the backlog so far, or nil
-	decoded   decode.Beam // and through the last frame that was examined
-	status    status
-
-	rereading    bool // the game goes on, and its board is being read as at a start
-	expectsStart bool // the sheet's position was given, and is not to be read from the board
-	finished     []*scoresheet.Sheet
-	sheet        *scoresheet.Sheet  // the committed steps of the current game
-	pending      []scoresheet.Entry // those that have only been reported
-	lastChange   time.Duration      // of the sheet
-	advised      xiangqi.Outcome    // the last that could be claimed
+	sheets []*scoresheet.Sheet
+	// told is the last action that events have reported, and committed the last that is in the sheets.
+	told, committed *decode.Action
+	toldAt          time.Duration
+	started         bool            // an event has said so
+	differs         bool            // the board did not quite show the given position, and no ply has been committed since
+	advised         xiangqi.Outcome // the last that could be claimed
+	status          status
 }
 
 // NewTracker returns a tracker that has seen nothing yet.
@@ -99,31 +97,36 @@ func NewTracker(opts *TrackerOptions) *Tracker {
 
 // init makes the zero Tracker ready.
 func (t *Tracker) init() {
-	if t.sheet != nil {
+	if t.decoder != nil {
 		return
 	}
 	if t.opts.Hold <= 0 {
 		t.opts.Hold = defaultHold
 	}
-	switch o := t.opts; {
+	o := t.opts
+	sheet, opening := scoresheet.New(decode.Start(xiangqi.Start(), false)), decode.Opening{Turn: o.Turn}
+	switch {
 	case o.Resume != nil:
-		t.sheet, t.expectsStart = scoresheet.Resume(o.Resume), true
+		sheet, opening.Given = scoresheet.Resume(o.Resume), true
 	case o.ReadStart:
-		t.sheet = scoresheet.New(decode.Start(xiangqi.Position{}, true))
+		sheet, opening.Read = scoresheet.New(decode.Start(xiangqi.Position{}, true)), true
 	case o.Start != nil:
-		t.sheet, t.expectsStart = scoresheet.New(decode.Start(*o.Start, false)), true
-	default:
-		t.sheet = scoresheet.New(decode.Start(xiangqi.Start(), false))
+		sheet, opening.Given = scoresheet.New(decode.Start(*o.Start, false)), true
 	}
-	t.board = t.opts.Board
-	t.setBeam(decode.NewBeam(t.sheet.Board()))
+	first := decode.Resume(0, 1, sheet.End())
+	t.sheets, t.told, t.committed, t.finder = []*scoresheet.Sheet{sheet}, first, first, finder{given: o.Board, near: o.Near}
+	t.decoder = decode.New(decode.Options{Casual: o.Casual, Hold: o.Hold}, first, opening)
 }
 
-// Feed takes the next frame of a video and its time, and returns what it brought
-// to light. It copies what it keeps of img. A frame that comes a second or more
-// after the one before, or has no time, is taken as a photo; see [Tracker.FeedPhoto].
+// Feed takes the next frame of a video and its time, and returns what it brought to light. It copies
+// what it keeps of img. Frames that have no time, or keep coming a second or more apart, are taken
+// as photos; see [Tracker.FeedPhoto]. A single such gap in a video is a time in which play went on unseen.
 func (t *Tracker) Feed(img image.Image, at time.Duration) []Event {
-	return t.feed(img, at, t.frames > 0 && (at == 0 || at-t.now >= time.Second))
+	const slowFrames = 3
+	if t.slow++; at-t.now < time.Second {
+		t.slow = 0
+	}
+	return t.feed(img, at, t.frames > 0 && (at == 0 || t.slow >= min(t.frames, slowFrames)))
 }
 
 // FeedPhoto is like [Tracker.Feed] for a picture that stands alone, such as one
@@ -135,93 +138,115 @@ func (t *Tracker) FeedPhoto(img image.Image, at time.Duration) []Event {
 
 func (t *Tracker) feed(img image.Image, at time.Duration, photo bool) []Event {
 	t.init()
-	t.frames, t.now, t.photo = t.frames+1, max(t.now, at), photo
+	t.frames, t.now = t.frames+1, max(t.now, at)
 	if img == nil || img.Bounds().Empty() {
 		return nil
 	}
-	t.gate.Observe(img, t.now)
-	if !photo {
-		t.backlog.Add(img, &t.gate)
+	t.follow(t.observe(img, photo))
+	if t.unsettled() || t.opts.Debug != nil {
+		t.latest = pixels.Clone(t.latest, img)
 	}
-	if photo || t.gate.Due() || t.dueAgain() {
-		t.examine(t.present(img))
+	return t.takeEvents()
+}
+
+// unsettled reports whether the last frame has points that changed and have not had a look.
+func (t *Tracker) unsettled() bool { return t.entry.Busy && !t.entry.Photo }
+
+// follow takes the next entry of the log. From here on there are no pixels.
+func (t *Tracker) follow(e evidence.Entry) {
+	t.entry, t.now = e, e.Time
+	t.decoder.Games = t.decoder.Games[:0]
+	for _, sheet := range t.sheets {
+		t.decoder.Games = append(t.decoder.Games, decode.Game{End: sheet.End(), Over: sheet.Over()})
 	}
-	t.report()
-	return t.takeEvents(img)
+	t.decoder.Observe(t.gallery.Price(&e))
+	t.report(false)
+	if d := t.decoder; d.Begun() && !d.Astray() && !e.Busy && d.Best().Is(t.committed) {
+		t.gallery.Learn(d.Standing())
+	}
 }
 
 // Flush looks at the last frame without waiting for more, and commits all that it
 // has seen. Call it at the end of a source. More frames may follow.
 func (t *Tracker) Flush() []Event {
-	t.init()
-	var img image.Image
-	if !t.gate.Unexamined.Empty() || t.status.recheck > 0 {
-		img = t.backlog.Latest()
+	if t.init(); t.unsettled() && t.latest != nil {
+		t.follow(t.observer.Observe(t.latest, t.now, false, true))
 	}
-	if img != nil {
-		f := t.present(img)
-		f.Moving = points.Set{} // there is no next frame to tell what still moves
-		t.examine(f)
-	}
-	t.settleTentative()
-	t.announce(true)
-	t.commit(len(t.pending))
-	return t.takeEvents(img)
+	t.decoder.Conclude()
+	t.report(true)
+	return t.takeEvents()
 }
 
 // Board returns where the board was last seen, or the zero Board.
-func (t *Tracker) Board() Board { return t.board }
+func (t *Tracker) Board() Board {
+	switch {
+	case t.observer == nil:
+		return t.opts.Board
+	case t.decoder.Turned(t.told):
+		return Board{t.observer.Lattice().HalfTurn()}
+	}
+	return Board{t.observer.Lattice()}
+}
+
+// Covered returns the points that a hand or some other thing hides in the latest frame.
+func (t *Tracker) Covered() []xiangqi.Square {
+	t.init()
+	return t.squares(t.entry.Covered).List()
+}
 
 // Position returns the position after the last committed move. While the
 // players go over a game, it is the one on the board.
 func (t *Tracker) Position() xiangqi.Position {
 	t.init()
-	return t.sheet.Board().After
+	return t.committed.Step.After
 }
 
 // Game returns the committed moves that lead to [Tracker.Position] from the game's
 // start, or from its last set-up. The caller may change it.
 func (t *Tracker) Game() *xiangqi.Game {
 	t.init()
-	return t.sheet.Game(t.opts.Casual)
+	return scoresheet.Game(t.committed.Step, t.opts.Casual)
 }
 
-// Records returns the record of each game so far, of which the last is the current
-// one. They hold the committed moves, each with its time and any
-// doubt. Each call returns new Games.
+// Records returns the record of each game so far, with the committed moves and the doubt about them. A
+// game keeps its index, and later frames may improve its last plies. Each call returns new Games.
 func (t *Tracker) Records() []*record.Game {
 	t.init()
-	var games []*record.Game
-	for _, sheet := range t.finished {
-		games = append(games, sheet.Record())
+	games := make([]*record.Game, len(t.sheets))
+	for i, sheet := range t.sheets {
+		games[i] = sheet.Record()
 	}
-	return append(games, t.sheet.Record())
+	return games
+}
+
+// Current returns the index in [Tracker.Records] of the game on the board. It
+// is the last, unless a video has cut to another board and back.
+func (t *Tracker) Current() int {
+	t.init()
+	return t.committed.Game
 }
 
 func (t *Tracker) emit(e Event) {
 	if e.Code == "" {
 		e.Code = EventCode(e.Kind.String())
 	}
-	e.Frame, e.Time = max(0, t.frames-1), t.now
+	e.Frame, e.Time, e.Game, e.Reason = max(0, t.frames-1), t.now, t.committed.Game, e.why.String()
 	t.events = append(t.events, e)
 }
 
 // note emits an event that leaves the game as it is.
 func (t *Tracker) note(e Event) {
-	e.Ply, e.Position = t.reported().Ply, t.reported().After
+	e.Ply, e.Position = t.told.Step.Ply, t.told.Step.After
 	t.emit(e)
 }
 
-// takeEvents ends a call, whose frame was img if it had one.
-func (t *Tracker) takeEvents(img image.Image) []Event {
+// takeEvents ends a call.
+func (t *Tracker) takeEvents() []Event {
 	events := t.events
 	t.events = nil
-	if img == nil && t.main.reference != nil {
-		img = t.main.reference.Image
-	}
-	if t.opts.Debug != nil && img != nil {
+	if t.opts.Debug != nil && t.latest != nil {
 		for _, e := range events {
-			t.opts.Debug(eventStage(e), drawEvent(t.board, img, e))
+			t.opts.Debug(eventStage(e), drawEvent(t.Board(), t.latest, e))
 		}
 	}
 	return events

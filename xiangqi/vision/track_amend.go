@@ -3,129 +3,94 @@ package vision
 import (
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 	"github.com/crescent/crescent/xiangqi/vision/internal/scoresheet"
 )
 
-// Current returns the index in [Tracker.Records] of the game on the board.
-func (t *Tracker) Current() int { return len(t.finished) }
-
-// Amend makes g the record of a game, given by its index in [Tracker.Records], as a person has mended it.
-// Its plies are facts from then on. For the current game it returns the events that lead from the moves
-// reported so far to those of g: the withdrawn ones, and then the new ones as committed. It does not modify g.
+// Amend makes g the record of a game, given by its index in [Tracker.Records], as a person has mended it. Its plies are
+// facts from then on. If the current game now ends in another position, the board is compared with that.
+//
+// For the current game it returns the events that lead from the moves reported so far to those of g: the
+// withdrawn ones, and then the new ones as committed. It does not modify g.
 func (t *Tracker) Amend(game int, g *record.Game) []Event {
 	t.init()
-	if game != t.Current() {
-		t.finished[game] = scoresheet.Resume(g)
-		t.finished[game].Close()
-		return nil
+	old, next := t.sheets[game], scoresheet.Resume(g)
+	was := old.Record()
+	sameMoves := next.End().Is(old.End()) && was.Start.Hash() == g.Start.Hash() && was.Final().Hash() == g.Final().Hash()
+	if t.sheets[game] = next; sameMoves {
+		next.Inherit(old)
 	}
-	if t.sheet.Annotate(g) {
-		return nil
+	switch {
+	case game == t.committed.Game && !sameMoves:
+		t.goOnFrom(old, was.Final().Hash() == g.Final().Hash())
+		return t.takeEvents()
+	case game == t.committed.Game:
+		t.keepTries(t.committed.Played)
+		t.keepTries(t.committed.Step)
 	}
-	old, next := t.sheet.Record(), scoresheet.Resume(g)
-	tried, steppedBack := t.sheet.Board().Since(t.sheet.Played())
-	inPlay, pending := t.sheet.InPlay(), t.pending
-	reported := *old
-	if reported.Plies = slices.Clone(old.Plies); inPlay {
-		for _, e := range pending {
-			reported.Add(e.Move, "")
-		}
+	if len(g.Plies) > 0 {
+		t.decoder.Rebase(t.committed, t.committed)
 	}
-	agreed := t.tellAmendment(&reported, len(old.Plies), g)
-	t.sheet, t.pending, t.expectsStart, t.status.seen = next, nil, true, nil
-	if !inPlay && steppedBack <= len(g.Plies) { // the players are going over the game
-		for range steppedBack {
-			next.StepBack()
-		}
-		for _, step := range tried {
-			if board := next.Board(); board.After.Force(step.Move) != board.After {
-				next.Play(scoresheet.Entry{Step: board.Play(step.Move), Confidence: 1})
+	return nil
+}
+
+// keepTries adds to the current sheet the steps by which the players have come from its main line to last.
+func (t *Tracker) keepTries(last *decode.Step) {
+	tried, _ := last.Since(t.sheet().End())
+	for _, step := range tried {
+		t.sheet().Add(step)
+	}
+}
+
+// goOnFrom takes up the current game from its new sheet, whose moves differ from those of the old.
+func (t *Tracker) goOnFrom(old *scoresheet.Sheet, sameEnd bool) {
+	told, committed, end := t.told, t.committed, t.sheet().End()
+	board := end
+	if tried, back := committed.Step.Since(old.End()); sameEnd && back <= end.Depth { // the players may be going over the game
+		if fork := end.Ancestor(end.Depth - back); fork.Placement() == old.End().Ancestor(old.End().Depth-back).Placement() {
+			board = fork
+			for _, step := range tried {
+				board = board.Redo(step)
 			}
 		}
 	}
-	n := len(g.Plies)
-	t.decoded = decode.NewBeam(next.Board())
-	events := slices.Concat(t.takeEvents(nil), t.overrule(n > 0 && g.Plies[n-1].Setup != nil))
-	if agreed == n && n < len(reported.Plies) && t.main.reference != nil { // the board may still show what was undone
-		t.main.reference, t.tentative, t.retry, t.opts.Board, t.rereading = nil, nil, retry{}, t.board, true
-		t.backlog.Clear()
-		t.gate.Invalidate()
-	}
-	if inPlay && agreed < n {
+	t.keepTries(board)
+	t.restAt(board)
+	t.tellAmendment(told.Step, committed.Step, board)
+	pending := told.Rebased(committed, t.committed)
+	if board.After.Hash() != committed.Step.After.Hash() || pending == nil || !t.decoder.Begun() {
+		t.overrule(t.committed, !end.IsMove() && !told.Step.Includes(end))
 		t.tellOutcome()
+		return
 	}
-	return append(events, t.takeEvents(nil)...)
+	t.decoder.Rebase(committed, t.committed)
+	moves, _ := pending.Since(t.committed)
+	for _, a := range moves {
+		t.propose(a)
+	}
 }
 
-// tellAmendment emits the events that lead from one game, of whose plies so many are committed, to another.
-// It returns how many plies the two have in common.
-func (t *Tracker) tellAmendment(old *record.Game, committed int, g *record.Game) (agreed int) {
-	before, after := stepEvents(old), stepEvents(g)
-	for agreed < min(len(before), len(after)) && before[agreed].Position.Hash() == after[agreed].Position.Hash() && before[agreed].Move == after[agreed].Move {
-		agreed++
+// tellAmendment emits the events that lead from the reported steps, of which some are committed, to others that all are.
+func (t *Tracker) tellAmendment(told, committed, last *decode.Step) {
+	added, undone := last.Since(told)
+	code, why := CodeCorrected, msg.Textf("corrected")
+	if len(added) == 0 {
+		code, why = CodeUndone, msg.Textf("undone")
 	}
-	code, reason := CodeCorrected, "corrected"
-	if agreed == len(after) {
-		code, reason = CodeUndone, "undone"
+	for range undone {
+		t.tellWithdrawn(told, committed.Includes(told), code, why)
+		told = told.Prev
 	}
-	for i, e := range slices.Backward(before[agreed:]) {
-		if e.Position, e.Code, e.Reason = old.Before(agreed+i), code, reason; agreed+i >= committed && e.Before.IsLegal(e.Move) {
-			e.Status = Revised
-		} else {
-			e.Kind = EventTakeback
-		}
-		t.emit(e)
+	if start := last.Ancestor(0); told.Depth == 0 && start.After.Hash() != told.After.Hash() && t.started {
+		t.emit(Event{Kind: EventStart, Position: start.After})
 	}
-	if old.Start.Placement() != g.Start.Placement() {
-		t.emit(Event{Kind: EventStart, Position: g.Start})
+	confirmed, _ := told.Since(committed)
+	for i, step := range slices.Concat(confirmed, added) {
+		if i >= len(confirmed) {
+			t.tellStep(step, 1)
+		}
+		t.tellCommitted(step, 1)
 	}
-	for i, e := range after {
-		if e.Kind == EventMove && i >= agreed {
-			e.Status = Provisional
-			t.emit(e)
-		}
-		if e.Kind == EventMove {
-			e.Status = Committed
-		}
-		if i >= min(agreed, committed) {
-			t.emit(e)
-		}
-	}
-	return agreed
-}
-
-// stepEvents returns an event, without a status, for each step of a game's main line.
-func stepEvents(g *record.Game) (events []Event) {
-	ply := 0
-	for step := range g.Replay() {
-		e := Event{Kind: EventSetUp, Position: step.After, Confidence: 1 - step.Doubt}
-		if step.Setup == nil {
-			e.Kind, e.Move, e.Before = EventMove, step.Move, step.Before
-			ply++
-		}
-		e.Ply = ply
-		events = append(events, e)
-	}
-	return events
-}
-
-// rivals returns the other readings of a step that is being committed.
-func (t *Tracker) rivals(step *decode.Step) (rivals []record.Rival) {
-	for _, h := range t.decoded {
-		others, _ := h.Last.Since(step.Prev)
-		if len(rivals) == mostCandidates || len(others) == 0 || !others[0].IsMove() || !others[0].Prev.Is(step.Prev) || others[0].Is(step) ||
-			slices.ContainsFunc(rivals, func(r record.Rival) bool { return r.Moves[0] == others[0].Move }) {
-			continue
-		}
-		r := record.Rival{Confidence: t.decoded.Confidence(others[0])}
-		for _, other := range others {
-			if other.IsMove() {
-				r.Moves = append(r.Moves, other.Move)
-			}
-		}
-		rivals = append(rivals, r)
-	}
-	return rivals
 }

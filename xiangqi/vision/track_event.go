@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
 
@@ -96,6 +97,8 @@ const (
 	CodeUnexpected EventCode = "unexpected" // the board does not show the position that was given
 	CodeDiffers    EventCode = "differs"    // it nearly does, and that position is trusted
 	CodeMirrored   EventCode = "mirrored"   // the game starts in a mirrored picture, which is corrected for
+	CodeSeveral    EventCode = "several"    // it starts on one of several boards in view
+	CodeResumed    EventCode = "resumed"    // the picture has returned to an earlier game, which goes on
 )
 
 // An Event is one thing that a [Tracker] has noticed. Fields that do not apply to
@@ -105,6 +108,8 @@ type Event struct {
 	Code   EventCode
 	Status MoveStatus // of an EventMove
 
+	// Game is the index in [Tracker.Records] of the game that it concerns.
+	Game int
 	// Ply numbers a move within its game, from 1. In other events it is the number
 	// of moves so far.
 	Ply int
@@ -117,11 +122,15 @@ type Event struct {
 	Before xiangqi.Position
 	// Position is the game's position once the event has happened.
 	Position xiangqi.Position
-	// Confidence is the share, from 0 to 1, that the readings with this move have
-	// among all that are alive.
+	// Confidence is the probability of the move, by the frames so far.
 	Confidence float64
 
 	Points  []xiangqi.Square // those that are covered or unexplained
 	Outcome xiangqi.Outcome
 	Reason  string // for people to read
+
+	why msg.Text // the Reason, for translating
 }
+
+// Message returns the key and the operands of the event's Reason.
+func (e Event) Message() (key string, args []any) { return e.why.Message() }

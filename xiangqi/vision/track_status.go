@@ -1,9 +1,10 @@
 package vision
 
 import (
+	"slices"
 	"time"
 
-	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
@@ -11,51 +12,59 @@ import (
 type trouble struct {
 	kind   EventKind
 	code   EventCode
-	reason string
+	why    msg.Text
+	points points.Set
 }
 
-var (
-	troubleSearching   = trouble{EventLost, CodeSearching, "no board has been found yet, and the search goes on"}
-	troubleLost        = trouble{EventLost, "", "no board can be seen"}
-	troubleOutside     = trouble{EventLost, "", "the board lies outside the picture"}
-	troubleCovered     = trouble{EventOccluded, "", "something covers the board"}
-	troubleMissing     = trouble{EventUnclear, CodeMissing, "a piece is missing"}
-	troubleUnexplained = trouble{EventUnclear, "", "no moves explain the change"}
-	troubleUnexpected  = trouble{EventUnclear, CodeUnexpected, "the board does not show the expected position"}
-)
-
-// A status is how the board stood in the last frame that was examined.
+// A status is the trouble of the latest frame, and what has been said of it.
 type status struct {
 	trouble trouble
-	points  points.Set    // that the trouble concerns
 	since   time.Duration // when a trouble of its kind began
 	told    EventKind     // the kind of trouble last reported
-
-	// seen is what the frame showed, or nil if it told nothing about the game.
-	seen *decode.Observation
-	// touched are the points that fingertips may touch.
-	touched points.Set
-	// recheck, if above 0, is how long the board must lie still for what was taken for a hand to deserve another look.
-	recheck time.Duration
-
-	missing      points.Set   // the points that have lacked their pieces ...
-	missingSince *decode.Step // ... since this step
 }
 
 // Trouble returns the kind of the last lost, occluded or unclear event while that still stands, and
 // otherwise 0. No event says that an unclear board is in order again, as when a lifted piece is put back.
 func (t *Tracker) Trouble() EventKind { return t.status.told }
 
-func (t *Tracker) setTrouble(to trouble, where points.Set) {
-	if t.status.trouble.kind != to.kind {
-		t.status.since = t.now
+// squares returns the camera's points as the game numbers them.
+func (t *Tracker) squares(s points.Set) points.Set {
+	if t.decoder.Turned(t.told) {
+		slices.Reverse(s[:])
 	}
-	t.status.trouble, t.status.points = to, where
+	return s
 }
 
-// tellFound reports that a board which was reported lost or covered is in plain view again.
-func (t *Tracker) tellFound() {
-	if s := &t.status; s.trouble.kind == 0 {
+func (t *Tracker) trouble() trouble {
+	d, e := t.decoder, &t.entry
+	missing, others := d.Faults(d.Best())
+	switch {
+	case e.Lost && !d.Begun():
+		return trouble{kind: EventLost, code: CodeSearching, why: msg.Textf("no board has been found yet, and the search goes on")}
+	case e.Lost:
+		return trouble{kind: EventLost, why: msg.Textf("no board can be seen")}
+	case e.Outside == points.Board:
+		return trouble{kind: EventLost, why: msg.Textf("the board lies outside the picture")}
+	case e.Covered.Len() > 2 || !e.Covered.Empty() && e.Busy: // one or two points may be under glare
+		return trouble{kind: EventOccluded, why: msg.Textf("something covers the board"), points: t.squares(e.Covered)}
+	case t.frames == 0 && e.Time == 0:
+	case !d.Begun() || !t.started:
+		return trouble{kind: EventUnclear, code: CodeUnexpected, why: msg.Textf("the board does not show the expected position")}
+	case d.Astray() || !others.Empty():
+		return trouble{kind: EventUnclear, why: msg.Textf("no moves explain the change"), points: missing.Or(others)}
+	case !missing.Empty():
+		return trouble{kind: EventUnclear, code: CodeMissing, why: msg.Textf("a piece is missing"), points: missing}
+	}
+	return trouble{}
+}
+
+// updateStatus notes the latest frame's trouble, and reports that a board which was reported lost or covered is in plain view again.
+func (t *Tracker) updateStatus() {
+	s, now := &t.status, t.trouble()
+	if now.kind != s.trouble.kind {
+		s.since = t.now
+	}
+	if s.trouble = now; now.kind == 0 && !t.entry.Busy {
 		if s.told == EventLost || s.told == EventOccluded {
 			t.note(Event{Kind: EventFound})
 		}
@@ -66,8 +75,8 @@ func (t *Tracker) tellFound() {
 // tellTrouble reports a trouble once it has lasted.
 func (t *Tracker) tellTrouble() {
 	const lasting = 2 * time.Second // a hand at work is no news
-	if s := &t.status; s.trouble.kind != s.told && (t.photo || t.now-s.since >= lasting) {
+	if s := &t.status; s.trouble.kind != 0 && s.trouble.kind != s.told && (t.entry.Photo || t.now-s.since >= lasting) {
 		s.told = s.trouble.kind
-		t.note(Event{Kind: s.trouble.kind, Code: s.trouble.code, Points: s.points.List(), Reason: s.trouble.reason})
+		t.note(Event{Kind: s.trouble.kind, Code: s.trouble.code, Points: s.trouble.points.List(), why: s.trouble.why})
 	}
 }

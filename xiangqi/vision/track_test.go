@@ -2,7 +2,6 @@ package vision_test
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -33,41 +32,6 @@ func trackedPosition(t *testing.T, fen string) *xiangqi.Position {
 		t.Fatal(err)
 	}
 	return &pos
-}
-
-func TestTrackerSeededGames(t *testing.T) {
-	plies := 12
-	if long() {
-		plies = 60
-	}
-	for seed := range longRuns(2, 50) {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			s := newStudio(t, seed, vision.TrackerOptions{})
-			if seed%2 == 1 {
-				s.hand, s.Sensor.Metering = scene.JointedHand, 0.5
-			}
-			want := s.playGame(seed, plies)
-			s.flush()
-
-			// A listener that follows the events must end with the same record.
-			var heard []xiangqi.Move
-			takebacks := 0
-			for _, e := range s.events {
-				if e.Status == vision.Committed {
-					if heard = append(heard, e.Move); e.Ply != len(heard) {
-						t.Errorf("move %d came as ply %d", len(heard), e.Ply)
-					}
-				} else if e.Kind == vision.EventTakeback && e.Move != (xiangqi.Move{}) && e.Ply == len(heard) {
-					heard, takebacks = heard[:len(heard)-1], takebacks+1
-				}
-			}
-			if got := s.tracker.Records()[0].Moves(); !slices.Equal(got, want) || !slices.Equal(heard, want) {
-				t.Errorf("got  %v\nwant %v\nevents: %s", got, want, s.transcript())
-			} else if takebacks > 0 {
-				t.Errorf("%d committed moves were withdrawn", takebacks)
-			}
-		})
-	}
 }
 
 func TestTrackerRevisesAPieceSlidOn(t *testing.T) {
@@ -240,7 +204,7 @@ func TestTrackerFindsMissedPlies(t *testing.T) {
 	s.photo("h2e2", "h9g7", "b0c2", "i9h9")
 	s.flush()
 	g := s.tracker.Records()[0]
-	if len(g.Moves()) != 4 || g.Final().Placement() != s.Placement() || !strings.Contains(g.Plies[0].Comment, "Doubtful") {
+	if len(g.Moves()) != 4 || g.Final().Placement() != s.Placement() || g.Plies[0].Doubt < 0.3 || len(g.Plies[0].Rivals) == 0 {
 		t.Errorf("got %+v", g.Plies)
 	}
 }

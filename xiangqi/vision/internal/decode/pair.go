@@ -9,6 +9,36 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
+// What the explanations of two photos cost that are not moves. Two changed points
+// cost 3 more than costIllegal, so that one plainly illegal move is still named as such.
+const (
+	costOther        = 3   // anything else happened ...
+	costOtherPoint   = 5.5 // ... and each point that it changed
+	costCoveredPoint = 2   // ... or that it hides
+)
+
+// Limits on what one point of a pair can charge, so that no misjudged point overrules all else.
+const (
+	limitInPair = 20
+	// limitOutside is for a point beyond the picture's edge, where anything may happen.
+	limitOutside = 2
+)
+
+// Evidence is what the second of two photos says about each point.
+type Evidence struct {
+	Costs points.Costs
+	// Still are the points that look just as they do in the first.
+	Still points.Set
+	// Unseen are those beyond the edge of either.
+	Unseen points.Set
+}
+
+// A pair is evidence within the limits.
+type pair struct {
+	Evidence
+	charge points.Costs
+}
+
 // A Kind is a kind of explanation.
 type Kind uint8
 
@@ -26,6 +56,8 @@ type Explanation struct {
 	Steps  []*Step    // if it is Played
 	Points points.Set // that differ, are covered or are unseen
 	Chance float64
+	// Witnessed says that the last of the Steps was seen done, and is not only inferred.
+	Witnessed bool
 
 	last *Step
 	cost float64
@@ -37,18 +69,18 @@ type Explanation struct {
 //
 // Moves compete with "something else", so a change that no move explains is never rounded to the nearest one.
 func Explain(start *Step, e Evidence, cover *[xiangqi.NumSquares]float64, casual bool) []Explanation {
-	const mostPlies = 2 // two photos cannot show the order of more
-	seen := Observe(e, pair)
-	var all []Explanation
-	for _, h := range (Search{Casual: casual, depth: mostPlies}).hypotheses(NewBeam(start), func(xiangqi.Placement) *Observation { return seen }) {
-		steps, _ := h.Last.Since(start)
-		if len(steps) > 1 && (!steps[0].Regular(casual) || !steps[1].Regular(casual) || steps[1].Rule == xiangqi.RuleOutOfTurn) {
-			continue
+	seen := &pair{e, e.Costs}
+	for sq, unseen := range e.Unseen {
+		if seen.charge[sq].Normalize(limitInPair); unseen {
+			seen.charge[sq].Normalize(limitOutside)
 		}
-		if len(steps) > 1 && steps[0].Before().Turn() != start.After.Turn() {
-			h.Cost += costWaived - costLegal // either order fits the photos, so the position's turn stands
+	}
+	all := []Explanation{{last: start, cost: seen.charge.Total(start.Placement())}}
+	all = seen.appendPlies(all, all[0], casual)
+	for _, first := range all[1:] { // two photos cannot show the order of more than two plies
+		if first.last.Regular(casual) {
+			all = seen.appendPlies(all, first, casual)
 		}
-		all = append(all, Explanation{Steps: steps, Points: points.Differing(start.Placement(), h.Last.Placement()), last: h.Last, cost: h.Cost})
 	}
 	byCost := func(a, b Explanation) int { return cmp.Compare(a.cost, b.cost) }
 	nothing, likeliest := all[0], slices.MinFunc(all, byCost)
@@ -69,21 +101,50 @@ func Explain(start *Step, e Evidence, cover *[xiangqi.NumSquares]float64, casual
 	return all
 }
 
+// appendPlies appends the explanations that add one ply to x.
+func (o *pair) appendPlies(all []Explanation, x Explanation, casual bool) []Explanation {
+	second, pos := x.Steps != nil, x.last.After
+	start := x.last.Ancestor(x.last.Depth - len(x.Steps))
+	moveSearch{charge: &o.charge, casual: casual, broke: second, moved: second}.each(x.last, func(m xiangqi.Move, rule xiangqi.Rule) {
+		origin, destination := o.charge.Change(pos, m)
+		// A move that fits no better may still lead somewhere, but not one that spoils a point.
+		if origin+destination >= limitInPair-misfit || second && rule == xiangqi.RuleOutOfTurn {
+			return
+		}
+		cost := x.cost + prior(x.last, rule, casual) + origin + destination
+		if victim := pos.At(m.To); victim != xiangqi.NoPiece && o.Still[m.To] && victim == start.After.At(m.To) {
+			cost += limitInPair // even if its like takes back, that one will not stand just as it did
+		}
+		if second {
+			if cost += costUnobserved; x.last.Before().Turn() != start.After.Turn() {
+				cost += costWaived - costLegal // either order fits the photos, so the position's turn stands
+			}
+		}
+		step := x.last.Play(m)
+		origin, destination = o.Costs.Change(pos, m)
+		all = append(all, Explanation{
+			Steps: append(slices.Clip(x.Steps), step), Points: points.Differing(start.Placement(), step.Placement()), last: step, cost: cost,
+			Witnessed: !o.Unseen[m.To] && destination <= -positive && (origin <= -positive || o.Unseen[m.From]),
+		})
+	})
+	return all
+}
+
 // otherContent returns what it adds to x that sq holds whatever else suits it best.
-func (o *Observation) otherContent(x Explanation, sq xiangqi.Square) float64 {
+func (o *pair) otherContent(x Explanation, sq xiangqi.Square) float64 {
 	others, held := o.charge[sq], x.last.After.At(sq)
 	others[held] = math.Inf(1)
 	return costOtherPoint + others.Least() - o.charge[sq][held]
 }
 
 // andOther returns the best explanation in which, after x, points change with no regard to moves.
-func (o *Observation) andOther(x Explanation) Explanation {
+func (o *pair) andOther(x Explanation) Explanation {
 	changed, cost := cheapestPoints(func(sq xiangqi.Square) float64 { return o.otherContent(x, sq) })
 	return Explanation{Kind: Other, Points: changed.Or(x.Points), cost: x.cost + costOther + cost}
 }
 
 // andCovered returns the best explanation in which, after x, some points are covered and others may change.
-func (o *Observation) andCovered(x Explanation, cover *[xiangqi.NumSquares]float64) Explanation {
+func (o *pair) andCovered(x Explanation, cover *[xiangqi.NumSquares]float64) Explanation {
 	var changes [xiangqi.NumSquares]float64
 	total := x.cost + costOther
 	for sq := range xiangqi.Square(xiangqi.NumSquares) {
@@ -97,7 +158,7 @@ func (o *Observation) andCovered(x Explanation, cover *[xiangqi.NumSquares]float
 }
 
 // andUnseen returns the explanation in which x is followed by any legal move that no picture would show.
-func (o *Observation) andUnseen(x Explanation) Explanation {
+func (o *pair) andUnseen(x Explanation) Explanation {
 	moves := slices.DeleteFunc(x.last.After.LegalMoves(), func(m xiangqi.Move) bool { return !o.Unseen[m.From] || !o.Unseen[m.To] })
 	return Explanation{Kind: Unseen, Points: o.Unseen, cost: x.cost + costLegal - math.Log(float64(len(moves)))}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
 // What each thing that players do costs before any picture is seen, in nats over doing
@@ -22,42 +23,30 @@ const (
 	// costIllegal is for a piece moved against its nature: ln 2,800 for the ways
 	// to misplace one piece, and ln 20 for how seldom anyone does.
 	costIllegal = 11
-	// costTakeback is for stepping back a committed ply: a fifth as likely as any one legal move.
+	// costIllegalAgain is for answering such a move with another, which is likelier no play at all.
+	costIllegalAgain = 17
+	// costTakeback is for stepping back a ply: a fifth as likely as any one legal move.
 	costTakeback = 5
-	// costSecondTry is for changing a move before its piece has come to rest, or for
-	// mending an illegal one. Both are common, so it only has to be more than nothing.
-	costSecondTry = 1.5
+	// costNextTakeback is for going on with that, and for mending an illegal move. Both are common.
+	costNextTakeback = 2.5
 	// costUnobserved is for each position that play passed through between two
 	// observations: it allows for one reply in five coming before the board is clear.
 	costUnobserved = 1.5
+	// costOtherPiece is for moving one piece while another of its side is off its point.
+	costOtherPiece = 2
 )
 
-// What it costs that a piece is missing from its point, since it may be in someone's hand.
-const (
-	costLiftedInMotion = 0   // a hand is at work
-	costLiftedByHand   = 2.5 // a hand is in view; under costLegal, so that no move to a hidden point is preferred
-	costLiftedInVideo  = 7   // over costSecondTry and an unobserved ply, so that a capture that is hard to see is preferred
-	costLiftedInPhoto  = 8   // people take photos between moves, not during them
-)
+// beamWindow is how far behind the best a hypothesis is given up: odds of 1 in 9 million.
+const beamWindow = 16
 
-// What the explanations of two photos cost that are not moves. Two changed points
-// cost 3 more than costIllegal, so that one plainly illegal move is still named as such.
-const (
-	costOther        = 3   // anything else happened ...
-	costOtherPoint   = 5.5 // ... and each point that it changed
-	costCoveredPoint = 2   // ... or that it hides
-)
+// misfit is the cost from which a point is worth mending by a move: anything but a tie.
+const misfit = 0.5
 
-// Limits on what one point can charge, so that no misjudged point overrules all else.
-const (
-	// limitInGame lets a point outweigh two plies and not three.
-	limitInGame = 10
-	// limitInPair is higher, since two photos have no later frames to mend a mistake.
-	limitInPair = 20
-	// limitOutside is for a point beyond the picture's edge, where anything may happen. It makes
-	// a move to such a point dearer than a lifted piece, until play goes on.
-	limitOutside = 2
-)
+// plainlyWrong is the cost at which a point contradicts a position: odds of 55 to 1.
+const plainlyWrong = 4
+
+// positive is the least gain at an end of a move that counts as having seen it: odds of 3 to 1.
+const positive = 1.1
 
 // Waivable reports whether a casual game lets a breach of the rule pass.
 func Waivable(rule xiangqi.Rule) bool { return rule >= xiangqi.RuleOutOfTurn }
@@ -75,6 +64,8 @@ func prior(last *Step, rule xiangqi.Rule, casual bool) float64 {
 	switch {
 	case rule == 0:
 		return costLegal
+	case !Waivable(rule) && last.Rule != 0 && !Waivable(last.Rule):
+		return costIllegalAgain
 	case !Waivable(rule):
 		return costIllegal
 	case casual:
@@ -83,4 +74,58 @@ func prior(last *Step, rule xiangqi.Rule, casual bool) float64 {
 		return costNextSlip
 	}
 	return costSlip
+}
+
+// A moveSearch finds the moves that may mend what a picture charges for a position.
+type moveSearch struct {
+	charge *points.Costs
+	casual bool
+	// blind are points among which a legal move is tried although it mends nothing, since it may let a reply do so.
+	blind *points.Set
+	// stale are points that changed while the camera was away. That is no sign of a move against the rules.
+	stale points.Set
+	// broke says that a rule has been broken since the picture before, and moved that any move has been made.
+	broke, moved bool
+}
+
+// each calls try for every move that may follow last, with the rule that it breaks. A legal move must touch a point
+// that does not fit. One against the rules must be plain to see at both its ends, and comes once: enough of them would
+// explain anything. Two in a row by one piece are one, and a piece never takes one of its own side.
+func (s moveSearch) each(last *Step, try func(xiangqi.Move, xiangqi.Rule)) {
+	pos := last.After
+	wrong := s.charge.AtLeast(pos.Placement(), misfit)
+	if wrong.Empty() {
+		return
+	}
+	var buf [128]xiangqi.Move
+	legal := pos.AppendLegalMoves(buf[:0])
+	mated := len(legal) == 0 && !last.AnyTurn
+	if last.AnyTurn {
+		legal = pos.WithTurn(pos.Turn().Other()).AppendLegalMoves(legal)
+	}
+	for _, m := range legal {
+		if wrong[m.From] || wrong[m.To] || s.blind != nil && s.blind[m.From] && s.blind[m.To] {
+			try(m, 0)
+		}
+	}
+	if mated && !s.casual {
+		return // whatever moves now is being put away
+	}
+	misfits := wrong.List()
+	for _, from := range misfits {
+		mover := pos.At(from)
+		if mover == xiangqi.NoPiece || s.moved && from == last.Move.To {
+			continue
+		}
+		for _, to := range misfits {
+			m, victim := xiangqi.Move{From: from, To: to}, pos.At(to)
+			origin, destination := s.charge.Change(pos, m)
+			if origin+destination > -costLegal || victim != xiangqi.NoPiece && victim.Side() == mover.Side() {
+				continue
+			}
+			if rule := BrokenRule(last.facing(from), m); s.casual && Waivable(rule) || rule != 0 && !s.broke && !s.stale[to] && destination < 0 {
+				try(m, rule)
+			}
+		}
+	}
 }

@@ -2,189 +2,194 @@ package decode
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"time"
 
 	"github.com/crescent/crescent/xiangqi"
-	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
-// A Search extends hypotheses by whatever may have been played, so that they fit an observation.
-type Search struct {
-	// Casual accepts a move out of turn, or one that leaves the general exposed.
-	Casual bool
-	// Now is the time of the observation.
-	Now time.Duration
-	// Committed is the last step that is known to have come to rest, or nil if all have. A later
-	// move may still be in the making, and so may one that was first observed within Grace of Now.
-	Committed *Step
-	Grace     time.Duration
-
-	depth int // in plies; 0 is maxDepth
-}
-
 const (
-	// maxDepth is the most plies between two observations. Longer runs have too many orders to tell.
-	maxDepth = 6
-	// breadth is how many branches go on from each depth: twice the beam, since some lead nowhere.
-	breadth = 2 * beamWidth
-	// misfit is the cost from which a point is worth mending by a move: anything but a tie.
-	misfit = 0.5
+	// beamWidth holds the moves of a hidden piece, each with those of another.
+	beamWidth = 128
+	// breadth is how many branches go on from each depth of a search.
+	breadth = 96
+	// maxDepth is the most plies between two frames. Longer runs have too many orders to tell.
+	maxDepth = 8
+	// lag is how many actions a later frame may still show to be misread.
+	lag = 16
 )
 
 // A branch is a hypothesis in the middle of a search.
 type branch struct {
-	Hypothesis              // whose Cost lacks the observation's
-	seen       *Observation // as this hypothesis has it
-	observed   float64      // what that charges for the position
-	next       xiangqi.Move // to be added to Last, if the branch gets its turn
-
-	played bool // since the search began; takebacks come first
-	broke  bool // a rule; once is believable
-	// answered says that a reply to Last was seen and has been stepped back, so Last was no move in the making.
-	answered bool
+	hypothesis
+	plies int  // since the search began; takebacks come first
+	broke bool // a rule
+	blind bool // its last move was among hidden points, so it only stands if a reply follows
+	// toll is what its next move costs extra.
+	toll float64
 }
 
-func (b branch) total() float64 { return b.Cost + b.observed }
-
-// Extend returns the best continuations of a beam. observe gives the observation for a hypothesis,
-// since a picture is read with the help of what stood on the board in the reference.
-//
-// The search goes one ply deeper at a time, and only by moves that touch a point which does not
-// fit. So it ends at once where little has happened, and no move arises among hidden points.
-func (s Search) Extend(beam Beam, observe func(reference xiangqi.Placement) *Observation) Beam {
-	return s.hypotheses(beam, observe).pruned()
+// An option is an action that may follow a branch: a move, or with none a takeback.
+type option struct {
+	from       *branch
+	move       xiangqi.Move
+	rule       xiangqi.Rule
+	paid, open float64
 }
 
-// hypotheses returns all that the search visits, in no order and with their whole costs.
-func (s Search) hypotheses(beam Beam, observe func(reference xiangqi.Placement) *Observation) (found Beam) {
-	var level, next []branch
-	for _, h := range beam {
-		seen := observe(h.Reference)
-		level = append(level, branch{Hypothesis: h, seen: seen, observed: seen.Cost(h.Last.Placement())})
+// search extends the hypotheses by whatever may have happened, so that they fit the latest frame. It goes one ply deeper at a
+// time, and only by moves that touch a point which does not fit. So it ends at once where little has happened.
+func (d *Decoder) search() {
+	var level []branch
+	for _, h := range d.beam {
+		if !h.astray {
+			level = append(level, branch{hypothesis: h})
+		}
 	}
-	best, visited := level[0].total(), make(map[uint64]bool)
-	for left := cmp.Or(s.depth, maxDepth); len(level) > 0; left-- {
-		slices.SortStableFunc(level, func(a, b branch) int { return cmp.Compare(a.total(), b.total()) })
-		clear(visited)
-		for _, b := range level {
-			if len(visited) == breadth {
-				break
+	level = slices.Concat(level, d.departures(), d.revisions())
+	d.beam = slices.DeleteFunc(d.beam, func(h hypothesis) bool { return !h.astray })
+	best := math.Inf(1)
+	for i := range d.beam {
+		best = min(best, d.beam[i].cost())
+	}
+	var options []option
+	for left := maxDepth; len(level) > 0; left-- {
+		for i := range level {
+			if b := &level[i]; !b.blind {
+				d.beam, best = append(d.beam, b.hypothesis), min(best, b.cost())
 			}
-			if b = s.advance(b); visited[b.Last.key] {
-				continue
-			}
-			visited[b.Last.key], best = true, min(best, b.total())
-			h := b.Hypothesis
-			h.Cost = b.total()
-			found = append(found, h)
+		}
+		options = options[:0]
+		for i := range level {
 			// A ply mends two points at most, and two may stay wrong.
-			if left > 0 && b.observed <= float64(2*left+2)*b.seen.limit {
-				next = s.appendBranches(next, b, best+beamWindow)
+			if b := &level[i]; left > 0 && b.open <= float64(2*left+2)*limit {
+				options = d.appendOptions(options, b, best+beamWindow)
 			}
 		}
-		level, next = next, level[:0]
+		level = d.follow(options)
 	}
-	return found
 }
 
-// advance makes the move that b is waiting to make, if any.
-func (s Search) advance(b branch) branch {
-	if b.next != (xiangqi.Move{}) {
-		step := b.Last.Play(b.next)
-		step.seen, step.Witnessed = s.Now, b.seen.witnesses(b.Last.After, b.next)
-		b.Last, b.next = step, xiangqi.Move{}
+// appendOptions appends what may follow b, and be paid for with less than most.
+func (d *Decoder) appendOptions(dst []option, b *branch, most float64) []option {
+	v, last := d.board.view(b.turned), b.last.Step
+	if b.plies == 0 && !d.amended && last.Prev != nil && b.paid+costNextTakeback < most {
+		back := b.hypothesis
+		back.last = &Action{Step: last.Prev}
+		cost := float64(costTakeback)
+		if b.last.Verb == Back || b.last.GoingOver || !last.Regular(d.Casual) {
+			cost = costNextTakeback
+		}
+		// It may also lead on to another move of the same piece.
+		if open := d.open(&back); open < b.open-misfit || last.IsMove() && v.charge[last.Move.To][last.After.At(last.Move.To)] > misfit {
+			dst = append(dst, option{from: b, paid: b.paid + cost + b.toll, open: open})
+		}
 	}
-	return b
-}
-
-func (s Search) inTheMaking(step *Step) bool {
-	return s.Committed != nil && !s.Committed.Includes(step)
-}
-
-// appendBranches appends what may follow b at a cost under limit.
-func (s Search) appendBranches(dst []branch, b branch, limit float64) []branch {
-	last := b.Last
-	wrong := b.seen.charge.AtLeast(last.Placement(), misfit)
-	if wrong.Empty() {
+	if b.paid+costLegal >= most || b.broke && b.plies > 1 { // an illegal move has at most one other beside it
 		return dst
 	}
-	if !b.played && last.Prev != nil {
-		if back := s.stepBack(b); back.Cost < limit {
-			dst = append(dst, back)
+	pos := last.After
+	var lifted [2]int // by side
+	for sq, piece := range pos.Placement() {
+		if p := v.points[sq]; piece != xiangqi.NoPiece && p.visible && !p.held && !p.fresh && p.age < Patience && p.costs[piece] > plainlyWrong && p.costs[xiangqi.NoPiece] == 0 {
+			lifted[piece.Side()]++
 		}
 	}
-	if b.Cost+costLegal >= limit {
-		return dst
+	search := moveSearch{charge: &v.charge, casual: d.Casual, broke: b.broke || d.amended || b.plies > 1, stale: v.stale, moved: b.plies > 0}
+	if b.open > plainlyWrong && !b.blind {
+		search.blind = &v.hidden
 	}
-	var buf [128]xiangqi.Move
-	legal := last.After.AppendLegalMoves(buf[:0])
-	mated := len(legal) == 0 && !last.AnyTurn
-	if last.AnyTurn {
-		legal = last.After.WithTurn(last.After.Turn().Other()).AppendLegalMoves(legal)
-	}
-	for _, m := range legal {
-		if wrong[m.From] || wrong[m.To] {
-			dst = s.appendMove(dst, b, m, 0, limit)
+	search.each(last, func(m xiangqi.Move, rule xiangqi.Rule) {
+		mover, victim, from, to := pos.At(m.From), pos.At(m.To), v.points[m.From], v.points[m.To]
+		o := option{from: b, move: m, rule: rule, paid: b.paid + b.toll + prior(last, rule, d.Casual)}
+		o.open = b.open + v.cost(&b.hypothesis, m.From, xiangqi.NoPiece) - v.cost(&b.hypothesis, m.From, mover) +
+			v.cost(&b.hypothesis, m.To, mover) - v.cost(&b.hypothesis, m.To, victim)
+		if from.undisturbed && mover != b.shown[m.From] && b.plies > 0 {
+			o.paid += costUntouched
 		}
-	}
-	if mated && !s.Casual {
-		return dst // whatever moves now is being put away
-	}
-	return s.appendIllegal(dst, b, wrong, limit)
-}
-
-func (s Search) stepBack(b branch) branch {
-	last := b.Last
-	if !last.Regular(s.Casual) || !b.answered && (s.inTheMaking(last) || last.seen > 0 && s.Now-last.seen < s.Grace) {
-		b.Cost += costSecondTry
-	} else {
-		b.Cost += costTakeback
-	}
-	b.Last, b.observed, b.answered = last.Prev, b.seen.Cost(last.Prev.Placement()), last.Witnessed
-	return b
-}
-
-// appendIllegal appends the moves against the rules. Such a move must be plain to see at both
-// its ends, and two in a row by one piece are one, unless it came to rest between them. A piece
-// cannot take one of its own side: that is a piece gone and another moved.
-func (s Search) appendIllegal(dst []branch, b branch, wrong points.Set, limit float64) []branch {
-	last, pos := b.Last, b.Last.After
-	for from := range wrong.All() {
-		mover := pos.At(from)
-		if mover == xiangqi.NoPiece || last.IsMove() && from == last.Move.To && (b.played || s.inTheMaking(last)) {
-			continue
+		if to.visible && !to.fresh && victim != xiangqi.NoPiece && victim == b.shown[m.To] && to.costs[victim] < plainlyWrong {
+			o.paid += costUntouched
 		}
-		for to := range wrong.All() {
-			m, victim := xiangqi.Move{From: from, To: to}, pos.At(to)
-			origin, destination := b.seen.charge.Change(pos, m)
-			if origin+destination > -costLegal || victim != xiangqi.NoPiece && victim.Side() == mover.Side() {
-				continue
-			}
-			rule := BrokenRule(last.facing(from), m)
-			if waived := s.Casual && Waivable(rule); waived || rule != 0 && !b.broke && destination < 0 {
-				dst = s.appendMove(dst, b, m, rule, limit)
-			}
+		if lifted[mover.Side()] > 0 && v.charge[m.From][mover] < misfit {
+			o.paid += costOtherPiece
 		}
-	}
+		// A move that fits no better may still lead somewhere, but not one that spoils two points.
+		if o.paid < most && o.open < b.open+limit {
+			dst = append(dst, o)
+		}
+	})
 	return dst
 }
 
-// appendMove appends the branch that goes on from b by m, which breaks the given rule if any.
-func (s Search) appendMove(dst []branch, b branch, m xiangqi.Move, rule xiangqi.Rule, limit float64) []branch {
-	pos, seen := b.Last.After, b.seen
-	origin, destination := seen.charge.Change(pos, m)
-	if b.Cost += prior(b.Last, rule, s.Casual); b.played {
-		b.Cost += costUnobserved
+// follow returns the branches that the best options lead to, one for each state.
+func (d *Decoder) follow(options []option) (level []branch) {
+	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(a.paid+a.open, b.paid+b.open) })
+	index := make(map[state]int)
+	for _, o := range options[:min(len(options), 4*breadth)] {
+		if len(level) == breadth {
+			break
+		}
+		b := branch{hypothesis: o.from.hypothesis, broke: o.from.broke || o.rule != 0 && (!d.Casual || !Waivable(o.rule))}
+		b.paid, b.open = o.paid, o.open
+		if o.move != (xiangqi.Move{}) {
+			v := d.board.view(b.turned)
+			b.last, b.plies = b.last.Play(b.last.Step.Play(o.move), d.frame.Time), o.from.plies+1
+			if b.blind = v.hidden[o.move.From] && v.hidden[o.move.To]; v.hidden[o.move.From] || v.hidden[o.move.To] {
+				b.last.hidden = v.keepHidden()
+			}
+			if b.last.unseen = d.frame.Gap; !d.frame.Gap && !b.blind {
+				b.toll = costUnobserved
+			}
+		} else {
+			b.last = d.afresh(b.last.Back(d.frame.Time))
+		}
+		if i, found := index[b.state()]; found {
+			level[i].absorb(&b.hypothesis)
+		} else {
+			index[b.state()], level = len(level), append(level, b)
+		}
 	}
-	if victim := pos.At(m.To); victim != xiangqi.NoPiece && seen.Still[m.To] && victim == b.Reference[m.To] {
-		b.Cost += seen.limit // even if its like takes back, that one will not stand just as it did
+	return level
+}
+
+// A state is all that a hypothesis's future depends on, so that only the best with each need go on.
+type state struct {
+	position                           uint64
+	game                               int
+	turned, astray, goingOver, anyTurn bool
+}
+
+func (h *hypothesis) state() state {
+	a := h.last
+	if h.astray {
+		return state{position: a.Step.key, game: a.Game, astray: true}
 	}
-	// A move that fits no better may still lead somewhere, but not one that spoils a point.
-	if b.Cost >= limit || origin+destination >= seen.limit-misfit {
-		return dst
+	return state{a.Step.After.Hash(), a.Game, h.turned, false, a.GoingOver, a.Step.AnyTurn}
+}
+
+// prune keeps the best hypotheses, one for each state. The others live on as their rivals.
+func (d *Decoder) prune() {
+	slices.SortStableFunc(d.beam, func(a, b hypothesis) int { return cmp.Compare(a.cost(), b.cost()) })
+	best, kept := d.beam[0], d.beam[:0]
+	final := best.last
+	for range min(lag, final.Depth) {
+		final = final.Prev
 	}
-	b.next, b.observed = m, b.observed+origin+destination
-	b.played, b.broke = true, b.broke || rule != 0 && (!s.Casual || !Waivable(rule))
-	return append(dst, b)
+	index := make(map[state]int, len(d.beam))
+	for _, h := range d.beam {
+		if h.cost() > best.cost()+beamWindow {
+			break
+		}
+		h.paid -= best.paid
+		switch i, found := index[h.state()]; {
+		case found:
+			kept[i].absorb(&h)
+		case len(kept) == beamWidth || !h.last.Includes(final):
+			kept[0].absorb(&h)
+		default:
+			index[h.state()], kept = len(kept), append(kept, h)
+		}
+	}
+	clear(d.beam[len(kept):])
+	d.beam = kept
 }

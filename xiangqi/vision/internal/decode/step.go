@@ -3,7 +3,6 @@ package decode
 import (
 	"math/bits"
 	"slices"
-	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -18,20 +17,16 @@ type Step struct {
 
 	Move xiangqi.Move // zero for a set-up, and for the start
 	Rule xiangqi.Rule // that the move breaks
-	// Witnessed says that a picture showed the piece arrived and its origin vacated, both
-	// uncovered. A move without it is only inferred from what followed.
-	Witnessed bool
 	// AnyTurn marks a position that was read from a picture, where either side may move.
 	AnyTurn bool
 
-	slipped bool          // a turn or a check has been disregarded in this game
-	key     uint64        // identifies the step together with its past
-	seen    time.Duration // when it was first observed, or 0 if it never was
+	slipped bool   // a turn or a check has been disregarded in this game
+	key     uint64 // identifies the step together with its past
 }
 
 // Start returns the first step of a game.
 func Start(pos xiangqi.Position, anyTurn bool) *Step {
-	return &Step{key: pos.Hash(), After: pos, AnyTurn: anyTurn}
+	return &Step{key: pos.WithTurn(xiangqi.Red).Hash(), After: pos, AnyTurn: anyTurn}
 }
 
 // SetUp returns the step by which play goes on from another position.
@@ -46,10 +41,15 @@ func (s *Step) Play(m xiangqi.Move) *Step {
 }
 
 func (s *Step) then(next Step) *Step {
-	const goldenRatio = 0x9e3779b97f4a7c15 // the multiplier of Fibonacci hashing
 	next.Prev, next.Depth, next.slipped = s, s.Depth+1, s.slipped || Waivable(next.Rule)
-	next.key = bits.RotateLeft64(s.key, 13)*goldenRatio + next.After.Hash()
+	next.key = mix(s.key, next.After.WithTurn(xiangqi.Red).Hash())
 	return &next
+}
+
+// mix returns a hash of two numbers that depends on their order.
+func mix(a, b uint64) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15 // the multiplier of Fibonacci hashing
+	return bits.RotateLeft64(a, 13)*goldenRatio + b
 }
 
 // facing returns the position in which the piece on from would move next.

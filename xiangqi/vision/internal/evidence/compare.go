@@ -13,13 +13,12 @@ import (
 
 // A Comparison is what a later shot says about each point.
 type Comparison struct {
-	decode.Evidence // but for its Hidden, which [Comparison.Occlusion] gives
+	decode.Evidence
 
 	// Changed are the points that are neither still nor unseen.
 	Changed points.Set
-	// Cover is the cost of each point being hidden, and Covered are those where that is the least.
-	Cover   [xiangqi.NumSquares]float64
-	Covered points.Set
+	// Cover is the cost of each point being hidden.
+	Cover [xiangqi.NumSquares]float64
 	// Faint are the pieces of which a blur leaves so little that they may have gone unnoticed.
 	Faint points.Set
 	// Colourless says that there are pieces on the changed points, and none shows a colour.
@@ -30,8 +29,7 @@ type Comparison struct {
 	placement      xiangqi.Placement
 	then, now      *detections
 	// intruded are the points under something that reaches in from beyond the board, by its shape alone.
-	// A thing that leaves looks just the same, so they exclude those uncovering: where one was, or may have been.
-	intruded, uncovering points.Set
+	intruded points.Set
 }
 
 const (
@@ -53,6 +51,10 @@ const (
 	// gain makes up for its being trained on harder pictures than most.
 	gain     = 2
 	mostCost = 14
+	// faintestFace is the score under which a face is not worth reading.
+	faintestFace = 0.02
+	// oddCeiling bounds the log-odds of an odd face, so that it cannot make up for that by being very round.
+	oddCeiling = 5
 )
 
 // Compare weighs a later shot against an earlier one whose placement is known.
@@ -60,7 +62,6 @@ func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Compariso
 	c := &Comparison{Pixels: later.since(earlier), earlier: earlier, later: later, placement: placement, Faint: later.faint}
 	// A piece that the edge cuts in one picture alone looks changed, whatever happened.
 	cutOnce := earlier.cut().Xor(later.cut())
-	c.uncovering = earlier.Covered.Or(earlier.Touched).Dilated()
 	for sq, held := range placement {
 		change := changeAt(c.Pixels, xiangqi.Square(sq))
 		still := change.Likeness > stillLikeness && change.Area < stillArea && !change.Covered
@@ -70,18 +71,18 @@ func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Compariso
 		c.Unseen[sq] = change.Visible < leastVisible || !still && cutOnce[sq]
 		c.Still[sq], c.Changed[sq] = still && !c.Unseen[sq], !still && !c.Unseen[sq]
 		c.Costs[sq], c.Cover[sq] = points.Uniform(stillCost, stillCost), stillCost
-		c.Costs[sq][held], c.intruded[sq] = 0, change.Covered && c.Changed[sq] && !c.uncovering[sq]
+		c.Costs[sq][held], c.intruded[sq] = 0, change.Covered && c.Changed[sq]
 	}
 	if c.Changed.Empty() {
 		return c
 	}
 	c.then = earlier.detect(c.Changed, placement, points.Board, nil)
 	c.now = later.detect(c.Changed, placement, points.Board.Without(c.Changed), c.then)
-	var known []*descriptor
-	for sq := range c.Changed.And(points.Occupied(placement)).Without(earlier.Covered).All() {
+	var known []*Descriptor
+	for sq := range c.Changed.And(points.Occupied(placement)).All() {
 		known = append(known, earlier.descriptorAt(sq, c.then, placement[sq]))
 	}
-	c.Colourless = len(known) > 0 && !slices.ContainsFunc(known, func(k *descriptor) bool { return naming.HasColour(k.Description) })
+	c.Colourless = len(known) > 0 && !slices.ContainsFunc(known, func(k *Descriptor) bool { return naming.HasColour(k.Description) })
 	for sq := range c.Changed.All() {
 		c.weigh(sq, known)
 	}
@@ -89,15 +90,10 @@ func Compare(earlier *Shot, placement xiangqi.Placement, later *Shot) *Compariso
 }
 
 // weigh sets the costs of a changed point.
-func (c *Comparison) weigh(sq xiangqi.Square, known []*descriptor) {
-	const (
-		faintestFace  = 0.02 // the score under which a face is not worth reading
-		oddCeiling    = 5    // so that an odd face cannot make up for it by being very round
-		coverMargin   = 2    // as the decoder charges for a covered point
-		survivalWorth = 12   // of a point that looks as a still one does
-	)
+func (c *Comparison) weigh(sq xiangqi.Square, known []*Descriptor) {
+	const survivalWorth = 12 // of a point that looks as a still one does
 	held, occupied := c.placement[sq], c.now.occupied[sq]
-	var seen *descriptor
+	var seen *Descriptor
 	if face := c.now.faces[sq]; face != nil && face.Score > faintestFace {
 		seen = c.later.descriptorAt(sq, c.now, xiangqi.NoPiece)
 		if c.later.blurred && !seen.plainlyOneOf(known) {
@@ -106,24 +102,19 @@ func (c *Comparison) weigh(sq xiangqi.Square, known []*descriptor) {
 			occupied = min(occupied, oddCeiling) - oddness
 		}
 	}
-	switch was := c.then.occupied[sq]; {
-	case c.earlier.Covered[sq]:
-	case held == xiangqi.NoPiece:
+	if was := c.then.occupied[sq]; held == xiangqi.NoPiece {
 		occupied -= min(max(0, expected+was), 2*expected)
-	default:
+	} else {
 		occupied += min(max(0, expected-was), 2*expected)
 	}
 	occupied = clamp(gain*occupied, mostCost)
 	costs := &c.Costs[sq]
 	*costs = points.Uniform(max(0, occupied), max(0, -occupied))
-	if !c.earlier.Covered[sq] {
-		costs[held] -= survivalWorth * c.survival(sq)
-	}
+	costs[held] -= survivalWorth * c.survival(sq)
 	if seen != nil {
 		identify(costs, seen, known)
 	}
 	c.Cover[sq] = c.coverCost(sq)
-	c.Covered[sq] = c.Cover[sq]+coverMargin < costs.Least()
 }
 
 // survival returns how much the pixels of a changed point speak for no change, where 1 is as much as a still point's.
@@ -137,7 +128,7 @@ func (c *Comparison) survival(sq xiangqi.Square) float64 {
 }
 
 // identify takes from the cost of each known piece how well the seen one matches it.
-func identify(costs *points.Contents, seen *descriptor, known []*descriptor) {
+func identify(costs *points.Contents, seen *Descriptor, known []*Descriptor) {
 	best := make(map[xiangqi.Piece]float64)
 	for _, k := range known {
 		odds := seen.sameAs(k)
@@ -157,13 +148,10 @@ func (c *Comparison) coverCost(sq xiangqi.Square) float64 {
 		forIntruder  = 4
 		forLostLines = 1.5 // a hard shadow's edge can do the same
 	)
-	hidden := c.now.covered[sq]
-	if !c.earlier.Covered[sq] {
-		hidden -= max(0, expected+c.then.covered[sq])
-	}
+	hidden := c.now.covered[sq] - max(0, expected+c.then.covered[sq])
 	if c.intruded[sq] {
 		hidden += forIntruder
-	} else if c.lostLines(sq) && !c.uncovering[sq] {
+	} else if c.lostLines(sq) {
 		hidden += forLostLines
 	}
 	return -clamp(gain*hidden, mostCost)

@@ -11,28 +11,28 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision/internal/naming"
 )
 
-// A descriptor is one piece as the classifier sees it, to be matched with others of the same set.
-type descriptor struct {
+// A Descriptor is one piece as the classifier sees it, to be matched with others of the same set.
+type Descriptor struct {
 	piece  xiangqi.Piece // if known
-	radius float64
-	// contrast is that of the middle of its face, as a share of the brightness.
-	contrast float64
+	Radius float64
+	// Contrast is that of the middle of its face, as a share of the brightness.
+	Contrast float64
 	*sight.Description
 }
 
 // descriptorAt describes the face on sq, or else one of the usual size on the point itself.
-func (s *Shot) descriptorAt(sq xiangqi.Square, d *detections, piece xiangqi.Piece) *descriptor {
+func (s *Shot) descriptorAt(sq xiangqi.Square, d *detections, piece xiangqi.Piece) *Descriptor {
 	face := sight.Face{Centre: s.plane(sq), Radius: sight.UsualRadius, Print: sight.UsualPrint}
 	if d.faces[sq] != nil {
 		face = *d.faces[sq]
 	}
 	if s.descriptors == nil {
-		s.descriptors = make(map[sight.Face]descriptor)
+		s.descriptors = make(map[sight.Face]Descriptor)
 	}
 	found, ok := s.descriptors[face]
 	if !ok {
 		patch := sight.Cut(s.overhead(), face)
-		found = descriptor{radius: face.Radius, contrast: contrastOf(patch), Description: new(sight.Describe(patch))}
+		found = Descriptor{Radius: face.Radius, Contrast: contrastOf(patch), Description: new(sight.Describe(patch))}
 		s.descriptors[face] = found
 	}
 	found.piece = piece
@@ -53,7 +53,7 @@ func contrastOf(p *sight.Patch) float64 {
 }
 
 // sameAs returns the log-odds that d is of the kind and side of a known piece, against being some other.
-func (d *descriptor) sameAs(known *descriptor) float64 {
+func (d *Descriptor) sameAs(known *Descriptor) float64 {
 	// Chosen by trial, on the labelled pairs.
 	const (
 		kindWeight     = 1.2   // of the classifier's agreement about the kind
@@ -77,7 +77,7 @@ func (d *descriptor) sameAs(known *descriptor) float64 {
 
 // oddness returns the log-odds, or 0, that d is no piece because it lacks the character or the size
 // that the known pieces have. River text, ornaments and bottle caps look round enough to be detected.
-func (d *descriptor) oddness(known []*descriptor) float64 {
+func (d *Descriptor) oddness(known []*Descriptor) float64 {
 	const (
 		sureOfBlank = 6
 		blankWeight = 1.3  // as in reading a position
@@ -92,11 +92,11 @@ func (d *descriptor) oddness(known []*descriptor) float64 {
 	// A set whose own pieces look blank to the classifier excuses as much.
 	excused, sizeMisfit, faintest := 0.0, math.Inf(1), math.Inf(1)
 	for _, k := range known {
-		faintest = min(faintest, k.contrast)
+		faintest = min(faintest, k.Contrast)
 		excused += max(0, detect.LogOdds(k.Blank, sureOfBlank)+2) / float64(len(known))
-		sizeMisfit = min(sizeMisfit, math.Abs(math.Log(d.radius/k.radius))/sizeSpread)
+		sizeMisfit = min(sizeMisfit, math.Abs(math.Log(d.Radius/k.Radius))/sizeSpread)
 	}
-	if d.contrast < leastContrast*faintest {
+	if d.Contrast < leastContrast*faintest {
 		return mostCost
 	}
 	return blankWeight*max(0, detect.LogOdds(d.Blank, sureOfBlank)+1-excused) + min(max(0, sizeMisfit*sizeMisfit-1)/2, mostForSize)
@@ -104,12 +104,12 @@ func (d *descriptor) oddness(known []*descriptor) float64 {
 
 // plainlyOneOf reports whether d shows a character, and matches a known piece in that and in hue. A blur
 // leaves little else to tell a piece from a cap, so it excuses nothing.
-func (d *descriptor) plainlyOneOf(known []*descriptor) bool {
+func (d *Descriptor) plainlyOneOf(known []*Descriptor) bool {
 	const mostBlank, leastOdds, mostTint = 0.3, 2, 0.1 // between blurred real pieces and blurred caps
 	tint := func(c sight.Colour, channel int) float64 {
 		return math.Log((c[channel] + field.Pedestal) / (c[1] + field.Pedestal))
 	}
-	return d.Blank < mostBlank && slices.ContainsFunc(known, func(k *descriptor) bool {
+	return d.Blank < mostBlank && slices.ContainsFunc(known, func(k *Descriptor) bool {
 		return d.sameAs(k) > leastOdds && math.Hypot(tint(d.Body, 0)-tint(k.Body, 0), tint(d.Body, 2)-tint(k.Body, 2)) < mostTint
 	})
 }

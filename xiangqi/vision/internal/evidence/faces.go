@@ -18,6 +18,8 @@ const (
 	mostLogOdds = 8
 	// noFace is the log-odds of a piece where the detector reports none; it reports down to -3.5.
 	noFace = -6
+	// plainlyClear is its log-odds of a cover under which there is none.
+	plainlyClear = -1
 )
 
 // detections are what the detector saw at and around some points of a shot.

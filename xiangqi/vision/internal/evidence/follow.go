@@ -6,8 +6,6 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/grid"
-	"github.com/crescent/crescent/xiangqi"
-	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
 // A Locator searches a picture for the board, which it may give either way round.
@@ -15,18 +13,6 @@ type Locator func(image.Image) (board grid.Lattice, found bool)
 
 // Aligned reports whether the board lies in s so exactly as in an earlier shot that it cannot have moved.
 func (s *Shot) Aligned(earlier *Shot) bool { return s.since(earlier).Aligned }
-
-// PartlyAligned reports whether so much of the board lies as in an earlier shot that the rest must be
-// covered and not moved. The pieces count apart, since the lines also fit when moved by a whole cell.
-func (s *Shot) PartlyAligned(earlier *Shot, placement xiangqi.Placement) bool {
-	const share = 1.0 / 3 // two arms leave more than this
-	change := s.since(earlier)
-	visible := points.Where(func(sq xiangqi.Square) bool { return changeAt(change, sq).Visible == 1 })
-	alike := visible.And(points.Where(func(sq xiangqi.Square) bool { return changeAt(change, sq).Likeness > stillLikeness }))
-	pieces := points.Occupied(placement)
-	return float64(alike.Len()) > share*float64(visible.Len()) &&
-		float64(alike.And(pieces).Len()) > share*float64(visible.And(pieces).Len())
-}
 
 // Realign takes a later picture from [Shot.Retake], and returns its shot with
 // the board where it has gone, or [grid.ErrLost].

@@ -1,4 +1,5 @@
-// Package evidence compares two pictures of a board, and gives each content of each point its cost.
+// Package evidence gives each content of each point its cost: [Compare] for two photos, and an [Observer]
+// with a [Gallery] for the frames of a video.
 //
 // Points whose pixels agree are settled at once. At the others it finds the pieces, and
 // matches each against those that stood there before: a piece can only have come from a
@@ -19,26 +20,18 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
 )
 
-// A Shot is a picture with the board's place in it. The picture must not change, but may be replaced by a copy.
+// A Shot is a picture with the board's place in it. The picture must not change.
 type Shot struct {
 	Lattice grid.Lattice
 	Image   image.Image
 	View    *diff.View
 
-	// Covered are the points that something is known to hide. They are
-	// for the caller to set before the shot serves as the earlier of two.
-	Covered points.Set
-	// Touched are the points that fingertips may touch, and untouched has for each
-	// the last view without them. [Comparison.MarkTouched] sets both.
-	Touched   points.Set
-	untouched [xiangqi.NumSquares]*diff.View
-
 	// The last comparison with an earlier view, and what the networks have said, are kept: one
-	// shot is compared under several placements, and a reference with many shots.
+	// shot may be compared several times.
 	difference   *diff.Comparison
 	comparedWith *diff.View
 	scans        [xiangqi.NumSquares]*scan
-	descriptors  map[sight.Face]descriptor
+	descriptors  map[sight.Face]Descriptor
 
 	// blurred says that the networks are to see the view, and not the picture.
 	blurred bool
@@ -56,13 +49,6 @@ func NewShot(l grid.Lattice, img image.Image) *Shot {
 // Retake returns the shot of another picture in which the board has not moved.
 func (s *Shot) Retake(img image.Image) *Shot {
 	return &Shot{Lattice: s.Lattice, Image: img, View: s.View.Retake(img)}
-}
-
-// Refit returns the shot of the same picture with a better lattice.
-func (s *Shot) Refit(l grid.Lattice) *Shot {
-	other := NewShot(l, s.Image)
-	other.Covered, other.Touched, other.untouched = s.Covered, s.Touched, s.untouched
-	return other
 }
 
 // since returns how the pixels differ from those of an earlier shot of the same board.

@@ -9,21 +9,15 @@ import (
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
 )
 
-// Sure is the confidence under which a move is marked as doubtful.
-const Sure = 0.9
-
 // A tree holds the steps that were played after each step, by its key, in the order of their first playing.
 type tree map[uint64][]*Entry
 
 // Record returns the game as a new record.
 func (s *Sheet) Record() *record.Game {
-	t := make(tree, len(s.log))
-	for _, a := range s.log {
-		if a.entry != nil && t.find(a.entry.Step) == nil {
-			t[a.entry.Prev.Key()] = append(t[a.entry.Prev.Key()], a.entry)
-		}
+	t, end := make(tree, len(s.entries)), s.end
+	for _, e := range s.entries {
+		t[e.Prev.Key()] = append(t[e.Prev.Key()], e)
 	}
-	end := s.mainLine()
 	steps, _ := end.Since(s.start)
 	g := s.head
 	g.Tags, g.Start = slices.Clone(g.Tags), positionAfter(s.start, steps)
@@ -42,7 +36,7 @@ func (s *Sheet) Record() *record.Game {
 			g.Comment = join(g.Comment, t.describe(e))
 		case legal(end) && legal(e.Step):
 			again := record.Line{Plies: append([]record.Ply{{Move: end.Move}}, t.line(e).Plies...)}
-			g.Plies[n-1].Variations = addLine(g.Plies[n-1].Variations, again)
+			addVariation(&g.Plies[n-1], again)
 		default:
 			g.Plies[n-1].Comment = join(g.Plies[n-1].Comment, t.describe(e))
 		}
@@ -69,17 +63,20 @@ func interchangeable(a, b *decode.Step) bool {
 }
 
 func (e *Entry) ply() record.Ply {
-	switch {
-	case e.resumed != nil:
-		ply := *e.resumed
-		ply.Variations = slices.Clone(ply.Variations)
-		return ply
-	case !e.IsMove():
-		return record.Ply{Setup: &e.After, Comment: "Play went on from a position that no moves explain."}
-	case e.Confidence < Sure:
-		return record.Ply{Move: e.Move, Comment: e.Comment, Time: new(e.Time), Doubt: 1 - e.Confidence, Rivals: e.Rivals}
+	ply := e.Ply
+	ply.Variations = slices.Clone(ply.Variations)
+	return ply
+}
+
+// addVariation gives a ply a variation, unless it came with that. One that goes on from a given one is joined to it.
+func addVariation(ply *record.Ply, line record.Line) {
+	for i, given := range ply.Variations {
+		if n := min(len(given.Plies), len(line.Plies)); n > 0 && slices.Equal(given.Moves()[:n], line.Moves()[:n]) {
+			ply.Variations[i].Plies = slices.Concat(given.Plies, line.Plies[n:])
+			return
+		}
 	}
-	return record.Ply{Move: e.Move, Comment: e.Comment, Time: new(e.Time)}
+	ply.Variations = append(ply.Variations, line)
 }
 
 // addAlternatives gives the ply of a step all that was played in its place.
@@ -88,7 +85,7 @@ func (t tree) addAlternatives(ply *record.Ply, step *decode.Step) {
 		switch {
 		case e.Is(step):
 		case interchangeable(step, e.Step):
-			ply.Variations = addLine(ply.Variations, t.line(e))
+			addVariation(ply, t.line(e))
 		default:
 			ply.Comment = join(ply.Comment, t.describe(e))
 		}
@@ -134,21 +131,10 @@ func (t tree) spell(e *Entry) string {
 	return join(text, strings.Join(after, ""))
 }
 
-// join and addLine add nothing that an amended record has already.
+// join adds to a comment what an amended record does not have already.
 func join(a, b string) string {
 	if strings.HasPrefix(b, "Also") && strings.Contains(a, b) {
 		return a
 	}
 	return strings.TrimSpace(a + " " + b)
-}
-
-func addLine(lines []record.Line, line record.Line) []record.Line {
-	moves := line.Moves()
-	for i, l := range lines {
-		if have := l.Moves(); len(have) > 0 && len(have) <= len(moves) && slices.Equal(have, moves[:len(have)]) {
-			lines[i].Plies = slices.Concat(l.Plies, line.Plies[len(have):])
-			return lines
-		}
-	}
-	return append(lines, line)
 }

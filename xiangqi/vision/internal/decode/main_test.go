@@ -1,9 +1,0 @@
-package decode_test
-
-import (
-	"testing"
-
-	"github.com/crescent/crescent/internal/lab/seeded"
-)
-
-func TestMain(m *testing.M) { seeded.Main(m) }
