@@ -95,5 +95,6 @@ func (r *Result) play(moves []xiangqi.Move, rule xiangqi.Rule) {
 		}
 		r.Position = r.Position.Force(m)
 	}
+	r.Reason = r.why.String()
 	r.Points = points.Differing(start.Placement(), r.Position.Placement()).List()
 }

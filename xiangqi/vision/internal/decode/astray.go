@@ -202,10 +202,10 @@ func (d *Decoder) newGame(last *Action, start *Step) *Action {
 	return last.Open(Begin, game, start, d.frame.Time)
 }
 
-// afresh begins a new game if the players have stepped all the way back to the start position.
+// afresh begins a new game if the players have gone all the way back to the start position.
 func (d *Decoder) afresh(last *Action) *Action {
 	if (last.GoingOver || d.over(last)) && last.Step.Placement() == xiangqi.Start().Placement() {
-		for last.Verb == Back && last.Time == d.frame.Time { // nobody saw those steps
+		for (last.Verb == Back || last.Verb == Play) && last.Time == d.frame.Time && last.Prev.Verb != Begin { // nobody saw those steps
 			last = last.Prev
 		}
 		return d.newGame(last, Start(xiangqi.Start(), false))

@@ -141,8 +141,9 @@ func (d *Decoder) follow(options []option) (level []branch) {
 				b.toll = costUnobserved
 			}
 		} else {
-			b.last = d.afresh(b.last.Back(d.frame.Time))
+			b.last = b.last.Back(d.frame.Time)
 		}
+		b.last = d.afresh(b.last)
 		if i, found := index[b.state()]; found {
 			level[i].absorb(&b.hypothesis)
 		} else {

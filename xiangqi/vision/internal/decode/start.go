@@ -170,7 +170,7 @@ func (d *Decoder) reread(h *hypothesis) (last *Action, cost float64) {
 }
 
 // rename takes an illegal move that has come to rest for a sign that its piece was misread at the start, if that is
-// likelier. A set has only so many of each kind, so the piece may change names with another.
+// likelier. A set has only so many of each kind, so another piece may have to give up that name.
 func (d *Decoder) rename() {
 	last := d.Best()
 	first := last.readStart()
@@ -198,9 +198,9 @@ func (d *Decoder) rename() {
 		start[at] = xiangqi.NewPiece(was.Side(), kind)
 		try(start)
 		for sq, piece := range first.Step.Placement() {
-			if exchanged := start; piece == start[at] && piece != was {
-				exchanged[sq] = was
-				try(exchanged)
+			for other, instead := start, xiangqi.General; piece == start[at] && piece != was && instead <= xiangqi.Soldier; instead++ {
+				other[sq] = xiangqi.NewPiece(was.Side(), instead)
+				try(other)
 			}
 		}
 	}
