@@ -101,6 +101,9 @@ func (d *Decoder) appendOptions(dst []option, b *branch, most float64) []option 
 	}
 	search.each(last, func(m xiangqi.Move, rule xiangqi.Rule) {
 		mover, victim, from, to := pos.At(m.From), pos.At(m.To), v.points[m.From], v.points[m.To]
+		if last.IsMove() && !last.Regular(d.Casual) && m.To == last.Move.From && last.Prev.After.IsLegal(m) {
+			return // that piece was not moved but captured, and has been dropped on the board
+		}
 		o := option{from: b, move: m, rule: rule, paid: b.paid + b.toll + prior(last, rule, d.Casual)}
 		o.open = b.open + v.cost(&b.hypothesis, m.From, xiangqi.NoPiece) - v.cost(&b.hypothesis, m.From, mover) +
 			v.cost(&b.hypothesis, m.To, mover) - v.cost(&b.hypothesis, m.To, victim)
