@@ -110,7 +110,8 @@ func (t *Tracker) ripe(final bool) *decode.Action {
 		if !t.regular(a) || tidying || !t.decoder.Best().Includes(a) {
 			continue
 		}
-		rested := t.decoder.Support(a) == decode.Rested
+		// An arm replies to a committed move, and is not to meet the hand that made it.
+		rested := t.decoder.Support(a) == decode.Rested && (calm || t.entry.Photo || t.now-t.toldAt >= decode.Patience)
 		if t.decoder.Chance(a) >= sure*t.decoder.Chance(t.committed) && (rested || later > 1 || later == 1 && calm) ||
 			later >= doubtPlies || rested && calm && !t.entry.Photo && t.now-t.toldAt >= doubtTime {
 			return a
