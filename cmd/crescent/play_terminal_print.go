@@ -35,6 +35,7 @@ func (t *terminalGame) hear(e table.Event) {
 	case e.Status == vision.Committed:
 		t.tell(e, msg.Textf("%v", e))
 	case e.Kind == table.EventTakeback:
+		e.Code, e.Reason = table.Code(e.Kind), "" // a typed undo is this game's only takeback
 		t.tell(e, msg.Textf("Taken back: %s", spellMove(e.Before, e.Move, t.style)))
 	case e.Kind == table.EventReply, e.Kind == table.EventEnd:
 		t.tell(e, msg.Text{})

@@ -131,7 +131,7 @@ func TestRevertKeepsTheMovesSeenSince(t *testing.T) {
 	id, _, err := o.Add(played("h2e2 h9g7"))
 	check(t, err, a.Update(id, func(g *record.Game) (*record.Game, error) { return g.Replace(0, 1, played("b2e2").Plies...), nil }))
 	must(o.Follow(id, must(a.Game(id)), played("b2e2 h9g7 h0g2")))
-	if check(t, o.Revert()); !must(a.Game(id)).Equal(played("h2e2 h9g7 h0g2")) {
+	if must(o.Revert(0)); !must(a.Game(id)).Equal(played("h2e2 h9g7 h0g2")) {
 		t.Errorf("got %+v", must(a.Game(id)))
 	}
 }

@@ -30,6 +30,7 @@ type book struct {
 	locks  []*lock // held while it is an output, is being edited or is not saved
 	timer  *time.Timer
 
+	awaits  *book     // that must be saved first, or nil
 	err     error     // of the last save
 	failing time.Time // since when
 	rescue  string    // the copy that is kept meanwhile
@@ -76,11 +77,18 @@ func (b *book) entry(id ID) *record.Entry {
 	return nil
 }
 
-// after returns the game that follows e, or nil.
-func (b *book) after(e *record.Entry) *record.Entry {
-	entries := b.file.Entries()
-	if i := slices.Index(entries, e); i >= 0 && i+1 < len(entries) {
-		return entries[i+1]
+// successor returns the game before which that of c goes in, or nil for the end. One
+// that was the last when it was deleted goes before those that have been played since.
+func (b *book) successor(c *change) *record.Entry {
+	if next := b.entry(c.Next); next != nil || c.Number == 0 {
+		return next
+	}
+	entries, i := b.file.Entries(), c.Number-1
+	if k := slices.Index(entries, b.entry(c.Previous)); k >= 0 {
+		i = k + 1
+	}
+	if i < len(entries) {
+		return entries[i]
 	}
 	return nil
 }
@@ -123,7 +131,7 @@ func (b *book) release() {
 
 // sync merges what was changed by hand, and saves what is not on disk. It comes again by itself as long as there is a need.
 func (b *book) sync() {
-	changed, err := b.file.Sync()
+	changed, err := b.syncFile()
 	for _, l := range b.locks {
 		l.renew()
 	}
@@ -143,6 +151,16 @@ func (b *book) sync() {
 	if b.timer == nil && b.path != "" && (b.output != nil || err != nil) {
 		b.timer = time.AfterFunc(pollInterval, b.poll)
 	}
+}
+
+// syncFile holds back the deletion of a game as long as the file that takes it in cannot be saved.
+// An output is not held back, for the sake of its other games; its history has the game meanwhile.
+func (b *book) syncFile() (changed bool, err error) {
+	if b.awaits != nil && b.awaits.err != nil && b.output == nil {
+		return false, b.awaits.err
+	}
+	b.awaits = nil
+	return b.file.Sync()
 }
 
 func (b *book) poll() {

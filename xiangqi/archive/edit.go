@@ -49,6 +49,7 @@ func (a *Archive) Split(id ID, ply int) (second ID, err error) {
 		}
 		head, rest := g.Split(i)
 		second := p.to(rest)
+		second.Number, second.Previous = second.Number+1, id
 		if second.ID, second.Before = "", nil; second.Next == "" {
 			second.Part = "" // the last game can have a file of its own
 		}
@@ -87,8 +88,12 @@ type place struct {
 // to returns the change that makes g of the game, or with nil deletes it.
 func (p place) to(g *record.Game) change {
 	c := change{ID: p.book.id(p.Entry), File: p.book.name(p.book.path), Part: filepath.Base(p.Path()), Before: p.Game(), After: g}
-	if next := p.book.after(p.Entry); next != nil {
-		c.Next = p.book.id(next)
+	entries := p.book.file.Entries()
+	if c.Number = slices.Index(entries, p.Entry) + 1; c.Number > 1 {
+		c.Previous = p.book.id(entries[c.Number-2])
+	}
+	if c.Number < len(entries) {
+		c.Next = p.book.id(entries[c.Number])
 	}
 	return c
 }
@@ -170,7 +175,7 @@ func (a *Archive) applyOne(c *change) (*book, change, error) {
 		return nil, change{}, err
 	}
 	if e == nil {
-		if e, err = b.file.Insert(c.After, b.entry(c.Next), c.Part); err != nil {
+		if e, err = b.file.Insert(c.After, b.successor(c), c.Part); err != nil {
 			return nil, change{}, err
 		}
 		if c.ID != "" {
@@ -184,6 +189,7 @@ func (a *Archive) applyOne(c *change) (*book, change, error) {
 	case c.After == nil:
 		own := *e.Game()
 		own.ID = e.ID()
+		c.Number, c.Previous, c.Next = done.Number, done.Previous, done.Next
 		c.Before, err = &own, b.file.Remove(e)
 	case c.Before != nil:
 		err = b.file.Set(e, record.Merge(c.Before, e.Game(), c.After))
@@ -214,7 +220,10 @@ func (a *Archive) bookNamed(name string, neighbour ID) (*book, error) {
 // save writes the books that an edit has changed, in order: a game that takes another in is saved before that is deleted.
 func (a *Archive) save(books []*book) {
 	books = slices.Compact(books)
-	for _, b := range books {
+	for i, b := range books {
+		if i > 0 && books[i-1].err != nil && books[i-1].awaits == nil {
+			b.awaits = books[i-1]
+		}
 		b.sync()
 	}
 	a.changed()

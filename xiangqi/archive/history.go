@@ -1,31 +1,28 @@
 package archive
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/crescent/crescent/internal/atomicfile"
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/record"
 )
 
-const (
-	historyVersion = 1
-	// mostSteps is how many edits of a file are kept, besides those that deleted a game: more than an evening has.
-	mostSteps = 100
-)
+// mostSteps is how many edits of a file are kept, besides those that deleted a game: more than an evening has.
+const mostSteps = 100
 
 // A change is what an edit did to one game.
 type change struct {
 	ID   ID
 	File string // the name of its book
 	Part string // the base name of its own file, which in a folder or a series is another
-	Next ID     // the game after it, or ""
+	// Number is its place in the book, from 1, and Previous and Next are its neighbours or "".
+	Number         int
+	Previous, Next ID
 	// Before is nil for a new game, and After for one that was deleted.
 	Before, After *record.Game
 }
@@ -44,7 +41,7 @@ type step struct {
 }
 
 func (s *step) touches(id ID) bool {
-	return id == "" || slices.ContainsFunc(s.changes, func(c change) bool { return c.ID == id })
+	return slices.ContainsFunc(s.changes, func(c change) bool { return c.ID == id })
 }
 
 func (s *step) deletes() bool { return len(s.changes) == 1 && s.changes[0].After == nil && !s.reverted }
@@ -105,11 +102,11 @@ func (h *history) add(changes []change) {
 	h.write()
 }
 
-// latest returns the step that is next to be reverted or redone, of the game or with "" of any, and its history.
-func latest(histories []*history, id ID, reverted bool) (h *history, found *step) {
+// latest returns the step that is next to be reverted or redone of those that are wanted, and its history.
+func latest(histories []*history, wanted func(*step) bool, reverted bool) (h *history, found *step) {
 	for _, other := range histories {
 		for _, s := range slices.Backward(other.steps) {
-			if s.reverted == reverted && s.touches(id) {
+			if s.reverted == reverted && wanted(s) {
 				if found == nil || s.time.After(found.time) {
 					h, found = other, s
 				}
@@ -121,26 +118,41 @@ func latest(histories []*history, id ID, reverted bool) (h *history, found *step
 }
 
 // Revert takes back the latest edit of a game, which may be its deletion. Moves that have been seen since stay, as by [record.Merge].
-func (a *Archive) Revert(id ID) error { return a.turn(nil, id, false) }
+func (a *Archive) Revert(id ID) error { return a.turnGame(id, false) }
 
 // Redo makes the edit again that was last reverted, unless the game has been edited since.
-func (a *Archive) Redo(id ID) error { return a.turn(nil, id, true) }
+func (a *Archive) Redo(id ID) error { return a.turnGame(id, true) }
 
-// Revert is like [Archive.Revert] for the latest edit of any of the output's games.
-func (o *Output) Revert() error { return o.book.turn(o.book, "", false) }
+// Revert is like [Archive.Revert] for the latest edit of any of the output's games, or unless number is 0 of
+// the game that has that number or had it when it was taken out. It returns the ID of that game.
+func (o *Output) Revert(number int) (ID, error) { return o.book.turnNumber(number, false) }
 
-// Redo is like [Archive.Redo] for the edit of any of the output's games.
-func (o *Output) Redo() error { return o.book.turn(o.book, "", true) }
+// Redo is to [Archive.Redo] what [Output.Revert] is to [Archive.Revert].
+func (o *Output) Redo(number int) (ID, error) { return o.book.turnNumber(number, true) }
+
+// Overruled reports whether an edit that stands has given a game another value than the tag's.
+func (o *Output) Overruled(id ID, tag record.Tag) bool {
+	b := o.book
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	_, s := latest([]*history{b.historyOf(b.path)}, func(s *step) bool {
+		c := s.changes[0]
+		return c.ID == id && c.Before != nil && c.After != nil && c.Before.Tags.Get(tag.Name) == tag.Value && c.After.Tags.Get(tag.Name) != tag.Value
+	}, false)
+	return s != nil
+}
 
 // Edits reports whether a game has an edit to revert, and one to redo.
 func (a *Archive) Edits(id ID) (revert, redo bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	histories := a.historiesOf(id)
-	_, done := latest(histories, id, false)
-	_, reverted := latest(histories, id, true)
-	return id != "" && done != nil, id != "" && reverted != nil
+	_, done := latest(histories, touching(id), false)
+	_, reverted := latest(histories, touching(id), true)
+	return done != nil, reverted != nil
 }
+
+func touching(id ID) func(*step) bool { return func(s *step) bool { return s.touches(id) } }
 
 // historiesOf spares a look at the whole folder for a game that is being recorded.
 func (a *Archive) historiesOf(id ID) []*history {
@@ -152,19 +164,37 @@ func (a *Archive) historiesOf(id ID) []*history {
 	return a.histories()
 }
 
-// turn reverts a step or redoes one, of a book's history or with nil of a game.
-func (a *Archive) turn(of *book, id ID, redo bool) error {
+func (a *Archive) turnGame(id ID, redo bool) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	defer a.releaseAll()
-	var histories []*history
-	switch {
-	case of != nil:
-		histories = []*history{a.historyOf(of.path)}
-	case id != "":
-		histories = a.historiesOf(id)
+	h, s := latest(a.historiesOf(id), touching(id), redo)
+	return a.turn(h, s, redo)
+}
+
+// turnNumber passes over the edits of games that have gone otherwise: by hand, or with a file that was overwritten.
+func (b *book) turnNumber(number int, redo bool) (id ID, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	numbers := map[ID]int{}
+	for i, e := range b.file.Entries() {
+		numbers[b.id(e)] = i + 1
 	}
-	h, s := latest(histories, id, redo)
+	gone := func(c change) bool {
+		return numbers[c.ID] == 0 && c.File == b.name(b.path) && (redo && c.Before != nil || !redo && c.After != nil)
+	}
+	meant := func(c change) bool { return number == 0 || number == cmp.Or(numbers[c.ID], c.Number) }
+	h, s := latest([]*history{b.historyOf(b.path)}, func(s *step) bool {
+		return slices.ContainsFunc(s.changes, meant) && !slices.ContainsFunc(s.changes, gone)
+	}, redo)
+	if s != nil {
+		id = s.changes[slices.IndexFunc(s.changes, meant)].ID
+	}
+	return id, b.turn(h, s, redo)
+}
+
+// turn reverts a step or redoes one. It is nil if there is none.
+func (a *Archive) turn(h *history, s *step, redo bool) error {
+	defer a.releaseAll()
 	if s == nil && redo {
 		return msg.Errorf("%w to redo", ErrNoEdit)
 	} else if s == nil {
@@ -174,10 +204,16 @@ func (a *Archive) turn(of *book, id ID, redo bool) error {
 	if !redo {
 		changes = invert(changes)
 	}
-	for _, c := range changes {
-		if _, err := a.take(c.ID); err != nil && c.Before != nil {
+	now := make([]*record.Game, len(changes))
+	for i, c := range changes {
+		if p, err := a.take(c.ID); err == nil {
+			now[i] = p.Game()
+		} else if c.Before != nil {
 			return err
 		}
+	}
+	if len(changes) == 2 {
+		carryOver(changes, now)
 	}
 	books, err := a.apply(changes)
 	if err != nil {
@@ -195,6 +231,29 @@ func (a *Archive) turn(of *book, id ID, redo bool) error {
 		h.write()
 	}
 	return nil
+}
+
+// carryOver lets what has happened to the games of a join or a split since, which are now as given, go with their ending.
+func carryOver(changes []change, now []*record.Game) {
+	stays := slices.IndexFunc(changes, func(c change) bool { return c.Before != nil && c.After != nil })
+	if stays < 0 {
+		return
+	}
+	first, second := &changes[stays], &changes[1-stays]
+	if second.After == nil { // they become one
+		if g := now[1-stays]; !g.Equal(second.Before) {
+			first.After = first.Before.Join(g)
+		}
+		return
+	}
+	g, n := now[stays], len(first.Before.Plies)
+	if len(g.Plies) <= n || g.Before(n).Hash() != second.After.Final().Hash() {
+		return
+	}
+	playOn := func(part *record.Game) *record.Game {
+		return part.Replace(len(part.Plies), len(part.Plies), g.Plies[n:]...).WithResult(g.Result)
+	}
+	first.Before, second.After = playOn(first.Before), playOn(second.After)
 }
 
 func invert(changes []change) (inverse []change) {
@@ -216,80 +275,4 @@ func (a *Archive) Deleted() (entries []Entry) {
 		}
 	}
 	return entries
-}
-
-// A stepJSON is one line of a history's file. Its games are as [record.WriteJSON] writes them.
-type stepJSON struct {
-	Version  int          `json:"version"`
-	Time     time.Time    `json:"time"`
-	Reverted bool         `json:"reverted,omitzero"`
-	Changes  []changeJSON `json:"changes"`
-}
-
-type changeJSON struct {
-	ID     ID              `json:"id"`
-	File   string          `json:"file"`
-	Part   string          `json:"part"`
-	Next   ID              `json:"next,omitempty"`
-	Before json.RawMessage `json:"before,omitempty"`
-	After  json.RawMessage `json:"after,omitempty"`
-}
-
-// write stores the history. Where that fails so does the save that follows, which is reported; the history is whole in memory.
-func (h *history) write() {
-	if h.path == "" {
-		return
-	}
-	var content []byte
-	for _, s := range h.steps {
-		if s.line == nil {
-			out := stepJSON{Version: historyVersion, Time: s.time, Reverted: s.reverted}
-			for _, c := range s.changes {
-				out.Changes = append(out.Changes, changeJSON{c.ID, c.File, c.Part, c.Next, marshal(c.Before), marshal(c.After)})
-			}
-			s.line, _ = json.Marshal(out)
-		}
-		content = append(append(content, s.line...), '\n')
-	}
-	if atomicfile.WriteFile(h.path, content) == nil {
-		h.info, _ = os.Stat(h.path)
-	}
-}
-
-func marshal(g *record.Game) json.RawMessage {
-	var text bytes.Buffer
-	if g != nil {
-		_ = record.WriteJSON(&text, []*record.Game{g}, nil) // its file has taken it
-	}
-	return text.Bytes()
-}
-
-// read passes over the lines that are damaged or of a later version.
-func (h *history) read() {
-	content, _ := os.ReadFile(h.path)
-	h.steps = nil
-	for line := range bytes.Lines(content) {
-		var in stepJSON
-		if json.Unmarshal(line, &in) != nil || in.Version != historyVersion {
-			continue
-		}
-		s := &step{time: in.Time, reverted: in.Reverted, line: bytes.TrimSpace(line)}
-		for _, c := range in.Changes {
-			if before, after := unmarshal(c.Before), unmarshal(c.After); (before == nil) == (c.Before == nil) && (after == nil) == (c.After == nil) && before != after {
-				s.changes = append(s.changes, change{c.ID, c.File, c.Part, c.Next, before, after})
-			}
-		}
-		if len(s.changes) > 0 && len(s.changes) == len(in.Changes) {
-			h.steps = append(h.steps, s)
-		}
-	}
-}
-
-func unmarshal(text json.RawMessage) *record.Game {
-	for g, err := range record.Read(bytes.NewReader(text), nil) {
-		if err == nil {
-			return g
-		}
-	}
-	return nil
 }

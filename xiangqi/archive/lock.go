@@ -30,8 +30,8 @@ func sidecar(path, extension string) string {
 }
 
 var (
-	inFolder = regexp.MustCompile(`^game-\d+\.\w+$`)
-	inSeries = regexp.MustCompile(`(?i)^(.+)(?:\.\d+(\.xqf)|\.continued(?:-\d+)?(\.\w+))$`)
+	inFolder = regexp.MustCompile(`^game-\d+[ab]*\.\w+$`)
+	inSeries = regexp.MustCompile(`(?i)^(.+)(?:\.\d+[ab]*(\.xqf)|\.continued(?:-\d+)?(\.\w+))$`)
 )
 
 // writersOf returns the file, and the output that it is part of by its name.

@@ -21,6 +21,7 @@ type Output struct {
 	book     *book
 	watcher  atomic.Pointer[func()]
 	warnings []error
+	plan     plan
 }
 
 // Record opens an output as [record.OpenFile] does, or with the path "" one in memory. It tells the
@@ -52,6 +53,7 @@ func (a *Archive) Record(path string, opts *record.FileOptions) (*Output, error)
 			if o.book, b.output = b, o; busy != nil {
 				o.warnings = append(o.warnings, msg.Errorf("%w, so the record is kept in %s", busy, own))
 			}
+			o.plan = readPlan(b.path, options.Resume)
 			b.sweep()
 			b.sync()
 			a.changed()
@@ -172,13 +174,17 @@ func (o *Output) Faults() []error {
 // Add appends a game as it is seen. That is no edit, and so is not in the history.
 // It returns the game as the archive holds it, and fails only if the file's format cannot.
 func (o *Output) Add(g *record.Game) (id ID, stored *record.Game, err error) {
+	var number int
 	err = o.write(func(b *book) error {
 		e, err := b.file.Insert(g, nil, "")
 		if err == nil {
-			id, stored = b.id(e), e.Game()
+			id, stored, number = b.id(e), e.Game(), len(b.file.Entries())
 		}
 		return err
 	})
+	o.book.mu.Lock()
+	defer o.book.mu.Unlock()
+	o.plan.fulfil(number)
 	return id, stored, err
 }
 

@@ -6,8 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
-	"time"
+	"path/filepath"
 
 	"github.com/crescent/crescent/internal/atomicfile"
 	"github.com/crescent/crescent/internal/msg"
@@ -17,6 +16,7 @@ import (
 type document struct {
 	path string
 	layout
+	bom    []byte // the byte order mark, which stays first whatever game does
 	slots  []*slot
 	tail   []byte  // after the last game
 	faults []error // of the games that cannot be read
@@ -60,8 +60,8 @@ func readFile(path string) (content []byte, info fs.FileInfo, err error) {
 // parse makes content the document's, with a new entry for each game, and takes its format, encoding and
 // line ends. It returns the last game that can be read, and the fault of the very last if it has one.
 func (d *document) parse(content []byte) (last segment, fault error) {
-	d.content, d.slots, d.faults = content, nil, nil
-	at, end, keys := newCursor(content), 0, keySet{}
+	d.content, d.bom, d.slots, d.faults = content, byteOrderMark(content), nil, nil
+	at, end, keys := newCursor(content), len(d.bom), keySet{}
 	for s, err := range readGames(bytes.NewReader(content), nil) {
 		if fault = err; err != nil {
 			d.faults = append(d.faults, msg.Errorf("%s: %w", d.path, err))
@@ -85,128 +85,6 @@ func (d *document) parse(content []byte) (last segment, fault error) {
 	return last, fault
 }
 
-// awaitChange reports whether the file is another than was last read or written, and if so waits until it has
-// come to rest. An editor empties a file before it fills it, and half of one would pass for the deletion of games.
-func (d *document) awaitChange() bool {
-	const (
-		rest     = 30 * time.Millisecond // many times what lies between an editor's writes
-		patience = 30                    // rests, after which the recording has waited long enough
-	)
-	last := d.info
-	for i := range patience {
-		info, err := os.Stat(d.path)
-		if err != nil && last == nil || err == nil && last != nil && os.SameFile(info, last) && info.Size() == last.Size() && info.ModTime().Equal(last.ModTime()) {
-			return i > 0 || err != nil
-		}
-		last = info
-		time.Sleep(rest)
-	}
-	return true
-}
-
-// reload takes in what another program has made of the file, and reports whether it has changed anything.
-func (d *document) reload() (changed bool, err error) {
-	if !d.awaitChange() {
-		return false, nil
-	}
-	content, info, err := readFile(d.path)
-	if err != nil {
-		return false, err
-	}
-	if d.info = info; bytes.Equal(content, d.content) {
-		return false, nil
-	}
-	if len(content) == 0 { // the slots are all that is left of it
-		d.content = nil
-		return false, nil
-	}
-	old := d.slots
-	_, _ = d.parse(content) // a game with a fault stays as it is
-	d.dirty = false
-	d.adopt(old)
-	return true, nil
-}
-
-// adopt gives the slots the entries that their games had before the file was changed, and merges each.
-// A game that the File has written is put back if it is gone, since an editor may never have seen it.
-func (d *document) adopt(old []*slot) {
-	byID, heirs, taken := map[string]*slot{}, map[*slot]*slot{}, map[*slot]bool{}
-	for _, s := range d.slots {
-		byID[s.id] = s
-	}
-	for _, o := range old {
-		if s := byID[o.id]; s != nil {
-			heirs[o], taken[s] = s, true
-		}
-	}
-	for _, o := range old { // File.Save writes no ID
-		same := func(s *slot) bool { return !taken[s] && o.stored.Equal(s.stored) }
-		if heirs[o] != nil || o.stored == nil {
-			continue
-		}
-		if i := slices.IndexFunc(d.slots, same); i >= 0 {
-			heirs[o], taken[d.slots[i]] = d.slots[i], true
-		}
-	}
-	next := 0 // the place after the last game that was found again
-	for _, o := range old {
-		s := heirs[o]
-		if s == nil && o.stored != nil {
-			if i := slices.IndexFunc(d.slots[next:], func(s *slot) bool { return !taken[s] && s.stored.ID == "" && related(o.stored, s.stored) }); i >= 0 {
-				s = d.slots[next+i]
-			}
-		}
-		switch {
-		case s != nil:
-			d.takeOver(s, o)
-		case o.edited && o.home == d && !o.removed:
-			s = &slot{Entry: o.Entry, stale: true}
-			if o.stored == nil && !slices.ContainsFunc(d.slots[next:], func(s *slot) bool { return taken[s] }) {
-				next = len(d.slots) // a new game comes after those that were saved first
-			}
-			if d.dirty = true; next == len(d.slots) {
-				s.lead, d.tail = d.tail, nil
-			}
-			d.slots = slices.Insert(d.slots, next, s)
-		default:
-			o.removed = o.removed || o.home == d
-			continue
-		}
-		if taken[s] = true; next < len(d.slots) && d.slots[next] == s {
-			next++
-		} else {
-			next = slices.Index(d.slots, s) + 1
-		}
-	}
-}
-
-// takeOver gives s the entry of the slot o, which held its game before.
-func (d *document) takeOver(s, o *slot) {
-	if s.Entry = o.Entry; o.home != d {
-		return
-	}
-	game := s.stored
-	if o.edited {
-		game = mergeByHand(cmp.Or(o.stored, o.game), o.game, s.stored)
-	}
-	if !game.Equal(o.game) {
-		o.game = game
-	}
-	s.stale = !game.Equal(s.stored)
-	d.dirty = d.dirty || s.stale || o.removed
-}
-
-// related reports whether two games without an ID are versions of one: most of their moves are the same, or all but one.
-func related(a, b *Game) bool {
-	same, n := 0, min(len(a.Plies), len(b.Plies))
-	for i := range n {
-		if sameStep(a.Plies[i], b.Plies[i]) {
-			same++
-		}
-	}
-	return a.Start.Hash() == b.Start.Hash() && (2*same > n || a.ID == "" && len(a.Plies) == len(b.Plies) && same >= n-1 && slices.Equal(a.Tags, b.Tags))
-}
-
 // write stores the entries, unless the file has changed since it was last read.
 // It fails with errNoPlace if they must go elsewhere.
 func (d *document) write() error {
@@ -220,7 +98,8 @@ func (d *document) write() error {
 	case !next.readsBack():
 		return errNoPlace
 	case len(next.content) == 0 || len(next.slots) == 0 && d.format == formatXQF:
-		if err = os.Remove(d.path); errors.Is(err, fs.ErrNotExist) {
+		target, _ := filepath.EvalSymlinks(d.path) // "" if it is gone
+		if err = os.Remove(cmp.Or(target, d.path)); errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
 	default:
@@ -234,9 +113,9 @@ func (d *document) write() error {
 
 // assemble returns the document as it will be once it is written.
 func (d *document) assemble() (*document, error) {
-	next := &document{path: d.path, layout: d.layout, faults: d.faults, written: true, slots: make([]*slot, 0, len(d.slots))}
-	content := make([]byte, 0, len(d.content)+blockSize)
-	end, exposed := 0, false // exposed: the game before has gone
+	next := &document{path: d.path, layout: d.layout, bom: d.bom, faults: d.faults, written: true, slots: make([]*slot, 0, len(d.slots))}
+	content := append(make([]byte, 0, len(d.content)+blockSize), d.bom...)
+	end, exposed := len(content), false // exposed: the game before has gone
 	for _, o := range d.slots {
 		if content = append(content, o.lead...); o.removed {
 			exposed = true
@@ -259,7 +138,7 @@ func (d *document) assemble() (*document, error) {
 		end, exposed = len(content), false
 	}
 	content = append(content, d.tail...)
-	if next.content, next.tail = content, content[end:]; len(next.slots) == 0 && trimSpace(string(content)) == "" {
+	if next.content, next.tail = content, content[end:]; len(next.slots) == 0 && trimSpace(string(next.tail)) == "" {
 		next.content, next.tail = nil, nil
 	}
 	return next, nil

@@ -1,13 +1,10 @@
 package record
 
 import (
-	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/crescent/crescent/internal/atomicfile"
 	"github.com/crescent/crescent/internal/msg"
 )
 
@@ -18,6 +15,8 @@ type Entry struct {
 	home    *document // nil in memory
 	edited  bool      // the File has changed it
 	removed bool
+
+	versions []*Game // that the File has replaced, which an editor may still hold
 }
 
 // ID returns the game's [Game.ID]. A game that has none gets one from its
@@ -78,6 +77,9 @@ func (f *File) set(e *Entry, g *Game) error {
 	if err := d.check(g); err != nil {
 		return err
 	}
+	if d != nil {
+		e.remember(g)
+	}
 	if e.game, e.edited = g, true; d != nil {
 		d.slots[i].stale, d.dirty = true, true
 	}
@@ -96,7 +98,7 @@ func (d *document) check(g *Game) error {
 
 // Insert is like [File.Set] for a new game, which goes before the given entry, or with nil after all.
 // It keeps its ID unless it has none, or another game here has that. Where games have files of
-// their own, it goes into the one with the given base name if it can, and otherwise into a new last one.
+// their own, it goes into the one with the given base name or into a new one after that, and with no name into a new last one.
 func (f *File) Insert(g *Game, before *Entry, name string) (*Entry, error) {
 	own := *g
 	if !isID(own.ID) || slices.ContainsFunc(f.Entries(), func(e *Entry) bool { return e.id == own.ID }) {
@@ -144,7 +146,7 @@ func (f *File) place(e *Entry, g *Game, before *Entry, name string) error {
 	return nil
 }
 
-// fileFor returns the document of a series that has the name, if that can take a game, or else a new last one.
+// fileFor returns the document of a series that has the name, if that can take a game, or else a new one.
 func (f *File) fileFor(name string) *document {
 	dir, _ := filepath.Split(f.series.prefix)
 	path, last := dir+name, f.last()
@@ -152,17 +154,16 @@ func (f *File) fileFor(name string) *document {
 		if d := f.documents[i]; d.format != formatXQF || len(d.slots) == 0 {
 			return d
 		}
+		path = f.series.after(path)
 	}
-	number := f.series.number(path)
-	if number == 0 || taken(path) {
+	if number, _ := f.series.place(path); number == 0 || taken(path) {
 		if len(last.slots)+len(last.tail) == 0 {
 			return last
 		}
 		path = f.series.next()
-		number = f.series.number(path)
 	}
-	at := slices.IndexFunc(f.documents, func(d *document) bool { return f.series.number(d.path) > number })
-	if at < 0 {
+	at := slices.IndexFunc(f.documents, func(d *document) bool { return f.series.compare(d.path, path) > 0 })
+	if number, _ := f.series.place(path); at < 0 {
 		at, f.series.last = len(f.documents), max(f.series.last, number)
 	}
 	f.documents = slices.Insert(f.documents, at, &document{path: path, layout: f.layout})
@@ -185,78 +186,5 @@ func (f *File) Remove(e *Entry) error {
 	}
 	e.removed = true
 	f.entries = slices.DeleteFunc(slices.Clone(f.Entries()), func(other *Entry) bool { return other == e })
-	return nil
-}
-
-// Sync merges what other programs have changed, and reports whether there was any. It then writes
-// what is not on disk, also a file or a folder that has been deleted. After an error, the next call tries again.
-func (f *File) Sync() (changed bool, err error) {
-	if f.documents == nil {
-		return false, nil
-	}
-	// In a series, a finished game's file may be taken away, but not all of them with their folder.
-	restore := f.series == nil
-	if dir := filepath.Dir(f.Path()); !taken(dir) && slices.ContainsFunc(f.documents, func(d *document) bool { return d.dirty || d.written }) {
-		restore = os.Mkdir(dir, 0o777) == nil
-	}
-	for _, d := range slices.Clone(f.documents) {
-		if latest := d == f.last(); d.dirty || d.written || latest || f.series == nil {
-			merged, failure := f.sync(d, restore || latest)
-			changed, err = changed || merged, cmp.Or(err, failure)
-		}
-	}
-	if len(f.documents) > 1 && f.series != nil { // so that the number of a deleted game is free for it
-		last := f.last()
-		f.documents = slices.DeleteFunc(f.documents, func(d *document) bool { return d != last && !d.dirty && len(d.slots)+len(d.tail) == 0 })
-	}
-	return changed, err
-}
-
-func (f *File) sync(d *document, restore bool) (changed bool, err error) {
-	const tries = 3 // against a program that changes the file between our reading and our writing
-	for range tries {
-		merged, err := d.reload()
-		if merged {
-			changed, f.entries = true, nil
-		}
-		if d.dirty = d.dirty || restore && d.written && d.content == nil && len(d.slots) > 0; err != nil || !d.dirty {
-			return changed, err
-		}
-		switch err = d.write(); {
-		case errors.Is(err, errNoPlace):
-			return changed, f.moveBeside(d)
-		case !errors.Is(err, atomicfile.ErrChanged):
-			return changed, err
-		}
-		d.info = nil
-	}
-	return changed, msg.Errorf("%s is being changed by another program", d.path)
-}
-
-// moveBeside writes the changed games of d into a new file.
-func (f *File) moveBeside(d *document) error {
-	beside := d.beside()
-	for _, s := range d.slots {
-		if s.removed {
-			return msg.Errorf("%s %w", d.path, errNoPlace)
-		}
-		if s.stale {
-			own := *s.game
-			own.ID = s.id
-			s.game, beside.slots = &own, append(beside.slots, &slot{Entry: s.Entry, stale: true})
-		}
-	}
-	if err := beside.write(); err != nil {
-		return err
-	}
-	for _, s := range d.slots {
-		if s.stale {
-			s.home, s.stale = beside, false
-		}
-	}
-	d.dirty, f.documents, f.entries = false, append(f.documents, beside), nil
-	if f.opts.Warn != nil {
-		f.opts.Warn(msg.Errorf("%s %w, so the record goes on in %s", d.path, errNoPlace, beside.path))
-	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/crescent/crescent/internal/atomicfile"
 	"github.com/crescent/crescent/internal/msg"
@@ -161,6 +160,8 @@ func (f *File) openFile(path string) error {
 	switch exists := info != nil; {
 	case exists && f.opts.Resume && isSeries:
 		return f.openSeries([]string{path})
+	case f.opts.Resume && isSeries && f.series.hasFiles(): // the first game has been deleted
+		return f.openSeries(nil)
 	case exists && f.opts.Resume:
 		return f.resume(append([]string{path}, continuations(path)...))
 	case exists && !f.opts.Overwrite:
@@ -285,42 +286,4 @@ func (f *File) Save(games []*Game) error {
 	}
 	_, err := f.Sync()
 	return err
-}
-
-// continuation returns the name of the nth file, from 1, that continues the one at path.
-func continuation(path, extension string, n int) string {
-	stem, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".continued")
-	s := series{prefix: filepath.Join(filepath.Dir(path), stem+".continued"), extension: extension}
-	if n == 1 {
-		return s.prefix + extension
-	}
-	s.prefix += "-"
-	return s.path(n)
-}
-
-// continuations returns the files that continue the one at path.
-func continuations(path string) (paths []string) {
-	for n := 1; ; n++ {
-		next := continuation(path, filepath.Ext(path), n)
-		if !taken(next) {
-			next = continuation(path, ".pgn", n)
-		}
-		if !taken(next) || strings.Contains(filepath.Base(path), ".continued") {
-			return paths
-		}
-		paths = append(paths, next)
-	}
-}
-
-// beside returns an empty document with a free name like d's.
-func (d *document) beside() *document {
-	l, extension := d.layout, filepath.Ext(d.path)
-	if l.format == formatOther {
-		l.format, extension = formatPGN, ".pgn"
-	}
-	n := 1
-	for taken(continuation(d.path, extension, n)) {
-		n++
-	}
-	return &document{path: continuation(d.path, extension, n), layout: l}
 }

@@ -81,6 +81,16 @@ func (l layout) separator(content []byte) []byte {
 	return lineEnd
 }
 
+// byteOrderMark returns the one that content begins with, or nil.
+func byteOrderMark(content []byte) []byte {
+	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
+		if bytes.HasPrefix(content, []byte(mark)) {
+			return []byte(mark)
+		}
+	}
+	return nil
+}
+
 // lineEndOf returns the last line end in content, or "".
 func lineEndOf(content []byte, e Encoding) string {
 	if e.isUTF16() {

@@ -126,15 +126,3 @@ func mergeNotes(base, ours, theirs Ply) Ply {
 	}
 	return theirs.with(ours)
 }
-
-// mergeByHand is [Merge] for a version that a person has saved from an editor. That may have held the file since
-// before the latest moves, so what the version lacks of base is not taken as deleted, and moves that it replaces are kept.
-func mergeByHand(base, ours, theirs *Game) *Game {
-	known := *base
-	known.Plies, known.Reply = base.Plies[:min(len(base.Plies), len(theirs.Plies))], theirs.Reply
-	known.Tags = slices.DeleteFunc(slices.Clone(base.Tags), func(t Tag) bool { return !theirs.Tags.has(t.Name) })
-	if theirs.Result == Unknown {
-		known.Result = Unknown
-	}
-	return merge(&known, ours, theirs, true)
-}

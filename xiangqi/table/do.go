@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -33,6 +34,7 @@ func (t *Table) do(ctx context.Context, c Command, err error) (Event, error) {
 		defer t.mu.Unlock()
 	}
 	var to *target
+	var before []archive.ID
 	switch {
 	case t.closed.Load():
 		return answer(t.event("", "", msg.Text{}), c, errClosed), errClosed
@@ -44,9 +46,11 @@ func (t *Table) do(ctx context.Context, c Command, err error) (Event, error) {
 		t.quit.Store(true)
 	default:
 		t.catchUp()
+		before = t.contents.IDs
 		if to, err = t.obey(c); err == nil {
 			t.catchUp()
 			t.refresh()
+			t.warnOfOtherFile(to)
 			_ = t.observe(ctx, nil, nil) // without a picture the engine is not asked, so nothing can fail
 		}
 	}
@@ -55,7 +59,7 @@ func (t *Table) do(ctx context.Context, c Command, err error) (Event, error) {
 		e.State = new(t.State())
 	}
 	if err == nil && to != nil && to.id != "" {
-		e.Game, e.GameID = slices.Index(t.contents.IDs, to.id)+1, to.id
+		e.Game, e.GameID = cmp.Or(slices.Index(t.contents.IDs, to.id)+1, slices.Index(before, to.id)+1), to.id
 		e.explain(to.remark)
 	}
 	t.tell(e)
@@ -63,6 +67,16 @@ func (t *Table) do(ctx context.Context, c Command, err error) (Event, error) {
 		t.replyOnScreen(ctx, c)
 	}
 	return e, err
+}
+
+// warnOfOtherFile tells if an edit could not be saved, although the table's own output is.
+func (t *Table) warnOfOtherFile(to *target) {
+	if to == nil || to.id == "" || t.unsaved || slices.Contains(t.contents.IDs, to.id) {
+		return
+	}
+	if err := t.opts.Archive.Err(); err != nil {
+		t.warn(CodeNotSaved, msg.Textf("the record was not saved: %v", err))
+	}
 }
 
 var errClosed = refusal{CodeClosed, ErrClosed}
@@ -107,6 +121,8 @@ func (t *Table) obey(c Command) (*target, error) {
 		return t.setTag(c)
 	case c.Verb == VerbResult:
 		return t.setResult(c)
+	case c.Verb == VerbRevert, c.Verb == VerbRedo:
+		return t.turn(c)
 	}
 	to, err := t.target(c)
 	if err != nil {
@@ -119,7 +135,7 @@ func (t *Table) obey(c Command) (*target, error) {
 		return to, t.confirm(c, to)
 	case VerbPosition, VerbTurn:
 		return to, t.setPosition(c, to)
-	case VerbRevert, VerbRedo, VerbDelete, VerbJoin, VerbSplit:
+	case VerbDelete, VerbJoin, VerbSplit:
 		return to, t.rearrange(c, to)
 	default:
 	}

@@ -51,6 +51,9 @@ func (t *Table) idOf(to *target) archive.ID {
 // hasGame reports whether there is a game in progress to change: one that has been seen, resumed or set up by a command.
 func (t *Table) hasGame() bool { return t.State().Started || t.current().id != "" || t.opts.Screen }
 
+// hasBegun is like hasGame, but not for one that has only been named or drawn.
+func (t *Table) hasBegun() bool { return t.State().Started || !blank(t.State().Record) }
+
 // begin takes note that a command has begun a game which no camera has seen.
 func (t *Table) begin() { t.update(func(s *State) { s.Started = s.Started || !t.watching() }) }
 
@@ -87,10 +90,7 @@ func (t *Table) setTag(c Command) (*target, error) {
 		return t.setResult(c)
 	}
 	if c.GameID == "" && c.Game > max(t.number(t.current()), len(t.contents.IDs)) { // a game that is yet to come
-		tags := t.opts.GameTags[c.Game]
-		tags.Set(c.Tag.Name, c.Tag.Value)
-		t.opts.GameTags[c.Game] = tags
-		return nil, nil
+		return nil, t.output.Plan(c.Game, c.Tag)
 	}
 	to, err := t.target(c)
 	if err != nil {
@@ -115,7 +115,7 @@ func (t *Table) setResult(c Command) (*target, error) {
 		return nil, err
 	case c.Result > record.Draw:
 		return nil, usage(VerbResult)
-	case to.link != nil && !t.hasGame():
+	case to.link != nil && !t.hasBegun() && (!to.named || !t.hasGame()):
 		return nil, refuse(CodeNoGame, msg.Errorf("game %d has not begun", t.number(to.link)))
 	}
 	err = t.edit(to, func(g *record.Game) (*record.Game, error) {
@@ -126,6 +126,7 @@ func (t *Table) setResult(c Command) (*target, error) {
 	})
 	if err == nil && to.link != nil && c.Result != record.Unknown {
 		t.cancelReply()
+		t.begin()
 	}
 	return to, err
 }
@@ -188,10 +189,10 @@ func (t *Table) startFrom(c Command, to *target) error {
 
 // newGame ends the game in progress. The next starts from what the board shows.
 func (t *Table) newGame() error {
-	if t.asked = true; !t.hasGame() && t.watching() {
+	if t.asked = true; !t.hasBegun() && t.watching() {
 		return errNoGameYet
 	}
-	if t.hasGame() {
+	if t.hasBegun() {
 		t.cancelReply()
 		seen := t.tracker.NewGame()
 		t.tracked(seen)
@@ -201,18 +202,30 @@ func (t *Table) newGame() error {
 	return nil
 }
 
-// rearrange deletes, joins or splits games, or reverts or redoes an edit.
+// turn reverts an edit or redoes it. The number that it is given may be that of a game which is gone.
+func (t *Table) turn(c Command) (to *target, err error) {
+	byID, byNumber := t.opts.Archive.Revert, t.output.Revert
+	if c.Verb == VerbRedo {
+		byID, byNumber = t.opts.Archive.Redo, t.output.Redo
+	}
+	switch to = (&target{id: c.GameID}); {
+	case c.GameID != "":
+		err = byID(c.GameID)
+	case c.Game < 0:
+		err = errGameNumber
+	default:
+		to.id, err = byNumber(c.Game)
+	}
+	if to.id == t.current().id {
+		to.link = t.current()
+	}
+	return to, err
+}
+
+// rearrange deletes, joins or splits games.
 func (t *Table) rearrange(c Command, to *target) (err error) {
 	a := t.opts.Archive
 	switch {
-	case c.Verb == VerbRevert && !to.named:
-		return t.output.Revert()
-	case c.Verb == VerbRedo && !to.named:
-		return t.output.Redo()
-	case c.Verb == VerbRevert:
-		return a.Revert(to.id)
-	case c.Verb == VerbRedo:
-		return a.Redo(to.id)
 	case c.Verb == VerbJoin:
 		return t.join(to)
 	case to.id == "":

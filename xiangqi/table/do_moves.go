@@ -50,6 +50,10 @@ func (t *Table) editMoves(c Command, to *target) error {
 		t.tracked(seen)
 		return err
 	}
+	var due record.Tags
+	if c.Verb == VerbMove && to.link != nil {
+		due = t.dueTags(to.link) // an edit must not call the archive
+	}
 	err := t.edit(to, func(g *record.Game) (*record.Game, error) {
 		if committed := len(g.Moves()); to.link != nil && (c.Ply == 0 || c.Ply+max(c.Count-1, 0) > committed) {
 			g = t.withPending(g, false)
@@ -62,15 +66,18 @@ func (t *Table) editMoves(c Command, to *target) error {
 		case VerbReplace:
 			return t.replace(g, c, to)
 		}
-		return t.move(g, c, to)
+		return t.move(g, c, to, due)
 	})
 	if err == nil && to.link != nil {
-		t.begin()
+		if t.begin(); c.Verb == VerbMove {
+			to.link.resumed = nil
+		}
 	}
 	return err
 }
 
-func (t *Table) move(g *record.Game, c Command, to *target) (*record.Game, error) {
+// move appends a move, and with it the tags that are due.
+func (t *Table) move(g *record.Game, c Command, to *target, due record.Tags) (*record.Game, error) {
 	if c.Move == "" {
 		return nil, usage(c.Verb)
 	}
@@ -78,14 +85,12 @@ func (t *Table) move(g *record.Game, c Command, to *target) (*record.Game, error
 	if err != nil {
 		return nil, err
 	}
-	if to.link != nil {
-		if t.watching() {
-			plies[0].Comment = t.clock.comment(vision.Event{Ply: len(g.Moves()) + 1, Move: plies[0].Move, Time: t.now})
-		}
-		g = new(*g)
-		t.stamp(to.link, g)
+	if to.link != nil && t.watching() {
+		plies[0].Comment = t.clock.comment(vision.Event{Ply: len(g.Moves()) + 1, Move: plies[0].Move, Time: t.now})
 	}
-	return decided(g.Replace(len(g.Plies), len(g.Plies), plies...)), nil
+	g = g.Replace(len(g.Plies), len(g.Plies), plies...)
+	g.Tags = withTags(g.Tags, due)
+	return decided(g), nil
 }
 
 // mate returns the result of a position that needs no claim, or Unknown.

@@ -109,12 +109,19 @@ func (t *Table) refresh() {
 	if now.Rescue != "" && now.Rescue != t.rescue {
 		t.warn(CodeSavedElsewhere, msg.Textf("until %s can be saved, the games are kept in %s", now.Path, now.Rescue))
 	}
-	t.unsaved, t.rescue = failure != nil, now.Rescue
+	var faults []string
+	for _, err := range t.output.Faults() {
+		if faults = append(faults, err.Error()); !slices.Contains(t.faults, err.Error()) {
+			t.warn(CodeUnreadable, msg.Textf("a game cannot be read, and stays in the file as it is: %v", err))
+		}
+	}
+	t.unsaved, t.rescue, t.faults = failure != nil, now.Rescue, faults
 }
 
 // describe brings the state up to date.
 func (t *Table) describe() {
 	now, current := t.output.Contents(), t.current()
+	t.hadGame = t.hadGame || len(now.IDs) > 0
 	game, number := current.stored, slices.Index(now.IDs, current.id)+1
 	if number > 0 {
 		game = now.Games[number-1]

@@ -68,10 +68,11 @@ func (t *Table) pull() (seen []vision.Event) {
 	before, now, current := t.contents, t.output.Contents(), t.current()
 	t.contents = now
 	gone := current.id != "" && !slices.Contains(now.IDs, current.id)
-	// After a join, a split or their reverting, the board's game is another: the last, if it ends where the board stands.
+	// After a join, a split or their reverting, the board's game is another: the last, if it ends
+	// where the board stands. With nothing in progress, one that is unfinished is taken up as at a restart.
 	if n := len(now.IDs) - 1; n >= 0 && now.IDs[n] != current.id && (gone || !slices.Contains(before.IDs, now.IDs[n])) {
 		last := now.Games[n]
-		if last.Final().Placement() == current.tracked.Final().Placement() || current.id == "" && !t.watching() && last.Result == record.Unknown {
+		if last.Final().Placement() == current.tracked.Final().Placement() || current.id == "" && last.Result == record.Unknown {
 			t.takeUp(now.IDs[n], last)
 			return nil
 		}
@@ -135,11 +136,12 @@ func (t *Table) push() (err error) {
 }
 
 func (t *Table) add(l *link, g *record.Game) (err error) {
+	planned := t.output.Planned(t.number(l))
 	if l.id, l.stored, err = t.output.Add(g); err == nil {
 		t.note(l)
 	}
-	if err == nil && len(g.Plies) == 0 {
-		l.resumed = append(record.Tags{}, g.Tags...)
+	if err == nil && len(g.Plies) == 0 { // the options may change until it is played, but not what a person has said
+		l.resumed = slices.DeleteFunc(append(record.Tags{}, g.Tags...), func(tag record.Tag) bool { return slices.Contains(planned, tag) })
 	}
 	return err
 }
@@ -176,7 +178,7 @@ func (t *Table) compose(l *link, tracked *record.Game) *record.Game {
 		g.Start, g.StartDoubt, g.Result, g.Line = tracked.Start, tracked.StartDoubt, tracked.Result, t.describeLine(tracked.Line)
 	}
 	if l.stored == nil || !slices.Equal(g.Moves(), l.stored.Moves()) {
-		t.stamp(l, g)
+		g.Tags, l.resumed = withTags(g.Tags, t.dueTags(l)), nil
 	}
 	if l == t.current() {
 		t.opponent.describe(g, l.stored, &t.opts)

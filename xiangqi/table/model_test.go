@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -25,7 +26,7 @@ func TestRandomEvenings(t *testing.T) {
 	}
 	root := t.TempDir()
 	for seed := range uint64(sequences) {
-		m := &model{t: t, Rand: rand.New(rand.NewPCG(seed, 0)), dir: filepath.Join(root, "0"), name: []string{"a.pgn", "a.pgn", "a.json", "./"}[seed%4]}
+		m := &model{t: t, Rand: rand.New(rand.NewPCG(seed, 0)), dir: filepath.Join(root, "0"), name: []string{"a.pgn", "a.pgn", "a.json", "./", "a.xqf"}[seed%5]}
 		m.log = []string{fmt.Sprint("seed ", seed, " in ", m.name)}
 		m.check(os.Mkdir(m.dir, 0o777))
 		m.open()
@@ -79,6 +80,13 @@ func (m *model) games() games {
 
 func (m *model) fileEqualsState() {
 	paths, _ := filepath.Glob(filepath.Join(m.dir, "[^.]*"))
+	number := func(path string) (n int) { // in a series of XQF files, whose first has none
+		_, _ = fmt.Sscanf(filepath.Base(path), "a.%d", &n)
+		return n
+	}
+	slices.SortFunc(paths, func(a, b string) int {
+		return cmp.Or(number(a)-number(b), cmp.Compare(strings.TrimSuffix(a, ".xqf"), strings.TrimSuffix(b, ".xqf")))
+	})
 	var saved []*record.Game
 	for _, path := range paths {
 		saved = append(saved, load(m.t, path)...)

@@ -109,6 +109,8 @@ type Table struct {
 	greeted    bool             // the warnings about those have been told
 	unsaved    bool             // as was last told, like rescue
 	rescue     string
+	faults     []string // likewise
+	hadGame    bool     // the output has held one
 
 	opponent opponent
 	tally    tally
@@ -144,6 +146,9 @@ func Open(opts *Options) (*Table, error) {
 	if t.earlier = len(t.contents.Games); t.earlier > 0 && t.contents.Games[t.earlier-1].Result == record.Unknown {
 		t.earlier--
 		t.takeUp(t.contents.IDs[t.earlier], t.contents.Games[t.earlier])
+		if err := t.nameResumed(t.current()); err != nil {
+			return nil, errors.Join(err, t.output.Close())
+		}
 		t.opponent.resume(t.current().stored, o)
 	} else {
 		t.takeUp("", nil)
@@ -349,7 +354,7 @@ func (t *Table) Close() error {
 	t.stopHeart()
 	err := t.flush(context.Background()) // without a picture the engine is not asked
 	// A game that has only been set up is saved for a file that would otherwise not exist.
-	if t.State().Started && len(t.contents.IDs) == 0 {
+	if t.State().Started && !t.hadGame {
 		t.current().kept = true
 	}
 	t.refresh()

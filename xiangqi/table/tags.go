@@ -12,20 +12,18 @@ import (
 
 var errGameNumber = msg.New("games are numbered from 1")
 
-// checkTags refuses tags that cannot be written, and gives the options a GameTags of their own.
+// checkTags refuses tags that cannot be written.
 func (o *Options) checkTags() error {
 	for _, tag := range slices.Concat(append(slices.Collect(maps.Values(o.GameTags)), o.Tags)...) {
 		if err := tag.Check(); err != nil {
 			return err
 		}
 	}
-	own := map[int]record.Tags{}
-	for game, tags := range o.GameTags {
-		if own[game] = slices.Clone(tags); game < 1 {
+	for game := range o.GameTags {
+		if game < 1 {
 			return errGameNumber
 		}
 	}
-	o.GameTags = own
 	return nil
 }
 
@@ -37,11 +35,11 @@ func (t *Table) number(l *link) int {
 	return len(t.contents.IDs) + 1
 }
 
-// stamp gives a game its date, its round and the options' tags: a new game at once, and a resumed one when it is
-// played on, since it may have been given up and the names be those of the next. What a person has set since stays.
-func (t *Table) stamp(l *link, g *record.Game) {
+// dueTags returns a game's date, its round and the options' tags: of a new game at once, and of a resumed one when it
+// is played on, since it may have been given up and the names be those of the next. What a person has set stays.
+func (t *Table) dueTags(l *link) record.Tags {
 	if l.stored != nil && l.resumed == nil {
-		return
+		return nil
 	}
 	number := t.number(l)
 	round := number
@@ -50,26 +48,43 @@ func (t *Table) stamp(l *link, g *record.Game) {
 			round = last + 1
 		}
 	}
-	g.Tags = slices.Clone(g.Tags)
-	for _, tag := range []record.Tag{{Name: "Date", Value: time.Now().Format("2006.01.02")}, {Name: "Round", Value: strconv.Itoa(round)}} {
-		if g.Tags.Get(tag.Name) == "" {
-			g.Tags.Set(tag.Name, tag.Value)
-		}
+	due := record.Tags{{Name: "Date", Value: time.Now().Format("2006.01.02")}, {Name: "Round", Value: strconv.Itoa(round)}}
+	given := slices.Concat(t.opts.Tags, t.opts.GameTags[number])
+	if l.stored == nil {
+		return withTags(due, slices.Concat(given, t.output.Planned(number)))
 	}
-	for _, tag := range slices.Concat(t.opts.Tags, t.opts.GameTags[number]) {
-		if l.stored == nil || l.stored.Tags.Get(tag.Name) == l.resumed.Get(tag.Name) {
-			g.Tags.Set(tag.Name, tag.Value)
-		}
-	}
-	l.resumed = nil
+	due = slices.DeleteFunc(due, func(tag record.Tag) bool { return l.stored.Tags.Get(tag.Name) != "" })
+	return withTags(due, slices.DeleteFunc(withTags(nil, given), func(tag record.Tag) bool {
+		return l.stored.Tags.Get(tag.Name) != l.resumed.Get(tag.Name) || t.output.Overruled(l.id, tag)
+	}))
 }
 
-// warnOfEarlierGames tells of those that cannot be read, and of those that lack a tag which the options give
-// them. The second is no error, so that the call that began an evening can also resume it.
-func (t *Table) warnOfEarlierGames() {
-	for _, err := range t.output.Faults() {
-		t.warn(CodeUnreadable, msg.Textf("a game cannot be read, and stays in the file as it is: %v", err))
+// withTags returns a copy of tags with more set.
+func withTags(tags, more record.Tags) record.Tags {
+	tags = slices.Clone(tags)
+	for _, tag := range more {
+		tags.Set(tag.Name, tag.Value)
 	}
+	return tags
+}
+
+// nameResumed gives a resumed game the tags that the options have for its number, which can mean no other.
+func (t *Table) nameResumed(l *link) error {
+	g := l.stored
+	for _, tag := range t.opts.GameTags[t.number(l)] {
+		if !t.output.Overruled(l.id, tag) {
+			g = g.WithTag(tag.Name, tag.Value)
+		}
+	}
+	if g == l.stored {
+		return nil
+	}
+	return t.follow(l, g)
+}
+
+// warnOfEarlierGames tells of those that lack a tag which the options give them.
+// That is no error, so that the call that began an evening can also resume it.
+func (t *Table) warnOfEarlierGames() {
 	for i, g := range t.contents.Games[:t.number(t.current())-1] {
 		if slices.ContainsFunc(t.opts.GameTags[i+1], func(tag record.Tag) bool { return g.Tags.Get(tag.Name) != tag.Value }) {
 			t.warn(CodeFinished, msg.Textf("game %d was in the file before this recording, and keeps its tags; the command tag changes them", i+1))
