@@ -21,7 +21,7 @@ var vga = image.Rect(0, 0, 640, 480)
 func naiveProject(c grid.Camera, p r3.Vec) r2.Vec {
 	x, y := p.X/p.Z, p.Y/p.Z
 	r := math.Hypot(x, y)
-	radial := 1 + c.K1*math.Pow(r, 2) + c.K2*math.Pow(r, 4) + c.K3*math.Pow(r, 6)
+	radial := 1 + c.K1*r*r + c.K2*math.Pow(r, 4) + c.K3*math.Pow(r, 6)
 	return r2.Vec{
 		X: c.Fx*(x*radial+2*c.P1*x*y+c.P2*(r*r+2*x*x)) + c.Cx,
 		Y: c.Fy*(y*radial+c.P1*(r*r+2*y*y)+2*c.P2*x*y) + c.Cy,

@@ -47,7 +47,7 @@ const (
 )
 
 // Arrange asks with the next clear frame for the steps that set up a position, and cancels any reply.
-// Until an [EventArranged] or [Player.Cancel], the player ignores the tracker, which should not be fed meanwhile.
+// Until an [EventArranged] or [Player.Cancel], the player ignores the tracker; see [Player.Handling].
 //
 // Call [Player.Retry] when the arm has finished, to have what went wrong planned again. What a
 // person has to fetch may be put on any free point.
@@ -56,14 +56,6 @@ func (p *Player) Arrange(target xiangqi.Position) []Event {
 	p.arranging = &arrangement{target: target, expected: p.shown, board: p.tracker.Board(), due: true}
 	p.inspection.throttle = throttle{}
 	return told
-}
-
-// Arranging returns the position that is being set up, if one is.
-func (p *Player) Arranging() (xiangqi.Position, bool) {
-	if p.arranging == nil {
-		return xiangqi.Position{}, false
-	}
-	return p.arranging.target, true
 }
 
 // arrange looks at a frame of an arrangement.

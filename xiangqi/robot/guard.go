@@ -17,7 +17,8 @@ import (
 //
 // It knows nothing of the arm's looks, and goes by where things enter the view. The first thing that
 // comes from elsewhere than the person's side is the arm. From then on the arm is what hangs together
-// with where it was, and crosses the view's rim only where it did before or where its work takes it.
+// with where it was, and at the person's side
+// crosses the view's rim only where it did before or where its work takes it.
 type guard struct {
 	*foreground
 	rig    *vision.Rig
@@ -118,7 +119,7 @@ func (g *guard) watch(img image.Image) {
 		known, strange := overlap(thing, near), emptyOverhead()
 		for _, c := range crossings {
 			m := blob.Mask(nil, overheadBounds, c)
-			if overlap(m, g.foreign) > 0 || overlap(m, usual) == 0 && (!rootless || 2*known < size || g.fromPerson(c)) {
+			if overlap(m, g.foreign) > 0 || overlap(m, usual) == 0 && (g.fromPerson(c) || overlap(m, near) == 0 && (!rootless || 2*known < size)) {
 				morph.Or(strange, strange, m)
 			}
 		}

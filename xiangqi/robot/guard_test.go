@@ -119,10 +119,10 @@ func TestGuardHaltsForAHand(t *testing.T) {
 				}
 			}
 		}
-		if !s.show(i, hand) || !s.show(i, hand) {
+		if s.show(i, hand); !s.show(i, hand) {
 			lapsed = append(lapsed, seed)
 		}
-		if s.show(i) && s.show(i) {
+		if s.show(i); s.show(i) {
 			stuck = append(stuck, seed)
 		}
 	}

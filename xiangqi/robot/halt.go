@@ -33,6 +33,14 @@ type stop struct {
 // Working reports whether an arm may be on the move: steps have been asked for, and are not verified yet.
 func (p *Player) Working() bool { return p.stop.guard != nil }
 
+// Handling reports whether the arm is moving the person's pieces, as it does to set them up and
+// in a capture. Feed the tracker no frames meanwhile, or it may take one that falls for the person's move.
+// It ends with the first halt, since a person may then have moved too.
+func (p *Player) Handling() bool {
+	r := p.reply
+	return p.arranging != nil || r != nil && r.capturing && p.stop.guard != nil && (p.stop.guard.came || r.last.Kind == EventMisplaced)
+}
+
 // TakeOver makes p the successor of a player of another tracker or side, from which it
 // inherits the tray, and the watch over an arm that may still be at work.
 func (p *Player) TakeOver(old *Player) { p.store, p.stop = old.store, old.stop }
@@ -126,7 +134,7 @@ func (p *Player) judge() []Event {
 		return nil
 	}
 	if e.Ply = p.plies; p.reply != nil {
-		e.Move, e.Before, e.Ply = p.reply.Move, p.reply.Before, p.reply.Ply
+		e.Move, e.Before, e.Ply, p.reply.capturing = p.reply.Move, p.reply.Before, p.reply.Ply, false
 	}
 	s.halt = e
 	return []Event{e}
@@ -143,5 +151,5 @@ func (s *stop) release() []Event {
 // rested reports whether the board has just been clear and still for long enough to be surveyed, or a retry asks for that.
 func (p *Player) rested() bool {
 	g := p.stop.guard
-	return g != nil && !g.busy() && (g.still == surveyAfter || p.due && p.reply.last.Code == "")
+	return g != nil && !g.busy() && (g.still%surveyAfter == surveyAfter-1 || g.still == 1 && p.Handling() || p.due && p.reply.last.Code == "")
 }

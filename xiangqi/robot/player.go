@@ -75,9 +75,10 @@ type reply struct {
 	Event       // what all its events share
 	last  Event // the latest of them
 
-	begun    bool              // an arm may have carried out some of its steps
-	before   *view             // the board when it was first asked for
-	mistaken xiangqi.Placement // after the move that was made in its place
+	begun     bool              // an arm may have carried out some of its steps
+	capturing bool              // one is to take a piece off, and the board has not shown that done
+	before    *view             // the board when it was first asked for
+	mistaken  xiangqi.Placement // after the move that was made in its place
 
 	overlooked bool    // the last frame showed it, and the tracker does not
 	played     bool    // the tracker has committed it
@@ -306,6 +307,7 @@ func (p *Player) give(v *view, faults []Fault) []Event {
 	e := r.event(EventReply, "", msg.Text{})
 	e.Steps, e.Drift = v.steps(r.Before, r.Move), v.drift
 	e.Faults, e.Repair = p.inspection.faults, v.mend(p.inspection.faults)
+	r.capturing = e.Steps[1].Action == Discard && !p.opts.Rig.Arm.IsZero()
 	if p.due, r.begun = false, true; r.before == nil {
 		r.before = v
 	}

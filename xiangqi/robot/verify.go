@@ -65,11 +65,15 @@ func (p *Player) survey(img image.Image) []Event {
 		return nil
 	}
 	faults := p.newFaults(v, p.shown, r.after())
+	strays := slices.DeleteFunc(slices.Clone(faults), func(f Fault) bool { return f.Code != CodeStrayPiece })
+	if r.capturing && !slices.ContainsFunc(strays, func(f Fault) bool { return f.Piece.Side() == p.opts.Person }) {
+		r.capturing = false
+		return nil // the tracker has the first say
+	}
 	if len(faults) == 0 && v.holds(r.Move.To) && p.shown == r.Before.Placement() {
 		p.due, r.overlooked = false, true
 	}
-	if !slices.ContainsFunc(faults, func(f Fault) bool { return f.Code == CodeStrayPiece }) ||
-		!p.due && r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same) {
+	if len(strays) == 0 || !p.due && r.last.Repair != nil && slices.EqualFunc(faults, r.last.Faults, Fault.same) {
 		return nil
 	}
 	miss := r.event(EventMisplaced, "", msg.Text{})

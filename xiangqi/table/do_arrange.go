@@ -28,21 +28,15 @@ func (t *Table) steerArm(c Command) error {
 	if err := target.Validate(); err != nil && !t.opts.Tracker.Casual {
 		return err
 	}
-	if !o.arranging() {
+	if !o.handling() {
 		t.tracked(t.tracker.Flush()) // the game's last moves
 	}
 	t.tellPlayer(o.player.Arrange(target))
 	return nil
 }
 
-// arranging reports whether the arm is setting the pieces up, which the tracker must not take for play.
-func (o *opponent) arranging() bool {
-	if o.player == nil {
-		return false
-	}
-	_, ok := o.player.Arranging()
-	return ok
-}
+// handling reports whether the arm is moving pieces in ways that the tracker must not take for play.
+func (o *opponent) handling() bool { return o.player != nil && o.player.Handling() }
 
 // beginArranged starts a game from the position that has been set up.
 func (t *Table) beginArranged(pos xiangqi.Position) {

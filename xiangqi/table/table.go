@@ -273,7 +273,7 @@ func (t *Table) feed(ctx context.Context, f frame.Frame, window image.Rectangle)
 			return err
 		}
 	}
-	if t.opponent.arranging() {
+	if t.opponent.handling() {
 		t.keepPicture(f.Image)
 		return t.observe(ctx, f.Image, nil)
 	}
