@@ -38,6 +38,7 @@ type driver struct {
 
 	mu      sync.Mutex
 	order   *event // nil once it is withdrawn or done
+	stale   bool   // a halt has come since, so the pieces may no longer be where it says
 	halted  bool   // by play
 	blind   bool   // its frames or its events have stopped
 	waited  int    // heartbeats since a reply was carried out, or 0 if none awaits its verdict
@@ -94,7 +95,7 @@ func (d *driver) hear(e *event) (ordered bool) {
 	held := d.halted || d.blind
 	switch e.Event {
 	case "halt", "clear":
-		d.halted = e.Event == "halt"
+		d.halted, d.stale = e.Event == "halt", true
 	case "heartbeat":
 		if d.blind = e.Code == "stalled"; d.waited > 0 && !held {
 			d.waited++
@@ -132,19 +133,19 @@ func (d *driver) accept(e *event) bool {
 		log.Printf("the gantry has tried %d times: make %s by hand", attempts, e.Written)
 		return false
 	}
-	d.order = e
+	d.order, d.stale = e, false
 	return true
 }
 
-func (d *driver) current() *event {
+func (d *driver) current() (order *event, stale bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.order
+	return d.order, d.stale
 }
 
-// work carries out the order. One that is withdrawn ends when the piece in hand has been put down.
+// work carries out the order. One that is withdrawn or stale ends when the piece in hand has been put down.
 func (d *driver) work(ctx context.Context) error {
-	order := d.current()
+	order, _ := d.current()
 	if order == nil {
 		return nil
 	}
@@ -157,8 +158,11 @@ func (d *driver) work(ctx context.Context) error {
 		log.Print(err)
 		return nil
 	}
-	for i := 0; err == nil && i < len(carries) && d.current() == order; i++ {
-		err = d.gantry.run(ctx, carries[i]...)
+	for err == nil && len(carries) > 0 {
+		err, carries = d.gantry.run(ctx, carries[0]...), carries[1:]
+		if now, stale := d.current(); now != order || stale {
+			break
+		}
 	}
 	if err == nil {
 		err = d.gantry.leave(ctx)
@@ -168,8 +172,9 @@ func (d *driver) work(ctx context.Context) error {
 	if err != nil || d.order != order {
 		return err
 	}
-	if d.order = nil; order.Event == "arrange" {
-		fmt.Fprintln(d.commands, "retry") // play plans what has gone wrong, if anything has
+	if d.order = nil; order.Event == "arrange" || len(carries) > 0 {
+		d.attempt -= min(len(carries), 1) // the gantry has not failed
+		fmt.Fprintln(d.commands, "retry") // play plans what is left, if anything is
 	} else {
 		d.waited = 1
 	}

@@ -119,7 +119,11 @@ func TestGantryStopsUntilAllIsClear(t *testing.T) {
 				}
 				b.run(1, c.goOn)
 				b.run(30, beat)
-				if got, want := fmt.Sprint(b.tool), "[true {100 20 4} false {-50 0 2} true {10 20 5} false {100 20 4}]"; got != want || b.commands.String() != "retry\n" {
+				want := "[true {100 20 4} false {-50 0 2} true {10 20 5} false {100 20 4}]"
+				if strings.Contains(c.stop, "halt") { // the rest is planned afresh
+					want = "[true {100 20 4} false {-50 0 2}]"
+				}
+				if got := fmt.Sprint(b.tool); got != want || b.commands.String() != "retry\n" {
 					t.Errorf("the tool did %s, want %s; play was told %q", got, want, &b.commands)
 				}
 			})
@@ -132,7 +136,7 @@ func TestResumeWaitsUntilTheMachineHasBraked(t *testing.T) {
 		b := newBench(t, magnet)
 		b.run(1, capture)
 		b.run(1, `{"event":"halt"} {"event":"clear"}`)
-		if b.run(20, beat); len(b.tool) != 4 {
+		if b.run(20, beat); len(b.tool) != 2 {
 			t.Errorf("the tool did %v", b.tool)
 		}
 	})

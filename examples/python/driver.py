@@ -70,6 +70,7 @@ def listen(lines, events, brake):
         for event in map(json.loads, watched(lines, brake)):
             kind = event["event"]
             if kind in ("halt", "clear"):
+                order["stale"] = True  # the pieces may no longer be where it says
                 brake.set("halt", kind == "halt")
             elif kind == "heartbeat":
                 brake.set("no frames", event.get("code") == "stalled")
@@ -101,11 +102,14 @@ def watched(lines, brake):
 
 
 def carry_out(arm, brake, order, steps):
-    """Steps come in pairs. A withdrawn order ends between two, when the gripper is empty."""
+    """Steps come in pairs. A withdrawn or stale order ends between two, when the gripper is empty.
+    Return whether all were done."""
+    done = 0
     for pick, release in zip(steps[::2], steps[1::2]):
         brake.wait()
-        if order.get("withdrawn"):
+        if order.get("withdrawn") or order.get("stale"):
             break
+        done += 2
         arm.pick(*pick.get("arm") or pick["mm"])
         brake.wait()
         if place := release.get("arm") or release.get("mm"):
@@ -114,6 +118,7 @@ def carry_out(arm, brake, order, steps):
             arm.discard()
     brake.wait()
     arm.park()
+    return done == len(steps)
 
 
 def drive(arm, brake, events, send):
@@ -128,8 +133,9 @@ def drive(arm, brake, events, send):
         if steps and attempts < ATTEMPTS:
             attempts += 1
             try:
-                carry_out(arm, brake, event, steps)
-                again = kind == "arrange" and not event.get("withdrawn")
+                whole = carry_out(arm, brake, event, steps)
+                attempts -= not whole  # the arm has not failed
+                again = (kind == "arrange" or not whole) and not event.get("withdrawn")
             except OSError as error:
                 print(f"the arm failed: {error}", file=sys.stderr)
                 again = True

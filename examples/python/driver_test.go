@@ -75,7 +75,7 @@ driver.drive(arm, brake, events, print)`
 		{"", []string{reply, `{"event":"heartbeat"}`, photos}, done},
 		{"", []string{`{"event":"misplaced","repair":` + steps + `}`, photos}, done},
 		{"", []string{`{"event":"arrange","steps":` + steps + `}`, photos}, done + " retry"},
-		{"", []string{reply, `{"event":"halt"}`, `{"event":"heartbeat","code":"stalled"}`, `{"event":"clear"}`, `{"event":"heartbeat"}`, photos}, "hold go on " + done},
+		{"", []string{reply, `{"event":"halt"}`, `{"event":"heartbeat","code":"stalled"}`, `{"event":"clear"}`, `{"event":"heartbeat"}`, photos}, "hold go on park retry"},
 		{"", []string{reply, `{"event":"halt"}`}, "hold"},
 		{"", []string{reply}, "hold"},
 		{"", []string{reply, `{"event":"cancelled"}`, photos}, "park"},
