@@ -13,12 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/crescent/crescent/frame"
 	"github.com/crescent/crescent/xiangqi"
+	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/engine"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/table"
@@ -189,12 +191,12 @@ func TestAnIllegalMoveNamesItsPoints(t *testing.T) {
 	s := openSite(t, Options{})
 	for move, want := range map[string]string{"b0d1": "[c0]", "a0a5": "[a3]", "h2h8": "[h7]", "a9a8": "[a9]", "a3b3": "[b3]", "h2e2": "[]"} {
 		ply := parse[plyView](t, s.expect(200, "GET /api/move?move="+move+"&fen="+url.QueryEscape(xiangqi.Start().FEN()), ""))
-		if fmt.Sprint(ply.Points) != want || (ply.Illegal == "") != (want == "[]") {
+		if fmt.Sprintf("%v", ply.Points) != want || (ply.Illegal == "") != (want == "[]") {
 			t.Errorf("%s: %+v, want the points %s", move, ply, want)
 		}
 	}
 	v := parse[positionView](t, s.expect(200, "GET /api/position?lang=zh&fen="+url.QueryEscape("3k5/9/9/9/9/4A4/9/9/9/4K4 w"), ""))
-	if fmt.Sprint(v.Points) != "[e4]" || strings.ContainsAny(v.Invalid, "aeiou") {
+	if fmt.Sprintf("%v", v.Points) != "[e4]" || strings.ContainsAny(v.Invalid, "aeiou") {
 		t.Errorf("an advisor outside the palace: %q at %v", v.Invalid, v.Points)
 	}
 }
@@ -249,6 +251,28 @@ func TestThePageWorksUnderAPrefix(t *testing.T) {
 				t.Errorf("%s links to %s: status %d", name, m[1], w.Code)
 			}
 		}
+	}
+}
+
+// A stream may read the state at any moment, such as while a move is being saved.
+func TestOrdinaryPlayIsNeverTakenForGoingOverTheGame(t *testing.T) {
+	var watched atomic.Pointer[table.Table]
+	games, err := archive.Open("", &archive.Options{OnChange: func() {
+		if at := watched.Load(); at != nil {
+			if _, ok := pendingView(at.State(), english); !ok {
+				t.Errorf("the board shows %v, and the record %v", at.State().Shown, at.State().Position)
+			}
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := openSite(t, Options{Table: table.Options{Archive: games}})
+	watched.Store(s.Table())
+	s.begin()
+	s.expect(200, "POST /api/frames?still", photo(t, "after"))
+	if s.expect(204, "DELETE /api/frames", ""); s.moves() != "h2e2" {
+		t.Errorf("the moves are %q", s.moves())
 	}
 }
 

@@ -37,7 +37,7 @@ func (t *Table) report(seen []vision.Event) {
 			t.clock.follow(v)
 			t.tally.follow(v)
 			t.followPending(v)
-			switch s.Shown = v.Position; v.Kind {
+			switch v.Kind { // Shown changes only with the record, or a reader would find the two at odds
 			case vision.EventLost, vision.EventOccluded, vision.EventUnclear:
 				s.Trouble = new(t.fromTracker(v))
 			case vision.EventStart:
