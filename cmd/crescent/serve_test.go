@@ -152,6 +152,22 @@ func TestServersKeepTheirAddressesAndRecordsInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestServeAllNumbersItsBoards(t *testing.T) {
+	p := startPage(t, run, "serve", inEmptyFolder(t), "--all", "-o", "round/", "--listen", ":0")
+	p.prints("炮二平五")
+	fmt.Fprintln(p.stdin, "2: tag Red Lin")
+	p.prints("board 2: ")
+	if state, _ := fetch(t, http.DefaultClient, p.address+"api/state"); !strings.Contains(state, `"h2e2"`) {
+		t.Errorf("the first board: %s", state)
+	}
+	if stderr, status := p.stop(); status != 0 {
+		t.Errorf("status %d, %s", status, stderr)
+	}
+	if files, _ := filepath.Glob("round/board-1/*.pgn"); len(files) != 1 {
+		t.Errorf("the first board's files: %q", files)
+	}
+}
+
 func TestDatedFileOutlastsMidnight(t *testing.T) {
 	t.Chdir(t.TempDir())
 	lastMove := time.Date(2030, 5, 6, 23, 50, 0, 0, time.Local)

@@ -105,9 +105,11 @@ func (s *Server) mayRead(r *http.Request, game gameSummary) bool {
 	if s.roleOf(r) == organiser {
 		return true
 	}
-	now := time.Now()
-	today := game.Date == now.Format(time.DateOnly) || game.Date == now.Add(-dayBreak).Format(time.DateOnly)
-	return !game.Foreign && (today || s.shareAll.Load() || s.boardWith(game.ID) != nil)
+	return !game.Foreign && (game.isOfToday() || s.shareAll.Load() || s.boardWith(game.ID) != nil)
+}
+
+func (g gameSummary) isOfToday() bool {
+	return g.Date == today() || g.Date == time.Now().Add(-dayBreak).Format(time.DateOnly)
 }
 
 // boardWith returns the board whose game in progress has that ID, or nil.

@@ -105,7 +105,7 @@ func (s *Server) atBoard(serve func(http.ResponseWriter, *http.Request, *board) 
 type edition struct {
 	stamp stamp
 	tile  func() ([]byte, error)
-	views [numLanguages]func() ([]byte, error)
+	views [organiser + 1][numLanguages]func() ([]byte, error)
 }
 
 // A stamp differs whenever an edition would.
@@ -126,9 +126,11 @@ func (b *board) edition() *edition {
 	state := b.table.State()
 	now := stamp{events, state.Record, state.Saved, b.casual.Load(), b.source.status(), version}
 	if b.latest == nil || b.latest.stamp != now {
-		b.latest = &edition{stamp: now, tile: sync.OnceValues(func() ([]byte, error) { return json.Marshal(newTileView(b.number, state, now.source)) })}
+		b.latest = &edition{stamp: now, tile: sync.OnceValues(func() ([]byte, error) { return json.Marshal(b.tile(state, now.source)) })}
 		for lang := range numLanguages {
-			b.latest.views[lang] = sync.OnceValues(func() ([]byte, error) { return json.Marshal(b.view(state, now.source, warning, lang)) })
+			view := sync.OnceValue(func() boardView { return b.view(state, now.source, warning, lang) })
+			b.latest.views[organiser][lang] = sync.OnceValues(func() ([]byte, error) { return json.Marshal(view()) })
+			b.latest.views[spectator][lang] = sync.OnceValues(func() ([]byte, error) { return json.Marshal(view().forSpectators()) })
 		}
 	}
 	return b.latest

@@ -2,6 +2,7 @@ package live
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/draw"
@@ -32,6 +33,24 @@ func TestEachBoardHasItsOwnSourceAndRecord(t *testing.T) {
 	for board, want := range map[string]string{"": `["c3c4"]`, "&board=3": `["h2e2"]`} {
 		if state := s.expect(200, "GET /api/state?token=watch"+board, ""); !strings.Contains(state, want) {
 			t.Errorf("after a restart %q has %s", board, state)
+		}
+	}
+}
+
+func TestATileKeepsAResultUntilTheNextGameBegins(t *testing.T) {
+	s := openFolder(t, Options{Token: "lead", WatchToken: "watch"}, map[string]string{"games.pgn": "[Date \"2019.05.06\"]\n[Red \"Chen\"]\n\n1. c3c4 0-1\n"})
+	if news := s.listen("/api/view?token=watch&board=1").until("{"); strings.Contains(news, "Chen") {
+		t.Errorf("a spectator is told of an earlier day: %s", news)
+	}
+	for _, c := range []struct{ command, want string }{
+		{"move h2e2", "* C2.5"}, {"new", "* "}, {"result 1-0", "1-0 C2.5"}, {"move a3a4", "* P9+1"},
+	} {
+		if _, err := s.DoLine(t.Context(), c.command); err != nil {
+			t.Fatal(err)
+		}
+		tile := s.board(1).tile(s.Table().State(), sourceView{})
+		if got := fmt.Sprint(tile.Result, " ", cmp.Or(tile.Last, new(plyView)).WXF); got != c.want {
+			t.Errorf("after %q the tile has %q, want %q", c.command, got, c.want)
 		}
 	}
 }

@@ -76,12 +76,13 @@ func (s *Server) serveView(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	var sent digest
-	return s.stream(w, r, "event: ping\ndata:\n\n", func() ([]byte, error) { return s.news(&sent, shown, languageOf(r)) })
+	who, lang := s.roleOf(r), languageOf(r)
+	return s.stream(w, r, "event: ping\ndata:\n\n", func() ([]byte, error) { return s.news(&sent, shown, who, lang) })
 }
 
 // news returns the event that brings a page up to date, or nil. It is put together from
 // JSON that all pages share, since encoding it again for each would take most of the time.
-func (s *Server) news(sent *digest, shown *board, lang language) ([]byte, error) {
+func (s *Server) news(sent *digest, shown *board, who role, lang language) ([]byte, error) {
 	var members, tiles [][]byte
 	whole := sent.tiles == nil
 	if whole {
@@ -100,7 +101,7 @@ func (s *Server) news(sent *digest, shown *board, lang language) ([]byte, error)
 		members = append(members, fmt.Appendf(nil, `"tiles":[%s]`, bytes.Join(tiles, []byte(","))))
 	}
 	if shown != nil {
-		view, err := shown.edition().views[lang]()
+		view, err := shown.edition().views[who][lang]()
 		if err != nil {
 			return nil, err
 		}

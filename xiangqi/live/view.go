@@ -3,6 +3,7 @@ package live
 import (
 	"slices"
 
+	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/archive"
 	"github.com/crescent/crescent/xiangqi/record"
@@ -57,9 +58,7 @@ func (b *board) view(state table.State, source sourceView, warning table.Event, 
 		Engine: state.Engine, Level: state.Level, Casual: b.casual.Load(), Screen: b.server.hasScreen(b.number), Source: source,
 	}
 	v.Game.CanUndo, v.Game.CanRedo = b.server.archive.Edits(state.GameID)
-	if games, i := b.table.Games(), state.Game-2; i >= 0 && i < min(len(games), len(state.IDs())) {
-		v.Game.Previous = new(newGameSummary(state.IDs()[i], i+1, games[i].Summary()))
-	}
+	_, v.Game.Previous = b.previous(state)
 	if pending, ok := pendingView(state, lang); ok {
 		v.Game.Plies = append(v.Game.Plies, pending...)
 		v.Candidates = candidatesView(v.Game, state.Candidates, lang)
@@ -81,8 +80,25 @@ func (b *board) view(state table.State, source sourceView, warning table.Event, 
 	}
 	if !state.Saved && warning.Reason != "" {
 		v.Unsaved = lang.say(warning.Why())
+	} else if err := b.server.archive.Err(); err != nil { // of another board, or of an earlier day
+		v.Unsaved = lang.say(msg.Errorf("the record was not saved: %w", err))
 	}
 	return v
+}
+
+// forSpectators leaves out the camera, the files, and the game before, which may be of another day.
+func (v boardView) forSpectators() boardView {
+	v.Source, v.Trouble, v.Unsaved, v.Game.Previous = sourceView{State: v.Source.State}, nil, "", nil
+	return v
+}
+
+// previous returns the game before the one in progress, or nil.
+func (b *board) previous(state table.State) (*record.Game, *gameSummary) {
+	games, i := b.table.Games(), state.Game-2
+	if i < 0 || i >= min(len(games), len(state.IDs())) {
+		return nil, nil
+	}
+	return games[i], new(newGameSummary(state.IDs()[i], i+1, games[i].Summary()))
 }
 
 // pendingView returns the moves that are seen and not committed, or false if the board has left the main line.
@@ -132,13 +148,20 @@ type tileView struct {
 	Source sourceState      `json:"source"`
 }
 
-// newTileView shows what stands on the board, unless the game is over: then its final position stays with its result.
-func newTileView(number int, state table.State, source sourceView) tileView {
-	g := newGameSummary(state.GameID, state.Game, state.Record.Summary())
-	v := tileView{Board: number, Red: g.Red, Black: g.Black, Result: g.Result, FEN: state.Position, Doubts: g.Doubts, Source: source.State}
+// tile shows what stands on the board. A game that is over stays, with its final
+// position and its result, until the next has a move or a name.
+func (b *board) tile(state table.State, source sourceView) tileView {
+	game, g := state.Record, newGameSummary(state.GameID, state.Game, state.Record.Summary())
 	line, onMainLine := pendingView(state, english)
-	if n := len(state.Record.Plies); n > 0 {
-		line = slices.Concat(newLineView(state.Record.Before(n-1), []record.Ply{{Move: state.Record.Plies[n-1].Move, Setup: state.Record.Plies[n-1].Setup}}, english), line)
+	if len(game.Plies)+len(line) == 0 && g.Red+g.Black == "" {
+		if last, summary := b.previous(state); last != nil && last.Result != record.Unknown && summary.isOfToday() {
+			game, g = last, *summary
+		}
+	}
+	v := tileView{Board: b.number, Red: g.Red, Black: g.Black, Result: g.Result, FEN: game.Start, Doubts: g.Doubts, Source: source.State}
+	if n := len(game.Plies); n > 0 {
+		last := record.Ply{Move: game.Plies[n-1].Move, Setup: game.Plies[n-1].Setup} // without its notes
+		line = slices.Concat(newLineView(game.Before(n-1), []record.Ply{last}, english), line)
 	}
 	if !onMainLine && g.Result == record.Unknown {
 		v.FEN = state.Shown

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bytes"
+	"image"
 	"image/color"
 	"image/jpeg"
 	"io"
@@ -15,6 +16,8 @@ import (
 	"time"
 
 	"github.com/crescent/crescent/xiangqi/live"
+	"github.com/crescent/crescent/xiangqi/table"
+	"github.com/crescent/crescent/xiangqi/vision"
 )
 
 func (d *device) recordsFromFiles(t *testing.T) {
@@ -178,26 +181,25 @@ func (d *device) tellsOfARefusedCamera(t *testing.T) {
 }
 
 func (d *device) marksTheCorners(t *testing.T) {
-	c, s := openClub(t, "", live.Options{}), newScene()
-	film(t, d.camera, s)
+	board, err := vision.Locate(newScene().Render(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	blind := func(image.Image) (vision.Board, error) { return vision.Board{}, vision.ErrNoBoard }
+	c := openClub(t, "", live.Options{Table: table.Options{Locate: blind}})
 	p := d.open(t, c.address)
-	p.tap("#use-camera")
-	p.reads("#advice", "plain view", "清晰可见")
-	corners := c.page.Load().Table().State().Board.Corners()
+	p.pick("#video-file", videoOf(t, "h2e2", "h0g2", "h9g7")) // Red moves twice
+	p.reads("#advice", "Mark its corners to try again", "标出四角后重试")
+	p.look("board-not-found")
 	p.tap("#mark-corners")
 	p.await("$('#corners-image')?.naturalWidth")
 	for _, i := range []int{1, 0, 2, 3} {
-		at := p.at("#corners-marks", corners[i].X/float64(pictureSize.X), corners[i].Y/float64(pictureSize.Y))
+		corner := board.Corners()[i]
+		at := p.at("#corners-marks", corner.X/float64(pictureSize.X), corner.Y/float64(pictureSize.Y))
 		p.drag(at, at)
 	}
 	p.tap("#casual")
 	p.look("corners")
 	p.tap("#apply-corners")
-	p.await("!$('#corners-dialog')")
-	frame := c.page.Load().Table().State().Frame
-	for c.page.Load().Table().State().Frame < frame+5 { // in which it sees the board at rest
-		time.Sleep(100 * time.Millisecond)
-	}
-	p.moves(s, "h2e2", 1)
-	p.moves(s, "h0g2", 2) // out of turn
+	c.saved("h2e2 h0g2 h9g7")
 }

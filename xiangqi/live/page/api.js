@@ -17,7 +17,7 @@ const longSeconds = 70;
 export class Refusal extends Error {
   /** @param {{code: string, reason: string}} answer */
   constructor({ code, reason }) {
-    super(reason);
+    super(code === 'bad_picture' ? text().badPhoto : reason); // the server's advice is for a command line
     this.code = code;
   }
 }

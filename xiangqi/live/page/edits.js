@@ -38,7 +38,7 @@ async function travel(command) {
 /** Offers what is done to a game less often. */
 async function more() {
   const { game, tree, step, current } = place(), t = text(), title = gameTitle(game);
-  const next = tree.main.includes(step) && step.next?.ply;
+  const next = tree.main.includes(step) && step.count > 0 && step.next?.ply;
   write({ 'more-game': title, 'split-game': next ? t.splitBefore(numbered(next)) : t.split });
   mark('disabled', {
     'edit-position': !current, 'split-game': !next || !next.ply, 'join-game': !game.previous, 'delete-game': !game.id,

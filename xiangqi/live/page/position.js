@@ -160,7 +160,7 @@ export function drawPosition() {
   write({ 'position-hint': reading ? t.reading : problem || t.tapPoint, 'position-title': target ? gameTitle(target) : t.setUp });
   element('position-hint').dataset.tone = !reading && problem ? 'warning' : '';
   input(`${turnOf(fen)}-to-move`).checked = true;
-  mark('disabled', { 'find-best': invalid || reading, 'apply-position': reading });
+  mark('disabled', { 'find-best': invalid || reading, 'apply-position': (invalid && !app.view.casual) || reading });
   show({
     'find-best': !target, 'apply-position': target, 'from-camera': app.view.source.state === 'running',
     'photo-card': readings, 'photo-boards': readings && readings.length > 1,

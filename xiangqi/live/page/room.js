@@ -37,7 +37,8 @@ translateDocument();
 addEventListener('resize', arrange);
 room.ondblclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
 await watchTiles((tiles, connected) => {
-  drawTiles(room, tiles);
+  const inUse = tiles.filter(({ source, last, red, black }) => source !== 'none' || last || red || black);
+  drawTiles(room, inUse.length ? inUse : tiles);
   arrange();
   write({ lost: text().offline });
   show({ lost: !connected });

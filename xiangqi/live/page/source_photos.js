@@ -15,7 +15,7 @@ export const sendPhotos = (files) => send({
   async* frames() {
     const inOrder = [...files].sort((a, b) => Number(sortKey(a) > sortKey(b)) - Number(sortKey(a) < sortKey(b)));
     for (const [i, file] of inOrder.entries()) {
-      // The server reads some formats that a browser does not, and otherwise says what is wrong.
+      // The server reads some formats that a browser does not.
       yield { picture: await transcode(file) ?? file, parameters: { time: i, still: 1, progress: i / files.length } };
     }
   },

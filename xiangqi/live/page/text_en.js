@@ -85,6 +85,7 @@ export const english = {
     NotReadableError: 'Another program is using the camera.',
   },
   oneCamera: 'This device has only one camera.',
+  badPhoto: 'Neither this browser nor crescent can read that picture. Save it as a JPEG.',
   badVideo: 'This browser cannot play that file. Try an MP4, or give the file to crescent serve.',
 
   // The game

@@ -67,6 +67,7 @@ export const chinese = {
     NotReadableError: '摄像头正被其他程序占用。',
   },
   oneCamera: '这台设备只有一个摄像头。',
+  badPhoto: '浏览器和 crescent 都无法读取这张图片，请另存为 JPEG。',
   badVideo: '浏览器无法播放这个文件。请换成 MP4，或把文件直接交给 crescent serve。',
 
   red: '红方',
