@@ -2,10 +2,12 @@ package table_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -152,5 +154,34 @@ func TestMoveThatIsPendingOutlastsEdits(t *testing.T) {
 		if games := load(t, path); moves(games[len(games)-1]) != want {
 			t.Errorf("%s: %s after\n%v", commands, spell(t, path), s.events)
 		}
+	}
+}
+
+func TestCommandsAndEditsAtOnceLoseNothing(t *testing.T) {
+	s, path := resumed(t, "1. h2e2 *", table.Options{})
+	const each = 20
+	id, a := s.table.State().GameID, s.table.Archive()
+	var wg sync.WaitGroup
+	repeat := func(do func(n int) error) {
+		wg.Go(func() {
+			for n := range each {
+				if err := do(n); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	line := func(text string) error { _, err := s.table.DoLine(t.Context(), text); return err }
+	repeat(func(n int) error { return line("move " + []string{"a9a8", "a0a1", "a8a9", "a1a0"}[n%4]) })
+	repeat(func(n int) error { return line(fmt.Sprintf("tag A%d x", n)) })
+	repeat(func(int) error { _, faults := a.List(); return errors.Join(append(faults, line("state"))...) })
+	repeat(func(n int) error {
+		return a.Update(id, func(g *record.Game) (*record.Game, error) { return g.WithTag(fmt.Sprint("B", n), "x"), nil })
+	})
+	wg.Wait()
+	s.close()
+	const stamped = 2 // Date and Round
+	if g := load(t, path)[0]; len(g.Plies) != 1+each || len(g.Tags) != 2*each+stamped {
+		t.Errorf("saved %s with %v", moves(g), g.Tags)
 	}
 }

@@ -46,6 +46,7 @@ type model struct {
 	table     *table.Table
 	log       []string
 	notes     int
+	editing   bool // an editor holds the file, so there is no restart, which forgets what that has missed
 }
 
 // games are those of an output, by their IDs.
@@ -135,14 +136,40 @@ func (m *model) step() {
 		m.table.See((*vision.Tracker).NewGame)
 		m.unchanged(before, s.GameID)
 		m.notesStay(before)
+	case choice < 12 && m.editing:
 	case choice < 11:
 		m.restart(choice == 9)
 		if m.unchanged(before); choice == 9 && len(m.games()) != len(before) {
 			m.fail("a game has appeared")
 		}
+	case choice == 11 && len(before) > 0 && m.name == "a.pgn":
+		m.byHand()
 	case len(before) > 0:
 		m.edit(before)
 	}
+}
+
+// byHand opens the file in an editor, and after some more steps saves it with another tag in its first game.
+func (m *model) byHand() {
+	path := filepath.Join(m.dir, m.name)
+	first := m.table.State().IDs()[0]
+	content, err := os.ReadFile(path)
+	m.check(err)
+	m.log, m.editing = append(m.log, "an editor opens the file"), true
+	for range m.IntN(4) {
+		m.step()
+	}
+	before := m.games()
+	m.notes++
+	name := fmt.Sprint("Hand", m.notes)
+	m.log, m.editing = append(m.log, "the editor saves it with the tag "+name), false
+	m.check(os.WriteFile(path, append([]byte("["+name+" \"x\"]\n"), content...), 0o666))
+	_, _ = m.table.DoLine(m.t.Context(), `{"command":"confirm","game":1,"ply":999}`) // which looks at the file, and is refused
+	m.table.See(func(*vision.Tracker) []vision.Event { return nil })
+	if g := before[first]; g != nil {
+		before[first] = g.WithTag(name, "x")
+	}
+	m.unchanged(before)
 }
 
 // restart goes on in a copy of the folder, which after a kill is as the program has left it.
@@ -189,7 +216,7 @@ func (m *model) edit(before games) {
 	if maps.EqualFunc(before, after, (*record.Game).Equal) || m.IntN(2) == 0 || command == "turn red" && len(g.Plies) == 0 {
 		return
 	}
-	if m.IntN(4) == 0 {
+	if m.IntN(4) == 0 && !m.editing {
 		m.restart(true)
 	}
 	for _, back := range []struct {
