@@ -169,8 +169,8 @@ func (t *Table) setPosition(c Command, to *target) error {
 
 // startFrom begins a game from the command's position, or with its side to move.
 func (t *Table) startFrom(c Command, to *target) error {
-	if c.Verb == VerbTurn {
-		if !t.seen {
+	if to.link.turn = nil; c.Verb == VerbTurn {
+		if to.link.turn = c.Side; !t.seen {
 			t.opts.Tracker.Turn = c.Side
 			t.opts.turnStart()
 		}

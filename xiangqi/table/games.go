@@ -22,6 +22,8 @@ type link struct {
 	given   bool        // a person has said where it starts, and who is to move
 	deleted bool        // the tracker's record is no longer wanted
 	resumed record.Tags // those that it was resumed or stored with, until it is played on
+
+	turn *xiangqi.Side // who begins, as a person has said while the tracker has yet to see the start
 }
 
 // blank reports whether a game has only been set up.
@@ -101,7 +103,7 @@ func (t *Table) amend(i int, g *record.Game) (seen []vision.Event) {
 	old.Tags, old.Reply = g.Tags, g.Reply // which the tracker need not know
 	if l.kept, l.stored = true, g; !old.Equal(g) {
 		seen = t.tracker.Amend(i, g)
-		l.tracked = t.tracker.Records()[i]
+		l.tracked, l.turn = t.tracker.Records()[i], nil
 	}
 	return seen
 }
@@ -176,6 +178,9 @@ func (t *Table) compose(l *link, tracked *record.Game) *record.Game {
 	}
 	if l.stored == nil || !tracked.Equal(l.tracked) {
 		g.Start, g.StartDoubt, g.Result, g.Line = tracked.Start, tracked.StartDoubt, tracked.Result, t.describeLine(tracked.Line)
+	}
+	if l.turn != nil && blank(g) {
+		g.Start = g.Start.WithTurn(*l.turn)
 	}
 	if l.stored == nil || !slices.Equal(g.Moves(), l.stored.Moves()) {
 		g.Tags, l.resumed = withTags(g.Tags, t.dueTags(l)), nil

@@ -185,3 +185,11 @@ func TestCommandsAndEditsAtOnceLoseNothing(t *testing.T) {
 		t.Errorf("saved %s with %v", moves(g), g.Tags)
 	}
 }
+
+func TestTurnHoldsOnAScreen(t *testing.T) {
+	for _, commands := range []string{"turn black", "tag Red Lin; turn black", "move h2e2; new; turn black"} {
+		s, _ := resumed(t, "", table.Options{Screen: true})
+		s.do(append(strings.Split(commands, "; "), "move a6a5")...)
+		s.hasMoves("a6a5")
+	}
+}
