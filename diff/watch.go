@@ -48,6 +48,8 @@ type Watcher struct {
 	values  []float32 // room for medians
 	queue   []int     // and for flooding
 	started bool
+	// light is how much brighter than the first frame the latest is, and exposure the scene, in nats.
+	light, exposure float32
 
 	// reference is a frame in which the board lay at origin. The board is followed from there.
 	reference  image.Image
@@ -90,6 +92,9 @@ const (
 	Patience = 4 * time.Second
 	// followEvery spaces the attempts to follow a board, each of which costs as much as dozens of frames.
 	followEvery = 500 * time.Millisecond
+	// settling is how long a camera takes to find its exposure. Meanwhile each frame that is
+	// brighter by settlingStep replaces the scene, which lacks what was still in the dark.
+	settling, settlingStep = 2 * time.Second, 0.1
 )
 
 // NewWatcher returns a watcher of the board that lies at l in the first frame. It panics if l is the zero Lattice.
@@ -159,6 +164,9 @@ func (w *Watcher) Feed(img image.Image, at time.Duration) error {
 		return nil
 	}
 	w.compare()
+	if w.now-w.began < settling && w.light > w.exposure+settlingStep {
+		w.takeScene(img)
+	}
 	if same, alike := w.agreement(); resized || same < leastSame {
 		switch due := w.now >= w.nextFollow || resized; {
 		case due && (!w.lost || resized || w.lastMove() > w.lostAt):
@@ -188,11 +196,20 @@ func (w *Watcher) cut(l grid.Lattice, img image.Image) {
 	w.tiler.cut(w.tiles, img)
 }
 
-// begin takes the latest frame as the scene.
+// takeScene takes the latest frame as the scene.
+func (w *Watcher) takeScene(img image.Image) {
+	for i, t := range w.tiles {
+		w.spots[i] = spot{rested: t, movedAt: w.now, scene: t, match: t.match(&t)}
+	}
+	w.exposure, w.lost = w.light, false
+	w.remember(img)
+}
+
+// begin takes the latest frame as the first.
 func (w *Watcher) begin(img image.Image) {
 	detailed := 0
-	for i, t := range w.tiles {
-		if w.spots[i] = (spot{rested: t, movedAt: w.now, scene: t}); t.energy > leastNoise {
+	for i := range w.tiles {
+		if w.tiles[i].energy > leastNoise {
 			detailed++
 		}
 	}
@@ -200,8 +217,8 @@ func (w *Watcher) begin(img image.Image) {
 	for i := range w.marks {
 		w.marks[i] = w.tiles[w.tileAt(i%cols, i/cols)]
 	}
-	w.started, w.began, w.lost = detailed >= len(w.places)/2, w.now, false
-	w.remember(img)
+	w.started, w.began, w.light = detailed >= len(w.places)/2, w.now, 0
+	w.takeScene(img)
 	w.describe()
 }
 
@@ -246,8 +263,10 @@ func (w *Watcher) median(measure func(i int) float32) float32 {
 
 // compare takes the change of light out of the tiles, and holds each against the scene.
 func (w *Watcher) compare() {
+	w.light = 0
 	for c := range 3 {
 		light := w.median(func(i int) float32 { return w.tiles[i].colour[c] - w.spots[i].scene.colour[c] })
+		w.light += light / 3
 		for i := range w.tiles {
 			w.tiles[i].colour[c] -= light
 		}

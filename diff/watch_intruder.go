@@ -2,6 +2,7 @@ package diff
 
 import (
 	"image"
+	"slices"
 	"time"
 )
 
@@ -56,8 +57,11 @@ func (w *Watcher) flood(first int) (patch []int, fromOutside bool) {
 			}
 		}
 	}
+	// A hand may be of the table's colour. A patch of its size need only reach beyond the outermost pieces.
+	inner := image.Rectangle{Max: w.size}.Inset(tileMargin - 1)
+	beyond := slices.ContainsFunc(patch, func(i int) bool { return !image.Pt(i%w.size.X, i/w.size.X).In(inner) })
 	w.queue = patch
-	return patch, fromOutside
+	return patch, fromOutside || beyond && len(patch) >= smallestHand
 }
 
 // reachedNear reports whether an intruder is within a cell of a place's tile.

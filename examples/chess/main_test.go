@@ -72,6 +72,9 @@ func record(t *testing.T, args ...string) (text, moves, notes string) {
 	if err := run(args, &out, &errs); err != nil {
 		t.Fatal(err)
 	}
+	if out.Len() == 0 || strings.HasSuffix(out.String(), "\n\n*\n") {
+		return "", "", errs.String()
+	}
 	read, err := chess.PGN(strings.NewReader(out.String()))
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, &out)

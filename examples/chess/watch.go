@@ -21,6 +21,7 @@ type watcher struct {
 	photo      *image.RGBA
 	board      grid.Lattice  // in photo
 	hands      *diff.Watcher // of a video
+	touched    [64]bool      // by a hand, since photo
 }
 
 // see plays the moves that a photo shows, or says why it cannot.
@@ -37,17 +38,20 @@ func (w *watcher) see(photo image.Image) error {
 		var e evidence
 		for sq := range chess.Square(len(e)) {
 			c := changes.At(int(sq.File()), 7-int(sq.Rank()))
-			if c.Covered {
+			if c.Covered && w.hands == nil { // in a video, the watcher knows better
 				return fmt.Errorf("something covers %v", sq)
 			}
 			// A shadow has area but leaves the likeness, so area counts only where that fell too.
 			unlike := min(1-c.Likeness, 1)
 			e[sq] = unlike + 0.3*min(c.Area, unlike) - 0.5
+			if w.hands != nil && !w.touched[sq] { // pieces do not move by themselves, but shadows do
+				e[sq] = min(e[sq], 0)
+			}
 		}
 		if err := w.play(&e); err != nil {
 			return err
 		}
-		w.board = motion.Lattice
+		w.board, w.touched = motion.Lattice, [64]bool{}
 	}
 	w.photo = image.NewRGBA(photo.Bounds()) // a frame is valid only until the next
 	draw.Draw(w.photo, w.photo.Rect, photo, w.photo.Rect.Min, draw.Src)
@@ -58,7 +62,7 @@ func (w *watcher) see(photo image.Image) error {
 type evidence [64]float64
 
 const (
-	secondMove = 0.6  // the evidence that it takes to believe in a missed photo
+	secondMove = 0.5  // the evidence that it takes to believe in a missed photo
 	clearLead  = 0.15 // over the next best explanation
 	// Tall pieces lean over other squares, and players nudge pieces, so this much may go unexplained.
 	leftOver = 1.0

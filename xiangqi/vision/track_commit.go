@@ -124,15 +124,20 @@ func (t *Tracker) withdraw(code EventCode, why msg.Text) {
 	}
 	switch a.Verb {
 	case decode.Play:
-		if e := sheet.Entry(a.Step); e != nil {
-			if t.tellWithdrawn(a.Step, true, code, why); e.By != nil && e.By.Is(a) {
-				sheet.Remove(a.Step)
-			}
+		t.tellWithdrawn(a.Step, true, code, why)
+		if e := sheet.Entry(a.Step); e != nil && e.By != nil && e.By.Is(a) {
+			sheet.Remove(a.Step)
 		}
 	case decode.Back:
-		if step := a.Prev.Step; sheet.Entry(step) != nil {
-			t.tellStep(step, 1)
-			t.tellCommitted(step, 1)
+		t.tellStep(a.Prev.Step, t.decoder.Chance(a.Prev))
+		if sheet.Entry(a.Prev.Step) == nil { // it had not been committed
+			t.settleAt(a.Prev.Prev)
+			return
+		}
+		t.tellCommitted(a.Prev.Step, 1)
+	case decode.Begin:
+		if a.Game == a.Prev.Game {
+			sheet.Restart(a.Prev.Step)
 		}
 	}
 	if t.settleAt(a.Prev); a.Game != a.Prev.Game {

@@ -42,6 +42,9 @@ func (t *Tracker) report(final bool) {
 			for range undone {
 				t.withdraw(code, why)
 			}
+			if len(undone) > 0 && undone[0].Verb == decode.Begin && undone[0].Game == t.told.Game && (n == 0 || added[0].Verb != decode.Begin) {
+				t.tellStart("") // from the position that the withdrawn one had replaced
+			}
 			for _, a := range added[:n] {
 				t.propose(a)
 			}

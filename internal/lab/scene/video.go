@@ -69,6 +69,9 @@ func (s *Scene) Film(moves []xiangqi.Move) *Video {
 		now = v.play(now, &placement, m)
 		v.Released = append(v.Released, seconds(now))
 	}
+	for i := range v.hands {
+		v.hands[i].glide(v.hands[i].home, 0.5)
+	}
 	v.Length = seconds(now + 2.5)
 	slices.SortStableFunc(v.cues, func(a, b cue) int { return cmp.Compare(a.time, b.time) })
 	return v

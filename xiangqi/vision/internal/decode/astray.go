@@ -234,7 +234,7 @@ func (d *Decoder) withoutLost(h *hypothesis) *Action {
 	placement := step.Placement()
 	missing, _ := v.faults(placement)
 	for sq := range missing.All() {
-		if p := v.points[sq]; step.Ply >= p.emptied+patience && (d.frame.Photo || p.age > Patience) {
+		if p := v.points[sq]; step.Ply >= p.emptied+patience && step.Ancestor(step.Depth-patience).After.At(sq) == placement[sq] && (d.frame.Photo || p.age > Patience) {
 			placement[sq] = xiangqi.NoPiece
 		}
 	}

@@ -107,7 +107,12 @@ func (b *board) take(f *Frame, dt time.Duration) (news bool) {
 		p := &b.points[sq]
 		visible := p.sighted && !f.Hidden[sq]
 		news = news || visible && !p.visible
-		p.fresh, p.undisturbed, p.visible = false, visible && p.visible && !f.Photo && !f.Gap, visible
+		// A piece may have come to a bare point and been lifted again while that was hidden.
+		bared := visible && !p.visible && p.costs[xiangqi.NoPiece] == 0 && f.Busy
+		if bared {
+			p.age, p.paid, p.same, p.watched = 0, 0, 0, true
+		}
+		p.fresh, p.undisturbed, p.visible = bared, visible && p.visible && !f.Photo && !f.Gap, visible
 		if p.clear += dt; !visible || f.Touched[sq] {
 			p.clear = 0
 		}

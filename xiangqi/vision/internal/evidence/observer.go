@@ -251,6 +251,9 @@ func (o *Observer) look(e *Entry, shot *Shot, due points.Set) {
 			continue
 		}
 		look := Look{Square: sq, Occupied: found.occupied[sq], Likeness: place.Likeness, Rest: min(place.Rest, restCovered)}
+		if released {
+			look.Rest = 0
+		}
 		if face := found.faces[sq]; face != nil && face.Score > faintestFace {
 			look.Face = shot.descriptorAt(sq, found, xiangqi.NoPiece)
 		}
