@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -40,7 +41,7 @@ type keySet map[string]int
 func (k keySet) add(d *draft) string {
 	id := d.statedID()
 	if id == "" {
-		var text []byte
+		text := make([]byte, 0, 2048) // on the stack, and enough for most games
 		for _, tag := range d.tags {
 			text = append(append(text, tag.Name...), tag.Value...)
 		}
@@ -108,7 +109,8 @@ func Summaries(r io.Reader) ([]Summary, error) {
 
 func (l *draftLine) doubts() (n int) {
 	count := func(comment []byte) {
-		if p := (Ply{Comment: string(comment)}); strings.Contains(p.Comment, "oubt") || strings.Contains(p.Comment, "存疑") {
+		if bytes.Contains(comment, []byte("oubt")) || bytes.Contains(comment, []byte("存疑")) {
+			p := Ply{Comment: string(comment)}
 			if p.takeSeen(""); p.Doubt > 0 {
 				n++
 			}

@@ -67,6 +67,9 @@ func firstWord(s string) string {
 
 // scanMove is [notation.Scan], but for text that only begins like a move.
 func scanMove(s string) (notation.Pattern, int) {
+	if !mayBeMove(s) {
+		return notation.Pattern{}, 0
+	}
 	p, n := notation.Scan(s)
 	if n == 0 {
 		return p, 0
@@ -91,6 +94,15 @@ func scanMove(s string) (notation.Pattern, int) {
 		}
 	}
 	return p, n
+}
+
+// mayBeMove spares [notation.Scan] the comments and move numbers, which are most of the words of a recorded game.
+func mayBeMove(s string) bool {
+	i := 0
+	for i < len(s) && isDigit(rune(s[i])) {
+		i++
+	}
+	return !strings.HasPrefix(s, "{") && !strings.HasPrefix(s[i:], ". ")
 }
 
 func startsWithMove(s string) bool {
