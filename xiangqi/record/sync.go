@@ -72,7 +72,8 @@ func (f *File) sync(d *document, restore bool) (changed bool, err error) {
 
 // moveBeside writes the changed games of d into the file that continues it, which may be new.
 func (f *File) moveBeside(d *document) error {
-	if slices.ContainsFunc(d.slots, func(s *slot) bool { return s.removed }) {
+	// If d is new itself, another new file would do no better.
+	if d.content == nil || slices.ContainsFunc(d.slots, func(s *slot) bool { return s.removed }) {
 		return msg.Errorf("%s %w", d.path, errNoPlace)
 	}
 	beside := f.last()
