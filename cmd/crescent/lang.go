@@ -67,15 +67,7 @@ func note(cmd *cobra.Command, format string, args ...any) {
 	report(cmd, "note: %v", msg.Textf(format, args...))
 }
 
-// translator returns the function that puts an English message into the language of --lang.
-func translator(cmd *cobra.Command) func(string) string {
-	if speaksChinese(cmd) {
-		return chinese.Translate
-	}
-	return func(message string) string { return message }
-}
-
-// commentTranslator is like translator for the comments of a record. For English it is nil.
+// commentTranslator returns the function that puts the comments of a record into the language of --lang. For English it is nil.
 func commentTranslator(cmd *cobra.Command) func(string) string {
 	if speaksChinese(cmd) {
 		return chinese.TranslateComment

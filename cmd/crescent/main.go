@@ -97,7 +97,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err = cmp.Or(err, out.failure()); err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "crescent:", printable(translator(root)(language(root).Sprint(err))))
+	fmt.Fprintln(stderr, "crescent:", printable(language(root).Sprint(err)))
 	if !started && out.failure() == nil || errors.As(err, new(usageError)) {
 		return 2
 	}

@@ -148,7 +148,7 @@ func printMove(cmd *cobra.Command, pos xiangqi.Position, r vision.Result) {
 		line(msg.Textf("move       %s  %s  %v", chinese[i], wxf[i], m))
 	}
 	if r.Reason != "" {
-		line(msg.Textf("reason     %v", translator(cmd)(r.Reason)))
+		line(msg.Textf("reason     %v", msg.Of(r)))
 	}
 	line(msg.Textf("confidence %.2f", r.Confidence))
 	if len(r.Unseen) > 0 {

@@ -2,7 +2,6 @@ package chinese
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -20,8 +19,6 @@ import (
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
 )
-
-var strict = flag.Bool("strict", false, "fail where the source and the catalog differ")
 
 func TestPrinter(t *testing.T) {
 	_, badFEN := xiangqi.ParseFEN("9/9 w")
@@ -62,17 +59,13 @@ func TestTranslationsFitTheirKeys(t *testing.T) {
 
 // A message that is new or reworded would be printed in English unnoticed.
 func TestSourceAndCatalogAgree(t *testing.T) {
-	report := t.Logf
-	if *strict {
-		report = t.Errorf
-	}
 	keys, constants := scanSource(t)
 	translated := map[string]bool{}
 	for name, entries := range mustLoad() {
 		for key := range entries {
 			// The keys in outside.json are the system's, or are put together by package msg.
 			if translated[key] = true; !constants[key] && name != "catalog/outside.json" {
-				report("%s: nothing says %q", name, key)
+				t.Errorf("%s: nothing says %q", name, key)
 			}
 		}
 	}
@@ -83,7 +76,7 @@ func TestSourceAndCatalogAgree(t *testing.T) {
 		}
 	}
 	for _, line := range slices.Sorted(slices.Values(missing)) {
-		report("%s", line)
+		t.Error(line)
 	}
 }
 

@@ -22,6 +22,12 @@ type Message interface {
 	Message() (key string, args []any)
 }
 
+// Of returns m's message as a Text, which prints as that whatever else m is.
+func Of(m Message) Text {
+	key, args := m.Message()
+	return Text{key, args, English(m)}
+}
+
 // English returns m as it reads in English.
 func English(m Message) string { return Printer{}.Sprint(m) }
 

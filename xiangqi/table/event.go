@@ -159,22 +159,6 @@ func (e Event) Why() fmt.Stringer {
 	return e.why
 }
 
-// because returns the message of a tracker's or a player's event.
-func because[E vision.Event | robot.Event](e E, reason string) msg.Text {
-	if m, ok := any(e).(msg.Message); ok && reason != "" {
-		return msg.Textf("%v", reasoned{m})
-	} else if reason != "" {
-		return msg.Textf("%v", msg.Key(reason))
-	}
-	return msg.Text{}
-}
-
-// A reasoned event prints as its reason, and not as its fields.
-type reasoned struct{ event msg.Message }
-
-func (r reasoned) Message() (key string, args []any) { return r.event.Message() }
-func (r reasoned) String() string                    { return msg.English(r) }
-
 func (t *Table) written(before xiangqi.Position, m xiangqi.Move) string {
 	if m == (xiangqi.Move{}) {
 		return ""
@@ -183,7 +167,7 @@ func (t *Table) written(before xiangqi.Position, m xiangqi.Move) string {
 }
 
 func (t *Table) fromTracker(v vision.Event) Event {
-	e := t.event(Kind(v.Kind.String()), Code(v.Code), because(v, v.Reason))
+	e := t.event(Kind(v.Kind.String()), Code(v.Code), msg.Of(v))
 	e.Ply, e.Status, e.Move, e.Written = v.Ply, v.Status, v.Move, t.written(v.Before, v.Move)
 	e.Before, e.Position, e.Confidence, e.Points = v.Before, v.Position, v.Confidence, v.Points
 	e.Result = record.ResultOf(v.Outcome.Result)
@@ -191,7 +175,7 @@ func (t *Table) fromTracker(v vision.Event) Event {
 }
 
 func (t *Table) fromPlayer(r robot.Event) Event {
-	e := t.event(Kind(r.Kind.String()), Code(r.Code), because(r, r.Reason))
+	e := t.event(Kind(r.Kind.String()), Code(r.Code), msg.Of(r))
 	e.Ply, e.Move, e.Written, e.Before = r.Ply, r.Move, t.written(r.Before, r.Move), r.Before
 	e.Steps, e.Drift, e.Offset, e.Measured = r.Steps, r.Drift, r.Offset, r.Measured
 	e.Seen, e.Points, e.Faults, e.Repair = r.Seen, r.Points, r.Faults, r.Repair

@@ -28,7 +28,7 @@ func (c *tally) follow(v vision.Event) {
 	switch {
 	case v.Code == vision.CodeSearching: // which says that the search goes on
 	case v.Kind == vision.EventLost, v.Kind == vision.EventOccluded, v.Kind == vision.EventUnclear:
-		c.lastTrouble = because(v, v.Reason)
+		c.lastTrouble = msg.Of(v)
 	case v.Status == vision.Committed:
 		c.moves++
 	case v.Status == vision.Provisional, v.Kind == vision.EventIllegal:
