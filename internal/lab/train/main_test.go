@@ -28,6 +28,9 @@ func TestStagesAreReproducible(t *testing.T) {
 	if !bytes.Equal(stage("shard", "render", "-scenes", "1"), stage("again", "render", "-scenes", "1")) {
 		t.Error("one seed gave two shards")
 	}
+	if !bytes.Equal(stage("prior", "prior", "-games", "1"), stage("again", "prior", "-games", "1")) {
+		t.Error("one seed gave two priors")
+	}
 	shard := filepath.Join(dir, "shard")
 	for _, net := range []string{"detector", "classifier"} {
 		first := stage(net, net, "-steps", "1", shard)

@@ -8,6 +8,7 @@ package naming
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -58,9 +59,13 @@ func Name(seen *detect.Result, set Specimens) Result {
 	}
 
 	// Each naming shows what tells the sides of this set apart, and what each kind looks like.
-	blur := illegibility(found)
+	blur, given := illegibility(found), p.hypotheses()
+	var last []xiangqi.Piece
 	for range refinements {
-		pieces, _ := p.hypotheses()[0].pieces()
+		pieces, _ := given[0].pieces()
+		if slices.Equal(pieces, last) {
+			break
+		}
 		for i, red := range refineRedness(found, pieces, set) {
 			l := looks[i]
 			if set == nil { // a learned set has shown that already, and for kinds with no fellow too
@@ -68,8 +73,9 @@ func Name(seen *detect.Result, set Specimens) Result {
 			}
 			p.evidence[i] = l.evidence(colourWeight * (redness[i] + red))
 		}
+		given, last = p.hypotheses(), pieces
 	}
-	return p.read()
+	return p.read(given)
 }
 
 func newLook(d *detect.Detection, obscured float64, set Specimens) look {
@@ -106,12 +112,11 @@ func newProblem(seen *detect.Result) *problem {
 	return p
 }
 
-// read returns the likeliest reading on the given lattice, and weighs it against all readings on any.
-func (p *problem) read() Result {
-	given := p.hypotheses()
+// read returns the likeliest of the hypotheses on the given lattice, and weighs it against all readings on any.
+func (p *problem) read(given []*hypothesis) Result {
 	r := Result{Placement: given[0].placement()}
 	r.Pieces, r.Squares = given[0].pieces()
-	b, _ := weigh(contenders(append(given, p.rivals()...)))
+	b := weigh(contenders(append(given, p.rivals()...)))
 	for sq, piece := range r.Placement {
 		if r.Confidence[sq] = b[sq][none]; piece != xiangqi.NoPiece {
 			r.Confidence[sq] = b[sq][NameOf(piece)]

@@ -43,6 +43,8 @@ func problemOf(seen []evidence, hidden ...string) *problem {
 	return p
 }
 
+func resultOf(p *problem) Result { return p.read(p.hypotheses()) }
+
 // inOpening returns the evidence of the start position, without some points.
 func inOpening(without ...string) (seen []evidence) {
 	placement := xiangqi.Start().Placement()
@@ -79,7 +81,7 @@ func TestRulesGuideOnlyDoubtfulReadings(t *testing.T) {
 		{"an advisor between two points", append(generals, on("d8", "a.", 0).or("d9")), nil, "d9", "a"},
 		{"a chariot between two points", append(generals, on("d8", "r.", 0).or("d9")), nil, "d8", "r"},
 	} {
-		if got := problemOf(c.seen, c.hidden...).read().Placement[square(c.point)]; got.String() != c.want {
+		if got := resultOf(problemOf(c.seen, c.hidden...)).Placement[square(c.point)]; got.String() != c.want {
 			t.Errorf("%s: %s holds %v, want %s", c.why, c.point, got, c.want)
 		}
 	}
@@ -107,7 +109,7 @@ func TestConfidence(t *testing.T) {
 		{"the hidden home of a missing piece", inOpening("a0"), []string{"a0"}, "a0", 0.005, 0.1},
 		{"a hidden point, with every piece elsewhere", inOpening(), []string{"e4"}, "e4", 0.999, 1},
 	} {
-		if got := problemOf(c.seen, c.hidden...).read().Confidence[square(c.point)]; got < c.from || got > c.to || math.IsNaN(got) {
+		if got := resultOf(problemOf(c.seen, c.hidden...)).Confidence[square(c.point)]; got < c.from || got > c.to || math.IsNaN(got) {
 			t.Errorf("%s: confidence %.3f, want %v to %v", c.why, got, c.from, c.to)
 		}
 	}
@@ -127,7 +129,7 @@ func TestALatticeARankOffIsDoubted(t *testing.T) {
 	for file := range xiangqi.NumFiles {
 		p.beyond[xiangqi.SquareAt(file, 9)][1] = 0.9
 	}
-	r := p.read()
+	r := resultOf(p)
 	for point, doubted := range map[string]bool{"a7": true, "a6": true, "e9": true, "b8": true, "a3": false, "e0": false} {
 		if got := r.Confidence[square(point)]; got < 0.5 != doubted {
 			t.Errorf("%s has a confidence of %.3f", point, got)
@@ -136,7 +138,7 @@ func TestALatticeARankOffIsDoubted(t *testing.T) {
 }
 
 func TestHalfASetUpIsNotDoubted(t *testing.T) {
-	r := problemOf(inOpening()[:16]).read()
+	r := resultOf(problemOf(inOpening()[:16]))
 	if least := slices.Min(r.Confidence[:]); least < 0.99 {
 		t.Errorf("a point has a confidence of %.3f", least)
 	}

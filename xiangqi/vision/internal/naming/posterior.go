@@ -184,9 +184,9 @@ func (h *hypothesis) placement() (placement xiangqi.Placement) {
 	return placement
 }
 
-// weigh returns the probability of each name on each point over all the hypotheses, and the logarithm of
-// their total weight. A piece that gave no detection takes from none, and adds to no name.
-func weigh(all []*hypothesis) (b *beliefs, nats float64) {
+// weigh returns the probability of each name on each point over all the hypotheses.
+// A piece that gave no detection takes from none, and adds to no name.
+func weigh(all []*hypothesis) *beliefs {
 	b, total := new(beliefs), 0.0
 	for _, h := range all {
 		p := h.posterior()
@@ -204,5 +204,5 @@ func weigh(all []*hypothesis) (b *beliefs, nats float64) {
 			b[sq][name] = max(0, min(1, b[sq][name]/total))
 		}
 	}
-	return b, all[0].nats + math.Log(total)
+	return b
 }
