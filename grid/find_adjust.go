@@ -78,8 +78,12 @@ func (a adjustment) polish(l Lattice) Lattice {
 		missesTolerated = 10
 		narrowest       = 0.03 // cells
 	)
-	for i := range roughSteps {
+	// The steps start over when the fit first comes flat, as it may still hang on a frame.
+	for i, flat := 0, false; i < roughSteps; i++ {
 		rough := a.roughness(&l)
+		if rough < flatEnough && !flat {
+			i, flat = 0, true
+		}
 		if i >= flatSteps && rough < flatEnough {
 			break
 		}

@@ -95,7 +95,7 @@ const (
 	// colourWeight multiplies the log-odds of red by the model and by the other pieces, which see the same pixels.
 	colourWeight = 0.8
 	// A presence times presenceWeight, plus presenceOffset, is the log-likelihood of a piece beside that of none.
-	presenceWeight, presenceOffset = 1.6, 0.8
+	presenceWeight, presenceOffset = 1.6, 1
 	// The probability that a piece's looks say nothing of its name: at the least, and for a unit of look.hidden.
 	leastMisled, misledByHidden = 1e-5, 0.1
 	// byObscured is the share of a character that is lost where a piece would not have been found.
