@@ -41,8 +41,8 @@ func TestReadCroppedPhotos(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d of %d crops are right", right, crops); 10*right < 9*crops {
-		t.Error("that is under 90%")
+	if t.Logf("%d of %d crops are right", right, crops); 100*right < 93*crops {
+		t.Error("that is under 93%")
 	}
 }
 
