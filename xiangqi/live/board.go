@@ -23,7 +23,7 @@ type board struct {
 	source  source
 	feeding slot // held for each frame of a client
 	casual  atomic.Bool
-	witness witness // used by whoever feeds the table
+	witness witness
 
 	mu     sync.Mutex
 	latest *edition

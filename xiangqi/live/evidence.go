@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -33,6 +34,8 @@ const (
 	evidenceCell = 48
 	// keptSnapshots are a board's latest, in memory. There are about two to a move, and a doubt arises within a few moves.
 	keptSnapshots = 64
+	// longestGap is how many plies may have gone unseen around a doubtful one: twice the most in the edited broadcasts.
+	longestGap = 16
 )
 
 // A snapshot is a picture of the board, with what the table took it to show.
@@ -44,6 +47,7 @@ type snapshot struct {
 
 // A witness takes a snapshot whenever a table sees a move or commits one, and keeps those around a doubtful ply.
 type witness struct {
+	mu        sync.Mutex
 	snapshots []snapshot
 	game      *record.Game    // as it was last looked through
 	kept      map[string]bool // the doubtful plies whose pictures are kept, by their names
@@ -54,6 +58,8 @@ func (w *witness) see(folder string, img image.Image, state table.State) error {
 	if folder == "" || !state.Started || state.Board.IsZero() {
 		return nil
 	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	now := snapshot{shown: state.Shown.Placement(), plies: state.Ply}
 	if n := len(w.snapshots); n == 0 || w.snapshots[n-1].shown != now.shown || w.snapshots[n-1].plies != now.plies {
 		var err error
@@ -86,7 +92,7 @@ func (w *witness) see(folder string, img image.Image, state table.State) error {
 func (w *witness) around(g *record.Game, i int) (before, after []byte) {
 	end := len(w.snapshots)
 	find := func(step, direction int) []byte {
-		for k := step; k >= 0 && k <= len(g.Plies) && (k-step)*direction < reach; k += direction {
+		for k := step; k >= 0 && k <= len(g.Plies) && (k-step)*direction < longestGap; k += direction {
 			shown := g.Before(k).Placement()
 			for n, s := range slices.Backward(w.snapshots[:end]) {
 				if s.shown == shown {

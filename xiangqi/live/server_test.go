@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -49,6 +50,23 @@ func TestPostedFramesBecomeMoves(t *testing.T) {
 	small, err := frame.Decode(strings.NewReader(s.expect(200, "GET /api/preview.jpg", "")), nil)
 	if err != nil || small.Bounds().Size() != image.Pt(800, 600) || place.Width != 1280 || len(place.Points) != 90 || place.Points[0][1] < place.Points[89][1] {
 		t.Errorf("the preview: %v, %+v", err, place)
+	}
+}
+
+func TestAVideoKeepsItsTimesOverARestart(t *testing.T) {
+	s := openFolder(t, Options{}, nil)
+	const rate, moveAt = 5, 92 // seconds
+	for i := 90 * rate; i < 94*rate; i++ {
+		if i == 91*rate {
+			s.command(`{"command":"tag","name":"Red","value":"林"}`)
+			s.stop()
+			s = openSite(t, s.opts)
+		}
+		s.expect(200, fmt.Sprintf("POST /api/frames?sender=v&name=round.mp4&time=%g", float64(i)/rate), photo(t, []string{"before", "after"}[i/rate/moveAt]))
+	}
+	s.expect(204, "DELETE /api/frames?sender=v", "")
+	if g := s.Table().State().Record; len(g.Plies) != 1 || g.Plies[0].Source != "round.mp4" || (*g.Plies[0].Time-moveAt*time.Second).Abs() > time.Second {
+		t.Errorf("the record: %+v", g)
 	}
 }
 

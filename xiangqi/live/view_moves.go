@@ -34,7 +34,7 @@ type plyView struct {
 type rivalView struct {
 	plyView
 	Confidence float64   `json:"confidence"`
-	Then       []plyView `json:"then,omitempty"`
+	Rest       []plyView `json:"rest,omitempty"`
 }
 
 // newRivalViews leaves out a reading that does not begin at the position.

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"fmt"
 	"image/png"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -68,7 +70,8 @@ func (d *device) analysesWithVariations(t *testing.T) {
 }
 
 func (d *device) reviewsAGame(t *testing.T) {
-	p := d.open(t, openClub(t, evening, live.Options{}).address+"#games")
+	c := openClub(t, evening, live.Options{})
+	p := d.open(t, c.address+"#games")
 	p.tap(oldest+"[value=open]", ".variation .move", "#next")
 	p.shows("rnbakabr1/9/1c4nc1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C1N2/9/RNBAKABR1")
 	p.tap("#start-review", "#graph")
@@ -81,4 +84,14 @@ func (d *device) reviewsAGame(t *testing.T) {
 	p.await("$('#analysis-board')?.dataset.fen.startsWith('rnbakab2/8r/')")
 	p.tap(`nav [href="#game"]`, "#back-to-live")
 	p.lists("i7i8", 12)
+
+	c.before(func(w http.ResponseWriter, r *http.Request) bool { // a game that is lost slowly takes long to review
+		if r.URL.Path == "/api/review" {
+			fmt.Fprintln(w, `{"progress":1,"review":{"expectations":[0.5,0.5,0.55,0.6,0.65,0.7,0.75,0.8,0.85],"mistakes":[],"declines":[{"side":"black","first":1,"last":7,"loss":0.35}]}}`)
+		}
+		return r.URL.Path == "/api/review"
+	})
+	p.tap("#start-review")
+	p.reads("#mistakes", "Black, moves 1 to 4", "黑方，第 1 至 4 回合")
+	p.look("decline")
 }

@@ -16,16 +16,16 @@ func (d *device) settlesADoubtWhileTheCameraRuns(t *testing.T) {
 	for i, move := range []string{"h2e2", "h9g7", "h0g2"} {
 		p.moves(s, move, i+1)
 	}
-	rival, err := xiangqi.ParseMove("h2f2")
-	if err == nil {
-		err = c.opts.Table.Archive.Update(c.page.Load().Table().State().GameID, func(g *record.Game) (*record.Game, error) {
-			unsure := *g
-			unsure.Plies = slices.Clone(g.Plies)
-			unsure.Plies[0].Doubt, unsure.Plies[0].Rivals = 0.4, []record.Rival{{Moves: []xiangqi.Move{rival}, Confidence: 0.35}}
-			unsure.Plies[1].Doubt = 0.2
-			return &unsure, nil
-		})
-	}
+	rival := xiangqi.Move{From: xiangqi.SquareAt(7, 2), To: xiangqi.SquareAt(5, 2)}
+	longer := xiangqi.Move{From: xiangqi.SquareAt(7, 0), To: xiangqi.SquareAt(8, 2)}
+	err := c.opts.Table.Archive.Update(c.page.Load().Table().State().GameID, func(g *record.Game) (*record.Game, error) {
+		unsure := *g
+		unsure.Plies = slices.Clone(g.Plies)
+		unsure.Plies[0].Doubt, unsure.Plies[0].Rivals = 0.4, []record.Rival{{Moves: []xiangqi.Move{rival}, Confidence: 0.35}}
+		unsure.Plies[1].Doubt = 0.2
+		unsure.Plies[0].Rivals = append(unsure.Plies[0].Rivals, record.Rival{Moves: append(g.Moves()[:2], longer), Confidence: 0.05})
+		return &unsure, nil
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,6 +35,7 @@ func (d *device) settlesADoubtWhileTheCameraRuns(t *testing.T) {
 	p.tap("#doubt-list button")
 	p.await("[...document.querySelectorAll('#evidence img')].filter((img) => img.naturalWidth).length === 2")
 	p.reads("#candidates button", "35%", "35%")
+	p.reads("#candidates .long", "C2.5 H8+7 H2+1", "炮二平五 马８进７ 马二进一")
 	p.look("check")
 	p.tap("#candidates [value=h2f2]")
 	p.reads("#move-is-right", "H8+7", "马８进７") // the next doubt

@@ -61,6 +61,7 @@ export function drawCamera() {
   element('advice').dataset.tone = tone;
   // Before the first move, a phone shows the picture first for as long as it is badly aimed.
   element('camera').classList.toggle('unaimed', running && tone === 'warning' && source.advice !== 'covered' && !game.plies.length);
+  element('mark-corners').classList.toggle('primary', source.advice === 'no_board' && !started);
   find('source-progress', HTMLProgressElement).value = source.percent ?? 0;
   show({
     preview: pictured || local, captured: local, frame: !local, // what this device sends is shown as it is

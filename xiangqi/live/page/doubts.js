@@ -42,7 +42,7 @@ async function settle(action) {
 const prefer = (rival) => settle(async () => {
   const { game, step } = place();
   if (step.ply?.pending) return edit(game, { command: 'correct', move: rival.move ?? '', ply: step.count });
-  const best = step.previous && await propose(game, step.previous, [rival, ...rival.then ?? []]);
+  const best = step.previous && await propose(game, step.previous, [rival, ...rival.rest ?? []]);
   return best && !best.lost && best.count === best.moves.length && apply();
 });
 
@@ -70,8 +70,10 @@ function choicesFor({ step: { ply, previous, next }, current }) {
   /** @param {Ply} other */
   const unlikeness = ({ move = '' }) => distance(origin(move), origin(played)) + distance(destination(move), destination(played));
   const similar = [...legal.get([fen], 0, () => api.position(fen))?.moves ?? []].sort((a, b) => unlikeness(a) - unlikeness(b));
+  /** @type {Rival[]} */
   const all = [...ply?.rivals ?? [], ...(current && !next && app.view.candidates) || [], ...similar];
-  return all.filter(({ move }, i) => move !== played && all.findIndex((c) => c.move === move) === i).slice(0, mostChoices);
+  const lines = all.map((rival) => [rival, ...rival.rest ?? []].map(({ move }) => move).join(' '));
+  return all.filter((_, i) => lines[i] !== played && lines.indexOf(lines[i] ?? '') === i).slice(0, mostChoices);
 }
 
 /**
@@ -95,7 +97,7 @@ export function drawCheck(at) {
     pair.flatMap((picture, i) => (picture.size ? [figure(picture, i ? t.after : t.before, move)] : [])));
   rebuild(element('candidates'), [choices, usesWXF()], () => choices.map((rival) => {
     const { confidence = 0 } = rival, share = confidence >= 0.01 ? [html('small', {}, `${Math.round(100 * confidence)}%`)] : [];
-    return actionButton({ className: `move ${rival.side} ${rival.then ? 'long' : ''}`, value: rival.move }, () => prefer(rival), [rival, ...rival.then ?? []].map(written).join(' '), ...share);
+    return actionButton({ className: `move ${rival.side} ${rival.rest ? 'long' : ''}`, value: rival.move }, () => prefer(rival), [rival, ...rival.rest ?? []].map(written).join(' '), ...share);
   }));
   write({ 'move-is-right': ply ? t.isRight(written(ply)) : '' });
   show({ evidence: sizes.some(Boolean), 'move-is-right': ply?.doubtful });

@@ -34,14 +34,15 @@ export const usesWXF = () => settings.wxf ?? settings.language === 'en';
 /** @param {Ply} ply */
 export function written(ply) {
   if (!ply.move) return text().newPosition;
+  if (ply.wxf === ply.move) return text().illegalMove; // no notation has words for it
   return usesWXF() ? ply.wxf : ply.chinese;
 }
 
 /** @param {Ply} ply */
 export const numbered = (ply) => (ply.move ? `${ply.number}${ply.side === 'red' ? '.' : '…'} ${written(ply)}` : written(ply));
 
-/** @param {Ply} ply an illegal move, which has no notation if its piece never moves that way */
-export const fault = (ply) => text().fault(ply.wxf === ply.move ? '' : written(ply), ply.illegal ?? '');
+/** @param {Ply} ply an illegal move */
+export const fault = (ply) => text().fault(written(ply), ply.illegal ?? '');
 
 /** @type {Record<Result, string>} */
 export const scores = { '*': '–', '1-0': '1 – 0', '0-1': '0 – 1', '1/2-1/2': '½ – ½' };

@@ -137,7 +137,8 @@ export const english = {
   chooseMove: 'Or was it one of these?',
   removeMove: 'Remove this move',
   /** @type {(move: string, rule: string) => string} */
-  fault: (move, rule) => (move ? `${move}: ${rule}.` : `Not a legal move: ${rule}.`),
+  fault: (move, rule) => `${move}: ${rule}.`,
+  illegalMove: 'Illegal move',
   mendHint: 'Nothing has changed yet. Play on, or apply.',
   /** @type {Record<Proposal['kind'], (count: number) => string>} */
   ways: {

@@ -26,7 +26,7 @@
  * @property {Ply[][]} [variations] each replaces this ply and all that follow
  */
 
-/** @typedef {Ply & {confidence?: number, then?: Ply[]}} Rival another reading of a move, and the moves that follow in that reading */
+/** @typedef {Ply & {confidence?: number, rest?: Ply[]}} Rival another reading of a move, and the moves that follow in that reading */
 
 /**
  * @typedef {object} Summary
