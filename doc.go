@@ -1,17 +1,6 @@
 // Package crescent is the map of an image library in pure Go, and of the packages on top of it
 // that see the moves on a physical xiangqi board through an ordinary camera. It exports nothing itself.
 //
-// # Xiangqi
-//
-//   - [github.com/crescent/crescent/xiangqi/vision] finds the board, reads the position,
-//     tells the move between two photos and follows a whole game. Start here.
-//   - [github.com/crescent/crescent/xiangqi] holds the rules. Below it, notation writes
-//     and reads one move, record a file of games, and diagram draws a position.
-//   - xiangqi/engine is an opponent, xiangqi/ucci talks to other engines and serves that one,
-//     xiangqi/analysis finds best moves and mistakes, and xiangqi/robot turns a reply into an arm's steps.
-//   - [github.com/crescent/crescent/xiangqi/table] runs one board: frames and commands
-//     in, events and a saved record out. xiangqi/live serves its web page.
-//
 // # Images
 //
 // These know nothing of xiangqi.
@@ -22,9 +11,22 @@
 //   - [github.com/crescent/crescent/morph] has packed masks, thresholds, binary and grey
 //     morphology, filling, distances, thinning and the skew of a page.
 //   - [github.com/crescent/crescent/blob] finds, splits and measures connected components.
-//   - [github.com/crescent/crescent/circle] fits and detects circles.
-//   - [github.com/crescent/crescent/grid] fits homographies, warps, and finds and follows any board's lattice.
-//   - [github.com/crescent/crescent/diff] tells what changed between two pictures of a board.
+//   - [github.com/crescent/crescent/circle] fits circles and ellipses, and detects circles.
+//   - [github.com/crescent/crescent/grid] fits homographies, warps, and calibrates lenses, and
+//     finds and follows any board's lattice.
+//   - [github.com/crescent/crescent/diff] aligns pictures, finds what moves, and watches hands over any board.
+//
+// # Xiangqi
+//
+//   - [github.com/crescent/crescent/xiangqi/vision] finds the board, reads the position,
+//     tells the move between two photos and follows a whole game. Start here.
+//   - [github.com/crescent/crescent/xiangqi] holds the rules. Below it, notation writes
+//     and reads one move, record a file of games, and diagram draws a position.
+//   - xiangqi/engine is an opponent, xiangqi/ucci talks to other engines and serves that one,
+//     xiangqi/analysis finds best moves and mistakes, and xiangqi/robot turns a reply into an arm's steps.
+//   - [github.com/crescent/crescent/xiangqi/table] runs one board: frames and commands
+//     in, events and a saved record out. xiangqi/archive keeps a folder of games and their
+//     edits, and xiangqi/live serves the web page.
 //
 // # Conventions
 //

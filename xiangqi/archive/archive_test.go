@@ -174,7 +174,6 @@ func TestFailedSaveIsTriedAgainAndRescued(t *testing.T) {
 		check(t, os.Mkdir(path, 0o777)) // in the file's place
 		_, _, err := o.Add(played("h2e2"))
 		check(t, err)
-		time.Sleep(rescueAfter + 2*pollInterval)
 		c := o.Contents()
 		if c.Err == nil || a.Err() == nil || len(must(record.Load(c.Rescue, nil))) != 1 {
 			t.Fatalf("while it fails: %+v", c)

@@ -13,12 +13,8 @@ import (
 	"github.com/crescent/crescent/xiangqi/record"
 )
 
-const (
-	// pollInterval is how often a file is looked at for changes by hand, and a failed save is tried again.
-	pollInterval = time.Second
-	// rescueAfter is how long saving may fail before a copy is kept elsewhere: longer than a virus scanner or a backup holds a file.
-	rescueAfter = 3 * time.Second
-)
+// pollInterval is how often a file is looked at for changes by hand, and a failed save is tried again.
+const pollInterval = time.Second
 
 // A book is an open [record.File]. Its methods need the archive's lock.
 type book struct {
@@ -30,11 +26,11 @@ type book struct {
 	locks  []*lock // held while it is an output, is being edited or is not saved
 	timer  *time.Timer
 
-	awaits  *book     // that must be saved first, or nil
-	err     error     // of the last save
-	failing time.Time // since when
-	rescue  string    // the copy that is kept meanwhile
-	rescued uint64    // the archive's version in that copy
+	awaits  *book          // that must be saved first, or nil
+	err     error          // of the last save
+	failing time.Time      // since when
+	rescue  string         // the copy that is kept meanwhile
+	rescued []*record.Game // in that copy
 }
 
 // edit opens a file that is no output.
@@ -139,9 +135,10 @@ func (b *book) sync() {
 	case err == nil && b.rescue != "":
 		_ = os.Remove(b.rescue) // it is only a copy
 		b.rescue = ""
-	case err != nil && b.err == nil:
-		b.failing = time.Now()
-	case err != nil && time.Since(b.failing) >= rescueAfter:
+	case err != nil:
+		if b.err == nil {
+			b.failing = time.Now()
+		}
 		changed = b.saveElsewhere() || changed
 	}
 	changed = changed || (err == nil) != (b.err == nil)
@@ -180,12 +177,12 @@ func (b *book) poll() {
 
 // saveElsewhere keeps a copy of the games where that is possible, and reports whether its place is new.
 func (b *book) saveElsewhere() (moved bool) {
-	if b.rescue != "" && b.rescued == b.Version() {
-		return false
-	}
 	var games []*record.Game
 	for _, e := range b.file.Entries() {
 		games = append(games, e.Game())
+	}
+	if b.rescue != "" && slices.Equal(games, b.rescued) {
+		return false
 	}
 	name := "crescent-rescued-" + b.failing.Format("20060102-150405") + "-" + b.prefix(b.path) + ".pgn"
 	places := []string{filepath.Join(os.TempDir(), name)}
@@ -194,7 +191,7 @@ func (b *book) saveElsewhere() (moved bool) {
 	}
 	for _, path := range places {
 		if record.Save(path, games, nil) == nil {
-			moved, b.rescue, b.rescued = path != b.rescue, path, b.Version()
+			moved, b.rescue, b.rescued = path != b.rescue, path, games
 			return moved
 		}
 	}
@@ -208,7 +205,7 @@ func (b *book) close() error {
 	}
 	err := b.err
 	if err != nil {
-		if b.saveElsewhere(); b.rescue != "" {
+		if b.rescue != "" {
 			err = msg.Errorf("%w; the games are in %s", err, b.rescue)
 		}
 	}
