@@ -62,9 +62,9 @@ func (d *device) findsJoinsSplitsAndDeletes(t *testing.T) {
 
 func (d *device) opensAFileFromElsewhere(t *testing.T) {
 	var xqf bytes.Buffer
-	for g := range record.Read(strings.NewReader(evening), nil) {
-		if xqf.Reset(); record.WriteXQF(&xqf, g, nil) != nil {
-			t.Fatal("no XQF")
+	for g, err := range record.Read(strings.NewReader(evening), nil) {
+		if xqf.Reset(); err != nil || record.WriteXQF(&xqf, g, nil) != nil {
+			t.Fatal("no XQF:", err)
 		}
 	}
 	c := openClub(t, "", live.Options{})
