@@ -16,7 +16,8 @@ import (
 // A guard watches an arm at work, and tells it from anything else that comes over the board.
 //
 // It knows nothing of the arm's looks, and goes by where things enter the view. The first thing that
-// comes from elsewhere than the person's side is the arm. From then on the arm is what hangs together
+// comes from elsewhere than the person's side, and from where the arm has come before, is the arm.
+// From then on the arm is what hangs together
 // with where it was, and at the person's side
 // crosses the view's rim only where it did before or where its work takes it.
 type guard struct {
@@ -26,11 +27,13 @@ type guard struct {
 
 	handled *morph.Mask // the places of the steps, where pieces come and go
 	work    *morph.Mask // where the steps may take the gripper
-	vouched *morph.Mask // the parts of the rim where a person has said that the arm is
+	habits  *habits
 
 	arm       *morph.Mask // in the latest frame; while there are intruders, as it was before them
 	intruders *morph.Mask
 	foreign   *morph.Mask // the parts of the rim that they cross
+	used      edges       // by the arm
+	disturbed bool        // there have been intruders
 	came      bool        // the arm has been over the board
 	swamped   bool        // more is changed than an arm hides
 }
@@ -58,11 +61,11 @@ func over(m *morph.Mask) int { return morph.Crop(nil, m, overBoard).Count() }
 func grown(m *morph.Mask, by int) *morph.Mask { return morph.Dilate(nil, m, morph.Disk(by), nil) }
 
 // newGuard begins with a picture of the clear board.
-func newGuard(rig *vision.Rig, person xiangqi.Side, v *view, steps []Step, vouched *morph.Mask) *guard {
+func newGuard(rig *vision.Rig, person xiangqi.Side, v *view, steps []Step, habits *habits) *guard {
 	// With their shadows and their parallax, which grows towards the tray.
 	const pieceRadius, trayRadius, gripperReach = 0.9 * cellPixels, 1.3 * cellPixels, 3 * cellPixels
 	g := &guard{
-		foreground: newForeground(v.board, v.picture), rig: rig, person: person, vouched: vouched,
+		foreground: newForeground(v.board, v.picture), rig: rig, person: person, habits: habits,
 		handled: emptyOverhead(), work: emptyOverhead(), arm: emptyOverhead(), intruders: emptyOverhead(), foreign: emptyOverhead(),
 	}
 	g.work.SetRect(overBoard.Inset(-cellPixels), true)
@@ -106,7 +109,7 @@ func (g *guard) watch(img image.Image) {
 	}
 	rim, near := g.rim(), grown(g.arm, armStride)
 	usual := morph.Or(nil, grown(morph.And(nil, g.arm, rim), armStride), morph.And(nil, near, g.work))
-	morph.Or(usual, usual, g.vouched)
+	morph.Or(usual, usual, g.habits.vouched)
 	// An arm whose links look like the table shows late where it comes from.
 	rootless, absent := overlap(g.arm, rim) == 0, !g.armOver() && g.intruders.Count() == 0
 	arm, intruders, foreign, beside := emptyOverhead(), emptyOverhead(), emptyOverhead(), emptyOverhead()
@@ -130,9 +133,11 @@ func (g *guard) watch(img image.Image) {
 			}
 		}
 		switch {
-		case strange.Count() == 0, absent && !g.fromPerson(crossings...):
+		case strange.Count() == 0, absent && !g.fromPerson(crossings...) && g.habits.allow(edgesNear(crossings)):
+			g.used |= edgesNear(crossings)
 			morph.Or(arm, arm, thing)
 		case over(thing) >= leastOver:
+			g.disturbed = true
 			morph.Or(intruders, intruders, thing)
 			morph.Or(foreign, foreign, morph.And(nil, strange, rim))
 		default:
@@ -192,7 +197,7 @@ func (g *guard) dismiss(v *view) {
 
 // vouch takes all that is in view for the arm.
 func (g *guard) vouch() {
-	morph.Or(g.vouched, g.vouched, grown(g.foreign, armStride))
+	morph.Or(g.habits.vouched, g.habits.vouched, grown(g.foreign, armStride))
 	g.arm, g.intruders, g.foreign = morph.Or(nil, g.arm, g.intruders), emptyOverhead(), emptyOverhead()
 }
 

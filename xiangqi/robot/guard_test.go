@@ -40,7 +40,7 @@ func newShift(t *testing.T, seed uint64) *shift {
 	if err != nil || err2 != nil {
 		t.Fatal(err, err2)
 	}
-	s.guard = newGuard(rig, xiangqi.Red, v, v.steps(xiangqi.Start(), s.move), emptyOverhead())
+	s.guard = newGuard(rig, xiangqi.Red, v, v.steps(xiangqi.Start(), s.move), newHabits())
 
 	looks := *s.Reach(scene.Robot, s.move.From)
 	base := []r2.Vec{{X: 4, Y: -9}, {X: -9, Y: 3}, {X: 4, Y: -7}}[seed%3]
@@ -129,5 +129,21 @@ func TestGuardHaltsForAHand(t *testing.T) {
 	t.Logf("of %d hands, these were seen late: %v; not at rest: %v; after they had left: %v", guardSeeds(), late, lapsed, stuck)
 	if uint64(50*max(len(late), len(lapsed), len(stuck))) > guardSeeds() {
 		t.Fail()
+	}
+}
+
+func TestGuardKnowsFromWhereTheArmComes(t *testing.T) {
+	for name, seen := range map[string]bool{"an arm behind the board": true, "a magnet under it": false} {
+		s := newShift(t, 3)
+		for i := 0; seen && i < len(s.path); i++ {
+			s.show(i)
+		}
+		s.guard.learn()
+		s.arm = func(r2.Vec) []scene.Occluder { return nil }
+		s.show(0)
+		onlooker := *s.Reach(scene.JointedHand, xiangqi.SquareAt(6, 5))
+		if onlooker.From = 0; !s.show(0, onlooker) {
+			t.Errorf("with %s, a hand from the side passes", name)
+		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/crescent/crescent/internal/msg"
-	"github.com/crescent/crescent/morph"
 	"github.com/crescent/crescent/xiangqi/vision"
 )
 
@@ -23,11 +22,11 @@ const (
 
 // A stop is what a Player knows about halting its arm.
 type stop struct {
-	guard   *guard // nil while the arm has no work
-	vouched *morph.Mask
-	board   vision.Board // where a person has said that the board may lie, in place of the rig's
-	halt    Event        // that stands, if its Kind is not 0
-	calm    int          // frames since it last had a cause
+	guard  *guard // nil while the arm has no work
+	habits *habits
+	board  vision.Board // where a person has said that the board may lie, in place of the rig's
+	halt   Event        // that stands, if its Kind is not 0
+	calm   int          // frames since it last had a cause
 }
 
 // Working reports whether an arm may be on the move: steps have been asked for, and are not verified yet.
@@ -72,10 +71,7 @@ func (p *Player) order(v *view, e Event) []Event {
 	if p.opts.Rig.Size.IsZero() {
 		return []Event{e}
 	}
-	if p.stop.vouched == nil {
-		p.stop.vouched = emptyOverhead()
-	}
-	p.stop.guard = newGuard(p.opts.Rig, p.opts.Person, v, slices.Concat(e.Steps, e.Repair), p.stop.vouched)
+	p.stop.guard = newGuard(p.opts.Rig, p.opts.Person, v, slices.Concat(e.Steps, e.Repair), p.stop.habits)
 	p.stop.guard.watch(v.picture)
 	return append(p.judge(), e)
 }

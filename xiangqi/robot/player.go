@@ -103,7 +103,7 @@ func (r *reply) tell(events ...Event) []Event {
 
 // NewPlayer returns a player of the game that tracker follows. It reads the tracker and never changes it.
 func NewPlayer(tracker *vision.Tracker, e engine.Engine, opts *Options) *Player {
-	p := &Player{tracker: tracker, engine: e, inspection: new(inspection), store: new(store), stop: new(stop)}
+	p := &Player{tracker: tracker, engine: e, inspection: new(inspection), store: new(store), stop: &stop{habits: newHabits()}}
 	p.shown, p.plies = tracker.Position().Placement(), len(currentGame(tracker).Moves())
 	if opts != nil {
 		p.opts = *opts

@@ -212,6 +212,7 @@ func (p *Player) report(v *view, faults []Fault) []Event {
 	case len(faults) == 0:
 		p.reply, p.inspection.picture, p.inspection.verified = nil, nil, e
 		p.store.see(p.shown)
+		p.stop.guard.learn()
 		return r.tell(e)
 	case r.last.Kind == EventMisplaced && slices.EqualFunc(faults, r.last.Faults, Fault.same):
 		return nil
