@@ -29,6 +29,9 @@ const (
 	stirred               = 0.15 // from one frame to the next
 )
 
+// noiseLevels is how many levels a webcam's colours wander in the dark, on real video of chess.
+const noiseLevels = 10
+
 var outsideIgnored = &morph.Options{Border: morph.Ignore}
 
 // A foreground finds what has come over a board and its margin since one clear picture. Unlike
@@ -75,7 +78,7 @@ var overBoard = overheadBounds.Inset(marginPixels - cellPixels/2)
 func (f *foreground) find(img image.Image) *morph.Mask {
 	const levels = 100 // of light, to a unit of the logarithm
 	f.latest, f.shown = f.warp.RGBA(f.latest, img), morph.NewMask(overheadBounds)
-	gain, found, moved := f.gain(), morph.NewMask(overheadBounds), 0
+	gain, found, changed, moved := f.gain(), emptyOverhead(), emptyOverhead(), 0
 	for i := range f.light.Pix {
 		x, y, before := i%overheadBounds.Dx(), i/overheadBounds.Dx(), f.light.Pix[i]
 		d, ok := f.change(i)
@@ -86,6 +89,8 @@ func (f *foreground) find(img image.Image) *morph.Mask {
 		light := (red + 2*green + blue) / 4
 		f.light.Pix[i] = uint8(min(max(128+levels*light, 0), 255))
 		f.shown.SetBit(x, y, true)
+		scale := func(c int) float64 { return float64(max(f.latest.Pix[4*i+c], f.clear.Pix[4*i+c])) + field.Pedestal }
+		changed.SetBit(x, y, max(math.Abs(red)*scale(0), math.Abs(green)*scale(1), math.Abs(blue)*scale(2)) > noiseLevels)
 		found.SetBit(x, y, max(math.Abs(red-green), math.Abs(blue-green)) > otherHue || light > brighter || light < darker)
 		if math.Abs(float64(f.light.Pix[i])-float64(before)) > levels*stirred && image.Pt(x, y).In(overBoard) {
 			moved++
@@ -97,7 +102,7 @@ func (f *foreground) find(img image.Image) *morph.Mask {
 	smooth := morph.ThresholdMean(nil, f.light, 2, -levels*otherDetail, levels*otherDetail)
 	morph.Or(found, found, morph.Not(smooth, smooth))
 	// A plain sleeve shows only where it hides the lines, a cell apart. The edge of a hard shadow is a line too, and goes.
-	morph.Close(found, morph.And(found, found, f.shown), morph.Disk(cellPixels/2-1), outsideIgnored)
+	morph.Close(found, morph.And(found, found, changed), morph.Disk(cellPixels/2-1), outsideIgnored)
 	return morph.Open(found, morph.And(found, found, f.shown), morph.Disk(2), outsideIgnored)
 }
 
