@@ -38,6 +38,7 @@ func Example() {
 	if err := drive(context.Background(), newGantry(magnet, printer{&program}), strings.NewReader(capture), io.Discard); err != nil {
 		fmt.Println(err)
 	}
+	// A line for each place.
 	fmt.Print(strings.NewReplacer("\nG1 X", "\nG1 X", "\n", "; ").Replace(strings.TrimSpace(program.String())))
 	// Output:
 	// G1 Z25.00

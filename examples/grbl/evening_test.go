@@ -176,12 +176,14 @@ func (p *person) setUp(what mishap) {
 				free++
 			}
 			p.reach(p.Board.At(scene.Point(free)))
+			// It is in the person's pocket, unless it went over the edge as the board slid.
+			p.Pieces = slices.DeleteFunc(p.Pieces, func(q scene.Piece) bool { return q.Piece == f.Piece && (q.Point.X == -1 || q.Point.X == 9) })
 			p.Put(scene.Point(free), f.Piece)
 		}
 		p.withdraw()
 	}
 	if p.Placement() != xiangqi.Start().Placement() || len(p.Pieces) != 32 {
-		p.t.Fatalf("frame %d: the board is not set up", p.frame)
+		p.t.Fatalf("frame %d: the board is not set up: %d pieces, %v", p.frame, len(p.Pieces), p.Placement())
 	}
 }
 
