@@ -56,6 +56,7 @@ type Watcher struct {
 	origin     grid.Lattice
 	outdated   bool          // the scene has changed since
 	nextFollow time.Duration // the earliest time to follow it again
+	shaking    bool          // it had moved when it was last followed
 	lost       bool
 	lostAt     time.Duration // when following last failed
 }
@@ -92,6 +93,8 @@ const (
 	Patience = 4 * time.Second
 	// followEvery spaces the attempts to follow a board, each of which costs as much as dozens of frames.
 	followEvery = 500 * time.Millisecond
+	// followShaking takes its place while the camera keeps moving. A hand pauses for longer.
+	followShaking = 190 * time.Millisecond
 	// settling is how long a camera takes to find its exposure. Meanwhile each frame that is
 	// brighter by settlingStep replaces the scene, which lacks what was still in the dark.
 	settling, settlingStep = 2 * time.Second, 0.1
@@ -159,7 +162,7 @@ func (w *Watcher) Feed(img image.Image, at time.Duration) error {
 	resized := w.tiler != nil && w.tiler.bounds != img.Bounds()
 	if w.cut(w.lattice, img); !w.started {
 		if w.begin(img); !w.started {
-			return w.blind(true)
+			return w.blind()
 		}
 		return nil
 	}
@@ -167,16 +170,16 @@ func (w *Watcher) Feed(img image.Image, at time.Duration) error {
 	if w.now-w.began < settling && w.light > w.exposure+settlingStep {
 		w.takeScene(img)
 	}
-	if same, alike := w.agreement(); resized || same < leastSame {
+	if same, alike := w.agreement(); resized || same < leastSame || w.shaking && same < nearlyAll {
 		switch due := w.now >= w.nextFollow || resized; {
 		case due && (!w.lost || resized || w.lastMove() > w.lostAt):
 			w.follow(img)
-		case !w.lost && alike < leastAlike:
-			return w.blind(false)
+		case !w.lost && (w.shaking || alike < leastAlike):
+			return nil // the places stand as they did until the board has been followed
 		}
 		if _, alike = w.agreement(); w.lost && alike < leastAlike {
 			w.noteMotion()
-			return w.blind(true)
+			return w.blind()
 		}
 	}
 	w.lost = false
@@ -224,10 +227,9 @@ func (w *Watcher) begin(img image.Image) {
 
 func (w *Watcher) remember(img image.Image) {
 	w.reference, w.origin, w.outdated = pixels.Clone(w.reference, img), w.lattice, false
-	board := image.Rectangle{Max: w.size}.Inset(tileMargin - 1)
 	for i := range w.spots {
 		s := &w.spots[i]
-		if s.weight = 0; image.Pt(i%w.size.X, i/w.size.X).In(board) {
+		if s.weight = 0; !w.beyond(i) {
 			s.weight = s.scene.energy
 			for _, side := range sides {
 				s.weight = min(s.weight, s.scene.match(&w.spots[i+2*(side.Y*w.size.X+side.X)].scene).residual)
@@ -236,15 +238,12 @@ func (w *Watcher) remember(img image.Image) {
 	}
 }
 
-// blind ends a frame that tells nothing about the places: the board is lost, or on the move.
-func (w *Watcher) blind(lost bool) error {
+// blind ends a frame that does not show the board.
+func (w *Watcher) blind() error {
 	for i := range w.places {
-		w.places[i] = Place{Covered: lost, Touched: lost, Moving: !lost, Changed: true, Visible: w.places[i].Visible}
+		w.places[i] = Place{Covered: true, Touched: true, Changed: true}
 	}
-	if lost {
-		return grid.ErrLost
-	}
-	return nil
+	return grid.ErrLost
 }
 
 // median returns the median of a measure over the tiles that the picture shows.
@@ -292,6 +291,7 @@ func (w *Watcher) foreign(m match) bool {
 const (
 	leastSame  = 0.45 // two arms and their shadows leave more, and a shift by a whole cell less
 	leastAlike = 0.3
+	nearlyAll  = 0.9
 )
 
 // agreement returns the shares of the board's detail that are the same as in the scene, and that are like it.
@@ -322,6 +322,9 @@ func (w *Watcher) follow(img image.Image) {
 			w.cut(old, img)
 			w.compare()
 		}
+	}
+	if w.shaking = w.lattice.Corners() != old.Corners(); w.shaking {
+		w.nextFollow = w.now + followShaking
 	}
 	w.lost, w.lostAt = err != nil || motion.Agreement < leastAgreement, w.now
 }

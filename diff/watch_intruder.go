@@ -16,7 +16,8 @@ const (
 func (w *Watcher) findIntruders() {
 	for i := range w.spots {
 		s := &w.spots[i]
-		s.foreign = w.tiles[i].shown && s.scene.shown && w.foreign(s.match)
+		// Beyond the pieces any plain change counts: a finger leaves most of the board's own edge to be seen.
+		s.foreign = w.tiles[i].shown && s.scene.shown && (w.foreign(s.match) || w.beyond(i) && s.match.residual > mostNoise)
 		s.seen, s.reached, s.covered = false, false, false
 	}
 	for i := range w.spots {
@@ -58,10 +59,13 @@ func (w *Watcher) flood(first int) (patch []int, fromOutside bool) {
 		}
 	}
 	// A hand may be of the table's colour. A patch of its size need only reach beyond the outermost pieces.
-	inner := image.Rectangle{Max: w.size}.Inset(tileMargin - 1)
-	beyond := slices.ContainsFunc(patch, func(i int) bool { return !image.Pt(i%w.size.X, i/w.size.X).In(inner) })
 	w.queue = patch
-	return patch, fromOutside || beyond && len(patch) >= smallestHand
+	return patch, fromOutside || len(patch) >= smallestHand && slices.ContainsFunc(patch, w.beyond)
+}
+
+// beyond reports whether a tile lies a cell or more outside the outermost places.
+func (w *Watcher) beyond(i int) bool {
+	return !image.Pt(i%w.size.X, i/w.size.X).In(image.Rectangle{Max: w.size}.Inset(tileMargin - 1))
 }
 
 // reachedNear reports whether an intruder is within a cell of a place's tile.

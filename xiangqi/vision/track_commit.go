@@ -184,7 +184,8 @@ func (t *Tracker) judge(final bool) {
 	for a := t.committed; a.Prev != nil && a.Depth > t.committed.Depth-revisable; a, ended = a.Prev, a.Game != a.Prev.Game {
 		sheet := t.sheets[a.Game]
 		v := t.decoder.Judge(a, ended && sheet.End().Is(a.Step))
-		if final && a == t.committed && t.decoder.Unexplained() && !sheet.Over() {
+		// The source may have ended in the middle of a move, or after more than the frames explain.
+		if final && a == t.committed && !sheet.Over() && (t.decoder.Unexplained() || t.entry.Busy && t.decoder.Support(a) < decode.Rested) {
 			v.Doubt = max(v.Doubt, likely)
 		}
 		if v.Doubt < worthMark {

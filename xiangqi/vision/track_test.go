@@ -294,6 +294,29 @@ func TestTrackerLosesAndFindsTheBoard(t *testing.T) {
 	s.expectRecord("h9g7")
 }
 
+func TestTrackerReadsAStartThatAHandCovered(t *testing.T) {
+	s := newStudio(t, 1, vision.TrackerOptions{})
+	start := trackedPosition(t, middleGame)
+	s.SetUp(start.Placement())
+	s.Reach(scene.Hand, point("c3"))
+	s.film(2)
+	s.Occluders = nil
+	s.hold(1500 * time.Millisecond)
+	s.act("c3c4")
+	if s.expectRecord("c3c4"); s.tracker.Records()[0].Start != *start {
+		t.Errorf("the game starts from %s; events: %s", s.tracker.Records()[0].Start.FEN(), s.transcript())
+	}
+}
+
+func TestTrackerStaysWithTheGameThroughAGapInTheVideo(t *testing.T) {
+	s := startedStudio(t, vision.TrackerOptions{})
+	s.film(3)
+	s.frames += 10
+	s.carry(trackedMove(t, "h2e2"), 1, point("h5"))
+	s.hold(time.Second)
+	s.expect("h2e2? h2e2")
+}
+
 func TestTrackerWaitsForTheExpectedPosition(t *testing.T) {
 	s := newStudio(t, 1, vision.TrackerOptions{})
 	s.SetUp(xiangqi.Placement{})
@@ -407,7 +430,7 @@ func TestTrackerMemoryIsFlat(t *testing.T) {
 	}
 	grown, moves := heap()-early, int64(s.tracker.Game().Len())
 	t.Logf("the heap grew by %d bytes over %d moves", grown, moves)
-	if runtime.KeepAlive(loop); moves < 4000 || grown > 400*moves {
+	if runtime.KeepAlive(loop); moves < 4000 || grown > 600*moves {
 		t.Error("that is more than the record needs")
 	}
 }

@@ -115,16 +115,10 @@ func (d *Decoder) Judge(a *Action, ended bool) (v Verdict) {
 	slices.SortStableFunc(v.Rivals, func(a, b Rival) int { return cmp.Compare(b.Chance, a.Chance) })
 	if a.WasRead() {
 		v.Doubt = max(v.Doubt, a.reading.doubt)
-	} else if a.unseen && d.amongUnseen(a) {
+	} else if a.unseen {
 		v.Doubt = max(v.Doubt, unseenDoubt)
 	}
 	return v
-}
-
-// amongUnseen reports whether a was made in the same gap as the action before or after it.
-func (d *Decoder) amongUnseen(a *Action) bool {
-	after, _ := d.Best().Since(a)
-	return a.Prev.unseen && a.Prev.Time == a.Time || len(after) > 0 && after[0].unseen
 }
 
 // goesOn reports whether the account that ends in last plays on from a's step.

@@ -82,7 +82,8 @@ type moveSearch struct {
 	casual bool
 	// blind are points among which a legal move is tried although it mends nothing, since it may let a reply do so.
 	blind *points.Set
-	// stale are points that changed while the camera was away. That is no sign of a move against the rules.
+	// stale are points that changed while the camera was away. That is no sign of a move against the rules,
+	// though one may seem out of turn because the other side went to and fro.
 	stale points.Set
 	// broke says that a rule has been broken since the picture before, and moved that any move has been made.
 	broke, moved bool
@@ -123,7 +124,7 @@ func (s moveSearch) each(last *Step, try func(xiangqi.Move, xiangqi.Rule)) {
 			if origin+destination > -costLegal || victim != xiangqi.NoPiece && victim.Side() == mover.Side() {
 				continue
 			}
-			if rule := BrokenRule(last.facing(from), m); s.casual && Waivable(rule) || rule != 0 && !s.broke && !s.stale[to] && destination < 0 {
+			if rule := BrokenRule(last.facing(from), m); s.casual && Waivable(rule) || rule != 0 && !s.broke && (!s.stale[to] || rule == xiangqi.RuleOutOfTurn) && destination < 0 {
 				try(m, rule)
 			}
 		}

@@ -140,7 +140,7 @@ func (d *Decoder) follow(options []option) (level []branch) {
 			if b.blind = v.hidden[o.move.From] && v.hidden[o.move.To]; v.hidden[o.move.From] || v.hidden[o.move.To] {
 				b.last.hidden = v.keepHidden()
 			}
-			if b.last.unseen = d.frame.Gap; !d.frame.Gap && !b.blind {
+			if b.last.unseen = d.frame.Gap && !d.frame.Photo; !d.frame.Gap && !b.blind {
 				b.toll = costUnobserved
 			}
 		} else {

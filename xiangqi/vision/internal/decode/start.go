@@ -2,6 +2,7 @@ package decode
 
 import (
 	"slices"
+	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/vision/internal/points"
@@ -31,6 +32,8 @@ const (
 	costOwnPoint    = 4
 	// mostCovered is how many points may be covered when a game is first seen: a hand's worth.
 	mostCovered = 12
+	// mostUnderGlare is how many covered points are too few for a hand, so that there is no waiting for it to go.
+	mostUnderGlare = 2
 	// mostMisread is at how many points a given position is trusted against the picture.
 	mostMisread = 5
 )
@@ -64,9 +67,11 @@ func (d *Decoder) begin() {
 		}
 	}
 	switch {
-	case !d.start.Read && v.charge.Total(start.Placement()) < own && (covered == 0 || !d.frame.Busy):
+	case covered > 0 && d.frame.Busy:
+		return
+	case !d.start.Read && v.charge.Total(start.Placement()) < own:
 		h.last = d.newGame(h.last, Start(start, false))
-	case read != nil && (covered == 0 || !d.frame.Busy):
+	case read != nil && (covered <= mostUnderGlare || d.longestSeen() >= Patience):
 		h.last = read
 	default:
 		return
@@ -75,11 +80,19 @@ func (d *Decoder) begin() {
 	v.trust(h.shown)
 }
 
+// longestSeen returns for how long some point has been in view unchanged.
+func (d *Decoder) longestSeen() (age time.Duration) {
+	for i := range d.board.points {
+		age = max(age, d.board.points[i].age)
+	}
+	return age
+}
+
 // beginAsGiven goes on from the given position, by any plies that were missed. If the board nearly shows
 // the result, that is trusted. Otherwise the pieces are astray until they show some position to play from.
 func (d *Decoder) beginAsGiven() {
 	first := d.beam[0]
-	d.begun, d.frame.Gap = true, true
+	d.begun, d.frame.Gap, d.frame.Photo = true, true, false
 	for _, p := range d.board.views[0].points {
 		p.same, p.afterGap = 0, true
 	}
@@ -90,7 +103,7 @@ func (d *Decoder) beginAsGiven() {
 		added, _ := h.last.Since(first.last)
 		missing, others := d.board.views[0].faults(h.last.Step.Placement())
 		// Plies that leave points unexplained are no better than a misreading.
-		return len(added) > 0 && (!missing.Or(others).Empty() || slices.ContainsFunc(added, func(a *Action) bool { return !a.IsMove() || !a.Step.Regular(d.Casual) }))
+		return len(added) > 0 && (!missing.Or(others).Empty() || slices.ContainsFunc(added, func(a *Action) bool { return !a.IsMove() }))
 	})
 	d.beam = append(d.beam, first)
 	d.score()

@@ -111,6 +111,9 @@ func (o *Observer) Observe(img image.Image, at time.Duration, photo, last bool) 
 	} else if !due.Empty() {
 		o.look(&e, &Shot{Lattice: o.Lattice(), Image: img}, due)
 	}
+	if o.drifted == points.Board && e.Covered.Empty() && e.Hidden == e.Outside && !e.Touched.Empty() {
+		o.watcher.Accept() // it takes the hand that was in its first frame, and has left, for one that has come
+	}
 	// More than two plies at once were played while the camera was away, though its clock may not show that.
 	o.gap = o.gap || !photo && !before.Empty() && before.Xor(o.occupied()).Len() > pointsOfTwoPlies
 	pending := e.Hidden.Without(e.Outside).Without(e.Covered)
