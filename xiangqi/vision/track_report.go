@@ -88,7 +88,7 @@ func (t *Tracker) mayWithdraw(added, undone []*decode.Action) bool {
 	committed := t.committed.Includes(undone[0])
 	refuted := slices.ContainsFunc(undone, func(a *decode.Action) bool { return t.decoder.Chance(a) < unlikely })
 	if len(added) > 0 {
-		return refuted || !committed || len(added) > len(undone)+1
+		return !committed || refuted && !t.entry.Busy || len(added) > len(undone)+1
 	}
 	missing, others := t.decoder.Faults(t.told)
 	return refuted && !missing.Or(others).Empty() && (!committed || !t.entry.Busy)

@@ -186,15 +186,20 @@ func (p *point) change(was, now xiangqi.Piece) float64 {
 func (p *point) due(hold time.Duration, photo bool) float64 {
 	const (
 		lasting = 1.5 // times hold
-		inHand  = 0.3 // of a sighting that is held
+		held    = 0.3 // of a sighting that is held
+		inHand  = 0.5 // of a piece that is missing for a while only: most moves begin with one
 	)
 	share := min(1, float64(p.age)/(lasting*float64(hold)))
 	if photo {
 		share = 1
 	}
-	if !p.visible {
+	switch {
+	case !p.visible:
 		return 0
-	} else if p.held {
+	case p.held:
+		share *= held
+	}
+	if p.costs[xiangqi.NoPiece] == 0 && p.age < Patience {
 		share *= inHand
 	}
 	due := max(0, share-p.paid)

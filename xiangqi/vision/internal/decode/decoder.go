@@ -121,7 +121,12 @@ func (v *view) cost(h *hypothesis, sq xiangqi.Square, piece xiangqi.Piece) float
 // baseline returns what the best position is charged at the points that do not plainly contradict it, and what
 // of that falls due. That is the noise of the sightings, which a hypothesis is not to escape by going astray.
 func (d *Decoder) baseline(due *[xiangqi.NumSquares]float64) (open, paid float64) {
-	h := &d.beam[max(0, slices.IndexFunc(d.beam, func(h hypothesis) bool { return !h.astray }))]
+	h := &d.beam[0]
+	for i := range d.beam {
+		if other := &d.beam[i]; !other.astray && (h.astray || other.cost() < h.cost()) {
+			h = other
+		}
+	}
 	v := d.board.view(h.turned)
 	for sq, piece := range h.last.Step.Placement() {
 		if p := v.points[sq]; p.costs[piece] < plainlyWrong && piece == h.shown[sq] {
@@ -136,13 +141,9 @@ func (d *Decoder) baseline(due *[xiangqi.NumSquares]float64) (open, paid float64
 
 // settle makes the hypotheses pay what is due for the latest frame.
 func (d *Decoder) settle() {
-	const inHand = 0.5 // of what a missing piece is charged: most moves begin with one
 	var due [xiangqi.NumSquares]float64
 	for sq := range due {
-		p := &d.board.points[sq]
-		if due[sq] = p.due(d.Hold, d.frame.Photo); p.costs[xiangqi.NoPiece] == 0 {
-			due[sq] *= inHand
-		}
+		due[sq] = d.board.points[sq].due(d.Hold, d.frame.Photo)
 	}
 	open, paid := d.baseline(&due)
 	for i := range d.beam {

@@ -246,7 +246,7 @@ func TestRestartsAreRightOrInDoubt(t *testing.T) {
 			marked = marked || b.verdict(len(got)-1-ply).Doubt >= 0.03
 		}
 		if !marked {
-			t.Errorf("seed %d: after %d plies, got %v for %v", seed, known, got[known:], game[known:])
+			t.Errorf("seed %d: after %d plies, got %v for %v", seed, known, got[min(known, len(got)):], game[known:])
 		}
 	}
 }

@@ -27,7 +27,7 @@ const (
 	costIllegalAgain = 17
 	// costTakeback is for stepping back a ply: a fifth as likely as any one legal move.
 	costTakeback = 5
-	// costNextTakeback is for going on with that, and for mending an illegal move. Both are common.
+	// costNextTakeback is for going on with that, for second thoughts and for mending an illegal move. All are common.
 	costNextTakeback = 2.5
 	// costUnobserved is for each position that play passed through between two
 	// observations: it allows for one reply in five coming before the board is clear.

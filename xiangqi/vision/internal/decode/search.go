@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 )
@@ -15,6 +16,8 @@ const (
 	breadth = 96
 	// maxDepth is the most plies between two frames. Longer runs have too many orders to tell.
 	maxDepth = 8
+	// secondThoughts is how soon after a move its piece is often moved on or back.
+	secondThoughts = 3 * time.Second
 	// lag is how many actions a later frame may still show to be misread.
 	lag = 16
 )
@@ -77,7 +80,10 @@ func (d *Decoder) appendOptions(dst []option, b *branch, most float64) []option 
 		back := b.hypothesis
 		back.last = &Action{Step: last.Prev}
 		cost := float64(costTakeback)
-		if b.last.Verb == Back || b.last.GoingOver || !last.Regular(d.Casual) {
+		switch soon := b.last.Verb == Play && !d.frame.Photo && d.frame.Time-b.last.Time < secondThoughts; {
+		case last.IsMove() && v.stale[last.Move.From] && v.stale[last.Move.To] && b.last.Verb != Back && !soon:
+			cost += costLegal // unseen, it is to lose to two plies that do the same
+		case b.last.Verb == Back, b.last.GoingOver, !last.Regular(d.Casual), soon:
 			cost = costNextTakeback
 		}
 		// It may also lead on to another move of the same piece.

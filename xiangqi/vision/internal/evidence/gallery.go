@@ -64,6 +64,9 @@ func (g *Gallery) Price(e *Entry) decode.Frame {
 		if e.Read && (legible || g.known == nil) {
 			read := look.reading(legible)
 			for piece := range costs {
+				if other := (piece == 0) != (look.Named == xiangqi.NoPiece); other && legible {
+					read[piece] = max(read[piece], min(costs[piece], costWrongPoint)) // its doubt may be only about the kind
+				}
 				if costs[piece] += costAgainstReading; g.known == nil || e.Cut || read[piece] < costs[piece] {
 					costs[piece] = read[piece]
 				}
