@@ -66,6 +66,9 @@ type point struct {
 	clear  time.Duration // for which it has been in view and untouched, without a break
 	paid   float64       // the share of its charge that the hypotheses have paid
 
+	// seenAt is when it was last in view, and formerly when that was before its last sighting.
+	seenAt, formerly time.Duration
+
 	sighted, visible bool
 	held             bool // touched ever since its sighting
 	watched          bool // its sighting came in the course of a video
@@ -122,7 +125,7 @@ func (b *board) take(f *Frame, dt time.Duration) (news bool) {
 	}
 	for _, s := range f.Sightings {
 		p := &b.points[s.Square]
-		*p = point{costs: s.Costs, same: s.Same, sighted: true, visible: true, fresh: true, afterGap: f.Gap, watched: !f.Photo && !f.Gap && !f.Read, held: f.Touched[s.Square], content: p.content, emptied: p.emptied}
+		*p = point{formerly: p.seenAt, costs: s.Costs, same: s.Same, sighted: true, visible: true, fresh: true, afterGap: f.Gap, watched: !f.Photo && !f.Gap && !f.Read, held: f.Touched[s.Square], content: p.content, emptied: p.emptied}
 		if p.costs.Normalize(limit); !p.held {
 			p.age, p.clear = s.Rest, s.Rest
 		}
@@ -131,6 +134,9 @@ func (b *board) take(f *Frame, dt time.Duration) (news bool) {
 	for sq := range b.points {
 		p := &b.points[sq]
 		p.square, p.held = xiangqi.Square(sq), p.held && f.Touched[sq] && f.Busy && p.age < Patience
+		if p.visible {
+			p.seenAt = f.Time
+		}
 		charge := p.charge(f.Busy)
 		news = news || p.visible && charge != b.views[0].charge[sq]
 		for turned, at := range [2]int{sq, xiangqi.NumSquares - 1 - sq} {
@@ -168,12 +174,10 @@ const unknown = xiangqi.Piece(len(points.Contents{}))
 // change returns the cost of the point holding now something, where it held was when it was last in view.
 func (p *point) change(was, now xiangqi.Piece) float64 {
 	switch {
-	case !p.visible || p.held || was == unknown:
+	case !p.visible || p.held || was == unknown || was == now:
 		return 0
-	case was == now && p.fresh && now != xiangqi.NoPiece:
-		return max(0, -p.same)
-	case was == now:
-		return 0
+	case p.fresh && was != xiangqi.NoPiece && now != xiangqi.NoPiece:
+		return p.same // which speaks for a capture if it is under 0
 	case p.fresh:
 		return max(0, p.same)
 	}

@@ -129,10 +129,9 @@ func (d *Decoder) baseline(due *[xiangqi.NumSquares]float64) (open, paid float64
 	}
 	v := d.board.view(h.turned)
 	for sq, piece := range h.last.Step.Placement() {
-		if p := v.points[sq]; p.costs[piece] < plainlyWrong && piece == h.shown[sq] {
-			change := p.change(piece, piece)
-			if open += v.charge[sq][piece] + change; due != nil {
-				paid += due[p.square]*v.charge[sq][piece] + change
+		if p := v.points[sq]; p.costs[piece] < plainlyWrong {
+			if open += v.charge[sq][piece]; due != nil {
+				paid += due[p.square] * v.charge[sq][piece]
 			}
 		}
 	}

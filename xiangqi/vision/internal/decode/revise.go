@@ -35,16 +35,18 @@ func (d *Decoder) revisions() (branches []branch) {
 // appendRevised appends what h comes to with one move replaced, if that fits better and has not been seen yet.
 func (d *Decoder) appendRevised(dst []hypothesis, h hypothesis, seen map[uint64]bool) []hypothesis {
 	const costRevised = 0.5 // so that the beam's own hypothesis comes first, with what it has paid
-	wrong := d.board.view(h.turned).charge.AtLeast(h.last.Step.Placement(), plainlyWrong)
+	v := d.board.view(h.turned)
+	wrong := v.charge.AtLeast(h.last.Step.Placement(), plainlyWrong)
 	for a := h.last; a.Verb == Play && a.Depth > h.last.Depth-lag+1; a = a.Prev {
 		if a.hidden == nil {
 			continue
 		}
 		old, before := a.Step.Move, a.Step.Before()
+		// No sighting but its last has shown such a point since the move, and that one is still being charged.
+		free := func(sq xiangqi.Square) bool { return a.hidden[sq] && v.points[sq].formerly < a.Time }
 		for _, m := range before.LegalMoves() {
-			// What was in view at the time must look the same either way.
-			origin := m.From == old.From || a.hidden[m.From] && a.hidden[old.From]
-			destination := m.To == old.To && before.At(m.From) == before.At(old.From) || a.hidden[m.To] && a.hidden[old.To]
+			origin := m.From == old.From || free(m.From) && free(old.From)
+			destination := m.To == old.To && before.At(m.From) == before.At(old.From) || free(m.To) && free(old.To)
 			if m == old || !origin || !destination || !wrong[m.From] && !wrong[m.To] {
 				continue
 			}

@@ -16,8 +16,6 @@ const (
 	breadth = 96
 	// maxDepth is the most plies between two frames. Longer runs have too many orders to tell.
 	maxDepth = 8
-	// secondThoughts is how soon after a move its piece is often moved on or back.
-	secondThoughts = 3 * time.Second
 	// lag is how many actions a later frame may still show to be misread.
 	lag = 16
 )
@@ -80,10 +78,10 @@ func (d *Decoder) appendOptions(dst []option, b *branch, most float64) []option 
 		back := b.hypothesis
 		back.last = &Action{Step: last.Prev}
 		cost := float64(costTakeback)
-		switch soon := b.last.Verb == Play && !d.frame.Photo && d.frame.Time-b.last.Time < secondThoughts; {
-		case last.IsMove() && v.stale[last.Move.From] && v.stale[last.Move.To] && b.last.Verb != Back && !soon:
+		switch {
+		case last.IsMove() && v.stale[last.Move.From] && v.stale[last.Move.To] && b.last.Verb != Back:
 			cost += costLegal // unseen, it is to lose to two plies that do the same
-		case b.last.Verb == Back, b.last.GoingOver, !last.Regular(d.Casual), soon:
+		case b.last.Verb == Back, b.last.GoingOver, !last.Regular(d.Casual):
 			cost = costNextTakeback
 		}
 		// It may also lead on to another move of the same piece.
@@ -113,6 +111,9 @@ func (d *Decoder) appendOptions(dst []option, b *branch, most float64) []option 
 		o := option{from: b, move: m, rule: rule, paid: b.paid + b.toll + prior(last, rule, d.Casual)}
 		o.open = b.open + v.cost(&b.hypothesis, m.From, xiangqi.NoPiece) - v.cost(&b.hypothesis, m.From, mover) +
 			v.cost(&b.hypothesis, m.To, mover) - v.cost(&b.hypothesis, m.To, victim)
+		if undone := b.last.Prev; b.last.Verb == Back && d.reconsidered(undone) && m.From == undone.Step.Move.From {
+			o.paid -= costTakeback - costNextTakeback
+		}
 		if from.undisturbed && mover != b.shown[m.From] && b.plies > 0 {
 			o.paid += costUntouched
 		}
@@ -128,6 +129,12 @@ func (d *Decoder) appendOptions(dst []option, b *branch, most float64) []option 
 		}
 	})
 	return dst
+}
+
+// reconsidered reports whether a is a regular move that was made so lately that its piece may well be moved on.
+func (d *Decoder) reconsidered(a *Action) bool {
+	const secondThoughts = 3 * time.Second
+	return a.Verb == Play && !a.GoingOver && a.Step.Regular(d.Casual) && !d.frame.Photo && d.frame.Time-a.Time < secondThoughts
 }
 
 // follow returns the branches that the best options lead to, one for each state.

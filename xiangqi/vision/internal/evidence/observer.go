@@ -50,6 +50,7 @@ type watched struct {
 	waiting   time.Duration // since when it has differed from that
 	blocked   bool          // the networks have seen something over it ...
 	blockedAt time.Duration // ... at this time by the watcher's clock
+	byShape   bool          // ... and the watcher saw a cover too
 }
 
 // How long a point that has changed must rest before it gets a look.
@@ -139,11 +140,12 @@ func (o *Observer) survey(e *Entry, atOnce bool) (due points.Set) {
 			// To the watcher's thumbnails one piece can look like another that stands just as it did.
 			suspect := p.look.Occupied > 0 && p.disturbed && place.Likeness < untouchedLikeness
 			p.waiting, p.blocked = o.clock, false
+			p.disturbed = suspect
 			due[sq] = e.Photo && place.Likeness < untouchedLikeness || (p.held || suspect) && !place.Touched && (place.Rest >= restInView || atOnce)
 			continue
 		}
 		p.disturbed = true
-		if p.blocked && (o.clock-place.Rest > p.blockedAt || !place.Covered && p.held) {
+		if p.blocked && (o.clock-place.Rest > p.blockedAt || !place.Covered && p.byShape) {
 			p.blocked = false
 		}
 		if place.Covered {
@@ -248,9 +250,9 @@ func (o *Observer) look(e *Entry, shot *Shot, due points.Set) {
 	for sq := range due.All() {
 		p, place := &o.points[sq], o.place(sq)
 		released := p.held && !place.Touched
-		p.held, p.disturbed, p.waiting = place.Touched, false, o.clock
+		p.disturbed, p.waiting = false, o.clock
 		if p.blocked = hides(found.covered[sq], found.occupied[sq], place.Covered); p.blocked {
-			p.blockedAt, p.held, e.Hidden[sq], e.Covered[sq] = o.clock, place.Covered, true, true
+			p.blockedAt, p.byShape, e.Hidden[sq], e.Covered[sq] = o.clock, place.Covered, true, true
 			continue
 		}
 		look := Look{Square: sq, Occupied: found.occupied[sq], Likeness: place.Likeness, Rest: min(place.Rest, restCovered)}
@@ -261,9 +263,8 @@ func (o *Observer) look(e *Entry, shot *Shot, due points.Set) {
 			look.Face = shot.descriptorAt(sq, found, xiangqi.NoPiece)
 		}
 		if !o.repeats(&look, found.faces[sq]) || released {
-			p.look, p.handled, o.seen.faces[sq], e.Looks = &look, place.Touched, found.faces[sq], append(e.Looks, look)
-		} else {
-			p.held = false
+			p.look, o.seen.faces[sq], e.Looks = &look, found.faces[sq], append(e.Looks, look)
+			p.held, p.handled = place.Touched, place.Touched
 		}
 		e.Hidden[sq], e.Covered[sq] = false, false
 		o.watcher.Mark(sq.File(), xiangqi.NumRanks-1-sq.Rank())
