@@ -120,10 +120,14 @@ func (s *search) consultPieces() {
 		s.wasted++
 		s.consultations = append(s.consultations, consultation{c.lattice, s.opts.Pieces(c.lattice)})
 	}
-	if c.pieces = s.fitPieces(&c.lattice); c.pieces.n < fewestPieces {
+	// The pieces may refute any board that was found there.
+	s.found = slices.DeleteFunc(s.found, func(d *candidate) bool {
+		d.pieces = s.fitPieces(&d.lattice)
+		return !d.sure && d.odds() <= 0
+	})
+	if s.fitPieces(&c.lattice).n < fewestPieces {
 		return
 	}
-	s.found = slices.DeleteFunc(s.found, func(d *candidate) bool { return d == c && c.odds() <= 0 })
 	if again := s.verify(c.patchOn(c.lattice)); s.accept(again) && again.sure {
 		s.wasted = 0
 	}

@@ -65,8 +65,9 @@ func (v verdict) odds() float64 {
 	placed := 1.8*math.Sqrt(lead) + 6.5*min(lines, 0.66) + 3.5*v.share - 3*v.gaps + 3*diagonals + (onPoints+atHome)/2 - 11.5
 	// It is no part of a larger grid.
 	ends := 8 - 14*overrun + 3.5*diagonals + 2*atHome
-	// It shows its diagonals, or else its pieces where they belong, or an unmistakable gap.
-	recognised := 13*diagonals + 3*atHome + onPoints + 8*weaker - 6*plain(v.bridges.value()) - 4*overrun - 5.5
+	// It shows its diagonals, or else its pieces where they belong, or an unmistakable gap, which half a board cannot.
+	// Pieces between the lines are those of another game, or lie in their box.
+	recognised := 13*diagonals + 3*atHome + min(onPoints, 5*onPoints) + 8*min(weaker, v.share-0.15) - 6*plain(v.bridges.value()) - 4*overrun - 5.5
 	switch {
 	case v.hasDiagonals:
 	case v.open: // only plain lines tell it from a wall that runs out of the picture

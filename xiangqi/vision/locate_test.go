@@ -247,15 +247,19 @@ func TestLocateNeverGuesses(t *testing.T) {
 	small := &scene.Options{Cell: 20, MaxTilt: -1, Upright: true}
 	whole := scene.Random(3, small).Render()
 	// Pieces lie packed in a box. Their seams pass for lines, and their strokes for diagonals.
-	box := scene.Random(3, &scene.Options{Cell: 30, MaxTilt: 15})
-	box.Board.Pattern, box.Board.Cols, box.Board.Rows, box.Set.Radius = scene.Cells, 8, 4, 0.48
-	box.Scatter(1)
+	box := func(seed uint64) image.Image {
+		s := scene.Random(seed, &scene.Options{Cell: 30, MaxTilt: 15})
+		s.Board.Pattern, s.Board.Cols, s.Board.Rows, s.Set.Radius = scene.Cells, 8, 4, 0.48
+		s.Scatter(1)
+		return s.Render()
+	}
 	for name, img := range map[string]image.Image{
-		"a box of pieces":    box.Render(),
-		"table":              scene.Plain(1, scene.NoBoard, 9, 10, small).Render(),
-		"no river or palace": scene.Plain(2, scene.Lines, 9, 10, small).Render(),
-		"a corner":           whole.SubImage(image.Rect(0, 0, whole.Rect.Dx()/3, whole.Rect.Dy()/2)),
-		"nothing":            &image.RGBA{},
+		"a box of pieces":        box(3),
+		"a box with plain walls": box(12),
+		"table":                  scene.Plain(1, scene.NoBoard, 9, 10, small).Render(),
+		"no river or palace":     scene.Plain(2, scene.Lines, 9, 10, small).Render(),
+		"a corner":               whole.SubImage(image.Rect(0, 0, whole.Rect.Dx()/3, whole.Rect.Dy()/2)),
+		"nothing":                &image.RGBA{},
 	} {
 		if board, err := vision.Locate(img, nil); !errors.Is(err, vision.ErrNoBoard) {
 			t.Errorf("%s: got %.0f, %v", name, board.Corners(), err)
