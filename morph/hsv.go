@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"math/bits"
 
 	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
@@ -26,8 +25,8 @@ func ToHSV(c color.Color) HSV {
 
 // ThresholdHSV makes dst the pixels of src whose hue, saturation and value are each from that
 // of lo to that of hi, both included. The hues go round through red if lo.H is the greater, so
-// 340 to 20 is red, as is -20 to 20. In a source of 16 bits a value of 1 is the most of the
-// fewest bits, from 8 up, that hold every channel, so a 10-bit camera needs no other limits.
+// 340 to 20 is red, as is -20 to 20. In a source of 16 bits a value of 1 is the most of the fewest
+// of 8, 10, 12, 14 and 16 bits that hold every channel, so a 10-bit camera needs no other limits.
 func ThresholdHSV(dst *Mask, src image.Image, lo, hi HSV) *Mask {
 	if math.IsNaN(max(lo.H, lo.S, lo.V, hi.H, hi.S, hi.V)) {
 		return dst.Reset(src.Bounds())
@@ -39,7 +38,7 @@ func ThresholdHSV(dst *Mask, src image.Image, lo, hi HSV) *Mask {
 	job := hsvJob{dst: dst, src: src}
 	if pixels.Deep(src) {
 		job.white = pixels.NeedsWhite(src)
-		job.most = channelScale(src)
+		job.most = 1<<pixels.Bits(src) - 1
 		job.limits = hsvRange(lo, hi, float64(job.most))
 		shareRows(dst.rect, 20*hsvCost, job, hsvJob.deepRows)
 	} else {
@@ -68,18 +67,6 @@ func hsvRange(lo, hi HSV, most float64) kernel.HSVRange {
 		r.HueLo, r.HueHi = 0, 360
 	}
 	return r
-}
-
-// channelScale returns the most of the fewest bits, from 8 up, that hold each colour channel of src.
-func channelScale(src image.Image) int32 {
-	r, all := src.Bounds(), uint16(0xff)
-	for y := r.Min.Y; y < r.Max.Y && all < 1<<15; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			c := pixels.At16(src, x, y)
-			all |= c.R | c.G | c.B
-		}
-	}
-	return 1<<bits.Len16(all) - 1
 }
 
 type hsvJob struct {
@@ -119,7 +106,7 @@ func (j hsvJob) deepRows(top, bottom int) {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			c, ground := pixels.At16(j.src, x, y), int32(0)
 			if j.white {
-				ground = int32(int64(^c.A) * int64(j.most) / math.MaxUint16)
+				ground = int32(^c.A)
 			}
 			level := func(v uint16) int32 { return min(int32(v)+ground, j.most) }
 			j.dst.SetBit(x, y, j.limits.Has(level(c.R), level(c.G), level(c.B)))

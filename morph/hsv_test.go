@@ -132,3 +132,21 @@ func BenchmarkThresholdsOfColour(b *testing.B) {
 		}
 	})
 }
+
+func TestADimPictureGivesOneMaskAtEveryDepth(t *testing.T) {
+	var hsv, ink *morph.Mask
+	for _, bits := range []int{8, 10, 12, 16} {
+		dim, rng := image.NewRGBA64(image.Rect(0, 0, 40, 30)), rand.New(rand.NewPCG(1, 1))
+		for i := range 40 * 30 {
+			v := uint16(rng.IntN(120)) << (bits - 8) // under half of the range
+			dim.SetRGBA64(i%40, i/40, color.RGBA64{R: v, G: v, B: v, A: 0xffff})
+		}
+		h, s := morph.ThresholdHSV(nil, dim, morph.HSV{V: 0.3}, morph.HSV{H: 360, S: 1, V: 1}), morph.ThresholdSauvola(nil, dim, 5, 0.5)
+		if bits == 8 {
+			hsv, ink = h, s
+		}
+		if wrong := morph.Xor(nil, h, hsv).Count() + morph.Xor(nil, s, ink).Count(); wrong > 0 || h.Count() == 0 {
+			t.Errorf("%d bits: %d pixels differ", bits, wrong)
+		}
+	}
+}

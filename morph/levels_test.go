@@ -74,7 +74,7 @@ func TestSauvolaFollowsItsDefinitionAtEveryDepth(t *testing.T) {
 		gray := drawGray(t, masktest.Bounds(t))
 		gray.SetGray(gray.Rect.Min.X, gray.Rect.Min.Y, color.Gray{Y: 200}) // which tells the range
 		radius, k := rapid.IntRange(0, 6).Draw(t, "radius"), float64(rapid.IntRange(-3, 6).Draw(t, "k"))/10
-		want, shift, deep := checkSauvola(t, gray, radius, k, 1), rapid.IntRange(0, 8).Draw(t, "shift"), image.NewGray16(gray.Rect)
+		want, shift, deep := checkSauvola(t, gray, radius, k, 1), 2*rapid.IntRange(0, 4).Draw(t, "shift"), image.NewGray16(gray.Rect)
 		for i, v := range levelsOf(gray) {
 			deep.Pix[2*i], deep.Pix[2*i+1] = uint8(v>>8<<shift>>8), uint8(v>>8<<shift)
 		}

@@ -31,8 +31,8 @@ func ThresholdMean16(dst *Mask, src image.Image, radius, lo, hi int) *Mask {
 // height, and k = 0.2; a greater k keeps less.
 //
 // At 8 bits R is 128, and the limit is rounded to a whole level as in OpenCV. A source with
-// 16 bits is read on all of them, and both scale with the fewest bits, from 8 up, that hold its
-// lightest level, so a 10-bit camera needs no other k. What is transparent counts as white.
+// 16 bits is read on all of them, and both scale with the fewest of 8, 10, 12, 14 and 16 bits that hold
+// its lightest level, so a 10-bit camera needs no other k. What is transparent counts as white.
 // The cost does not depend on a radius of up to 90.
 func ThresholdSauvola(dst *Mask, src image.Image, radius int, k float64) *Mask {
 	j := localJob{picture: pixels.NewReader(src).OnPaper(), deep: pixels.Deep(src), radius: radius, sauvola: true}

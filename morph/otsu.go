@@ -10,7 +10,7 @@ import (
 // ThresholdOtsu makes dst the light class of src by Otsu's method, and [Not] of that is the
 // dark class. It reads src at its own depth, so 8, 10, 12 and 16 bits give the same mask.
 // A picture of one level has no two classes: it is light if that level is in the upper half
-// of the fewest bits, from 8 up, that hold it.
+// of the fewest of 8, 10, 12, 14 and 16 bits that hold it.
 func ThresholdOtsu(dst *Mask, src image.Image) *Mask {
 	if !pixels.Deep(src) {
 		return Threshold(dst, src, Otsu(src), math.MaxUint8)

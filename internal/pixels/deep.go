@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
-	"math/bits"
 
 	"github.com/crescent/crescent/internal/kernel"
 )
@@ -19,27 +18,6 @@ func Deep(src image.Image) bool {
 	}
 	m := src.ColorModel()
 	return m == color.Gray16Model || m == color.RGBA64Model || m == color.NRGBA64Model || m == color.Alpha16Model
-}
-
-// Bits returns the fewest bits, from 8 up, that hold the luma of src at its own depth.
-// That tells a camera of 10 or 12 bits from one of 16, as their pictures do not.
-func Bits(src image.Image) int {
-	if !Deep(src) || src.Bounds().Empty() {
-		return 8
-	}
-	r, all := NewReader(src), uint16(0xff)
-	buf := make([]byte, 2*r.rect.Dx())
-	for i := 0; i < r.rect.Dy() && all < 1<<15; i++ {
-		row, four := r.Row16(buf, i), uint64(0)
-		for ; len(row) >= 8; row = row[8:] {
-			four |= binary.BigEndian.Uint64(row)
-		}
-		for ; len(row) >= 2; row = row[2:] {
-			all |= binary.BigEndian.Uint16(row)
-		}
-		all |= uint16(four | four>>16 | four>>32 | four>>48)
-	}
-	return bits.Len16(all)
 }
 
 // Luma16Row fills buf with the luma of the pixels that start at (x, y), all of which
@@ -142,6 +120,3 @@ func Levels(buf []uint16, src image.Image, x, y int) {
 		widen(buf, src, x, y, 1)
 	}
 }
-
-// FullScale is [Narrow] of the whole of src, which would be all but black at 8 bits if it uses only 10.
-func FullScale(src image.Image) image.Image { return Narrow(src, src.Bounds()) }

@@ -103,7 +103,7 @@ func TestBitsFindsTheLightestLevelAnywhere(t *testing.T) {
 	for i := range 21 {
 		img := image.NewGray16(image.Rect(1, 1, 8, 4))
 		img.SetGray16(1+i%7, 1+i/7, color.Gray16{Y: 1 << (i % 16)})
-		if got, want := Bits(img), max(i%16+1, 8); got != want {
+		if got, want := Bits(img), max(i%16/2*2+2, 8); got != want {
 			t.Errorf("got %d bits, want %d", got, want)
 		}
 	}
