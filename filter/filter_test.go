@@ -362,3 +362,18 @@ func TestNonsensePanics(t *testing.T) {
 		}()
 	}
 }
+
+func TestGaussianFarWiderThanThePicture(t *testing.T) {
+	for sigma, n := range map[float64]int{300: 50, 2000: 1500, math.Inf(1): 4000} {
+		row := image.NewGray16(image.Rect(0, 0, n, 1))
+		row.Set(0, 0, color.White)
+		filter.Gaussian(row, row, sigma)
+		for x := range n {
+			// The first pixel stands for all to the left of it.
+			want := 65535 * (0.5 - 0.5*math.Erf((float64(x)-0.5)/sigma/math.Sqrt2)/math.Erf(4/math.Sqrt2))
+			if got := float64(row.Gray16At(x, 0).Y); math.Abs(got-want) > 1 {
+				t.Fatalf("sigma %g: pixel %d is %g, want %.1f", sigma, x, got, want)
+			}
+		}
+	}
+}

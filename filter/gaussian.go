@@ -64,15 +64,24 @@ func narrow(dst []uint8, src []uint16, bits uint) {
 // weights returns those of the blur kernels for a line of n pixels, out to so many sigmas. The
 // taps that lie beyond an end, wherever the middle is, all read that end, and become one.
 func (g gaussian) weights(sigmas float64, n int) []float64 {
-	sigma := min(float64(g), 1e4*float64(n)) // a wider one sees only the two ends too
-	reach := int64(math.Ceil(sigmas * sigma))
-	radius := min(reach, int64(n))
+	const (
+		widest = 1e15 // which sees only the two ends, as any wider one does
+		summed = 1024 // the taps beyond so many change slowly enough to be integrated
+	)
+	sigma := min(float64(g), widest)
+	reach := math.Ceil(sigmas * sigma)
+	radius, last := int(min(reach, float64(n))), int(min(reach, float64(max(n, summed))))
 	weights, total := make([]float64, radius+1), 0.5
 	weights[radius] = 0.5
-	for d := int64(1); d <= reach; d++ {
+	for d := 1; d <= last; d++ {
 		w := math.Exp(-0.5 * (float64(d) / sigma) * (float64(d) / sigma))
 		weights[max(radius-d, 0)] += w
 		total += w
+	}
+	if float64(last) < reach {
+		upTo := func(d float64) float64 { return sigma * math.Sqrt(math.Pi/2) * math.Erf((d+0.5)/sigma/math.Sqrt2) }
+		tail := upTo(reach) - upTo(float64(last))
+		weights[0], total = weights[0]+tail, total+tail
 	}
 	for i := range weights {
 		weights[i] /= 2 * total
