@@ -36,7 +36,7 @@ type AlignOptions struct {
 	// Model is the motion to fit. The default is Rigid.
 	Model Model
 	// Guess is roughly the result, for pictures that are too far apart, or the last result in a video.
-	// The result is then a motion of the model followed by Guess. The default is no motion.
+	// The result is then Guess combined with a motion of the model. The default is no motion.
 	Guess grid.Homography
 }
 
@@ -60,7 +60,8 @@ const (
 // Align returns the motion that takes each pixel of a to its place in b, to about a twentieth
 // of a pixel. It finds shifts of up to a third of the picture, turns of 20 degrees, and changes of
 // scale of 15% if the model has them. The light may differ, a quarter of the scene may have changed,
-// and the pictures may differ in size, type and depth. To lay b over a, warp it by the inverse.
+// and the pictures may differ in size, type and depth; the third is then that of the smaller.
+// To lay b over a, warp it by the inverse.
 // Where a pattern repeats, it returns the smallest motion unless the rest clearly suits another better.
 //
 // Pictures that do not show the same thing under the model give an [ErrNoMatch], as do those
@@ -84,8 +85,26 @@ func Align(a, b image.Image, opts *AlignOptions) (grid.Homography, error) {
 	if min(ra.Dx(), ra.Dy(), rb.Dx(), rb.Dy()) < smallestSide {
 		return grid.Homography{}, fmt.Errorf("%w: they are %d×%d and %d×%d, and each side must be at least %d", ErrNoMatch, ra.Dx(), ra.Dy(), rb.Dx(), rb.Dy(), smallestSide)
 	}
+	h, err := findMotion(a, b, o)
+	// A part may show too little of the whole, which shows all of it.
+	if err != nil && ra.Dx()*ra.Dy()/2 > rb.Dx()*rb.Dy() {
+		if back, failure := findMotion(b, a, AlignOptions{o.Model, o.Guess.Inverse()}); failure == nil {
+			h, err = back.Inverse(), nil
+		}
+	}
+	if err != nil {
+		return grid.Homography{}, err
+	}
+	for i := range h {
+		h[i] /= h[8]
+	}
+	return h, nil
+}
+
+// findMotion is [Align] at any scale of the matrix, for a b that shows enough of a.
+func findMotion(a, b image.Image, o AlignOptions) (grid.Homography, error) {
 	// From here on, each picture's origin is its top left pixel.
-	fromA, fromB := translation(ra.Min), translation(rb.Min)
+	fromA, fromB := translation(a.Bounds().Min), translation(b.Bounds().Min)
 	guess := fromA.Then(o.Guess).Then(fromB.Inverse())
 	levels := newLevels(a, b, o.Model)
 	judged := slices.IndexFunc(levels, func(l *level) bool { return l.a.Rect.Dx()*l.a.Rect.Dy() <= judgedArea })
@@ -109,11 +128,7 @@ func Align(a, b image.Image, opts *AlignOptions) (grid.Homography, error) {
 		}
 		best.motion = finer.motion
 	}
-	h := fromA.Inverse().Then(best.motion).Then(fromB)
-	for i := range h {
-		h[i] /= h[8]
-	}
-	return h, nil
+	return fromA.Inverse().Then(best.motion).Then(fromB), nil
 }
 
 func translation(p image.Point) grid.Homography {
@@ -123,7 +138,7 @@ func translation(p image.Point) grid.Homography {
 // newLevels returns ever smaller copies of both pictures, down to about the size of the rough search.
 func newLevels(a, b image.Image, model Model) (levels []*level) {
 	const sigma = 1 // leaves a slope to follow for two pixels either side of a sharp edge
-	a, b = pixels.OnWhite(pixels.Narrow(a, a.Bounds())), pixels.OnWhite(pixels.Narrow(b, b.Bounds()))
+	a, b = pixels.FullScale(a), pixels.FullScale(b)
 	for scale := 1.0; ; scale *= 2 {
 		l := newLevel(filter.Gaussian(new(image.Gray), a, sigma), filter.Gaussian(new(image.Gray), b, sigma), scale, model)
 		levels = append(levels, l)

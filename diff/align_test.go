@@ -178,3 +178,15 @@ func BenchmarkAlign(b *testing.B) {
 		})
 	}
 }
+
+func TestAlignAWholeWithItsPart(t *testing.T) {
+	whole := clutter(3, image.Rect(0, 0, 400, 300))
+	part := *whole.SubImage(image.Rect(20, 12, 130, 110)).(*image.Gray)
+	part.Rect = part.Rect.Sub(part.Rect.Min)
+	for name, b := range map[string]image.Image{"grey": &part, "alpha": (*image.Alpha)(&part)} {
+		h, err := diff.Align(whole, b, nil)
+		if got := h.Apply(r2.Vec{X: 70, Y: 62}); err != nil || r2.Norm(r2.Sub(got, r2.Vec{X: 50, Y: 50})) > 0.1 {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}

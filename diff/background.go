@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image"
 
-	"github.com/crescent/crescent/internal/field"
 	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/pixels"
 	"github.com/crescent/crescent/morph"
@@ -34,6 +33,7 @@ type Background struct {
 	channels     int
 	rows         []uint8 // room for three
 	faint, sure  *morph.Mask
+	samples      []lightSample
 	ratios       []float32
 }
 
@@ -61,14 +61,14 @@ const (
 )
 
 // Feed learns from the next frame, and makes dst what differs from the background in it, with specks removed
-// and small gaps closed. The first frame is all background, as is the first with other bounds. A change of
-// exposure is no motion. Deep pictures are read at their own depth, from 10 to 16 bits.
+// and small gaps closed. The first frame is all background, as is the first with other bounds. A change of exposure,
+// or of the light on the whole scene, is no motion. Deep pictures are read at their own depth, from 10 to 16 bits.
 func (b *Background) Feed(dst *morph.Mask, img image.Image) *morph.Mask {
 	r := img.Bounds()
 	if r.Empty() {
 		return dst.Reset(r)
 	}
-	img = pixels.Narrow(img, r)
+	img = pixels.FullScale(img)
 	channels := []pixels.Channel{pixels.Red, pixels.Green, pixels.Blue}
 	if _, grey := img.(*image.Gray); grey {
 		channels = channels[:1]
@@ -119,48 +119,6 @@ func (b *Background) read(img image.Image, channels []pixels.Channel) {
 			row := b.frame[c][(y-r.Min.Y)*b.stride:][:r.Dx()]
 			copy(row, pixels.GrayRow(row, src, r.Min.X, y, channel))
 		}
-	}
-}
-
-// followLight scales the usual colours if most of the picture has grown lighter or darker alike.
-func (b *Background) followLight() {
-	const (
-		samples = 24   // each way
-		notable = 0.02 // a change of gain; less is learnt pixel by pixel
-		alike   = 0.06 // how far a sample's gain may be from the median
-		darkest = 12   // under this level, a ratio is mostly noise
-	)
-	size, gains, changed := b.bounds.Size(), [3]float32{1, 1, 1}, false
-	for c := range b.channels {
-		b.ratios = b.ratios[:0]
-		for y := size.Y / samples / 2; y < size.Y; y += size.Y/samples + 1 {
-			for x := size.X / samples / 2; x < size.X; x += size.X/samples + 1 {
-				if now, before := b.frame[c][y*b.stride+x], b.usual[y*size.X+x].colour[c]; now > darkest && now < 255 && before > darkest {
-					b.ratios = append(b.ratios, float32(now)/before)
-				}
-			}
-		}
-		if len(b.ratios) == 0 {
-			continue
-		}
-		gain, agreed := field.Median(b.ratios), 0
-		for _, ratio := range b.ratios {
-			if ratio > gain*(1-alike) && ratio < gain*(1+alike) {
-				agreed++
-			}
-		}
-		if 2*agreed > len(b.ratios) && max(gain-1, 1-gain) > notable {
-			gains[c], changed = gain, true
-		}
-	}
-	for y := 0; changed && y < size.Y; y++ {
-		row := b.usual[y*size.X:][:size.X]
-		for x := range row {
-			for c, gain := range gains {
-				row[x].colour[c] *= gain
-			}
-		}
-		b.publish(y)
 	}
 }
 

@@ -163,3 +163,40 @@ func BenchmarkBackground(b *testing.B) {
 		})
 	}
 }
+
+func TestBackgroundFollowsTheLight(t *testing.T) {
+	for name, light := range map[string]func(v, x float64) [2]float64{ // before and after
+		"glare":           func(v, _ float64) [2]float64 { return [2]float64{0.7 * v, 0.7*v + 45} },
+		"a lamp":          func(v, x float64) [2]float64 { return [2]float64{0.6 * v, (0.6 + 0.6*x*x) * v} },
+		"a tone curve":    func(v, _ float64) [2]float64 { return [2]float64{v, 255 * math.Pow(v/255, 0.55)} },
+		"out of clipping": func(v, _ float64) [2]float64 { return [2]float64{2 * v, v} },
+		"into clipping":   func(v, _ float64) [2]float64 { return [2]float64{v, 2 * v} },
+	} {
+		rng, ground, b := rand.New(rand.NewPCG(1, 1)), clutter(2, street), diff.Background{}
+		for n := range 40 {
+			lit, thing, want := image.NewGray(street), parked.Add(image.Pt(4*n-100, 0)), morph.NewMask(street)
+			for i, v := range ground.Pix {
+				lit.Pix[i] = uint8(min(light(float64(v), float64(i%lit.Stride)/float64(lit.Stride))[n/25], 255))
+			}
+			want.SetRect(thing, true)
+			if wrong := morph.Xor(nil, want, b.Feed(nil, streetFrame(rng, lit, thing, 1, 2))).Count(); wrong > 100 {
+				t.Errorf("%s: frame %d has %d wrong pixels", name, n, wrong)
+				break
+			}
+		}
+	}
+}
+
+func TestBackgroundTakesNoLargeThingForLight(t *testing.T) {
+	for _, width := range []int{50, 90, 130} {
+		rng, ground, b := rand.New(rand.NewPCG(1, 1)), clutter(2, street), diff.Background{}
+		for range 20 {
+			b.Feed(nil, streetFrame(rng, ground, image.Rectangle{}, 0.6, 2))
+		}
+		van, frame := image.Rect(0, 0, width, street.Dy()).Add(street.Min), streetFrame(rng, ground, image.Rectangle{}, 0.6, 2)
+		fill(frame, van, 220)
+		if got := b.Feed(nil, frame).Count(); got != width*street.Dy() {
+			t.Errorf("%d pixels of %v move", got, van)
+		}
+	}
+}
