@@ -40,7 +40,8 @@ func (l Isoline) Area() float64 {
 
 // Isolines returns the contours along which the luma of img crosses a level, to a fraction of a
 // pixel. The level is at the picture's own depth, and a pixel that equals it is bright. The lines
-// that end at the picture's edge come first, and then the closed ones from the top down.
+// that end at the picture's edge come first, and then the closed ones from the top down. What is
+// transparent is read as in package morph.
 //
 // The method is marching squares: a point lies between each two neighbours on either side of the
 // level, by linear interpolation. Bright pixels that touch at a corner are joined if the mean of
@@ -55,14 +56,15 @@ func Isolines(img image.Image, level float64) []Isoline {
 		levels: make([]uint16, w*h), size: r.Size(), origin: vec(r.Min),
 		level: level, least: uint16(math.Ceil(level)), passed: morph.NewMask(r.Sub(r.Min)),
 	}
-	if !pixels.Deep(img) {
-		img = pixels.OnWhite(img)
-	}
+	reader, deep, buf := pixels.NewReader(img), pixels.Deep(img), make([]uint8, w)
 	for y := range h {
-		if row := m.levels[y*w:][:w]; pixels.Deep(img) {
-			pixels.Luma16Row(row, img, r.Min.X, r.Min.Y+y, true)
-		} else {
-			pixels.Levels(row, img, r.Min.X, r.Min.Y+y)
+		row := m.levels[y*w:][:w]
+		if deep {
+			reader.Levels16(row, y)
+			continue
+		}
+		for x, v := range reader.Row(buf, y) {
+			row[x] = uint16(v)
 		}
 	}
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"testing"
 
@@ -119,5 +120,15 @@ func BenchmarkPolygonOfAComb(b *testing.B) {
 				c.Polygon(1)
 			}
 		})
+	}
+}
+
+func TestIsolinesReadTransparencyAsAThresholdDoes(t *testing.T) {
+	r := image.Rect(0, 0, 9, 9)
+	for _, img := range []draw.Image{image.NewAlpha(r), image.NewAlpha16(r), image.NewNRGBA(r), image.NewNRGBA64(r)} {
+		draw.Draw(img, r.Inset(2), image.White, image.Point{}, draw.Src)
+		if lines := blob.Isolines(img, 128); len(lines) != 1 || !lines[0].Closed {
+			t.Errorf("%T: a white square on no ground gives %v", img, lines)
+		}
 	}
 }
