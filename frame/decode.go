@@ -79,6 +79,8 @@ func (l Limits) checkBytes(n int64) error {
 
 // Load reads the picture in a file, within the default [Limits]. Its errors
 // name the file. To set other limits, open the file and call [Decode].
+//
+// Of a TIFF with several pages it returns only the first. Read a scan with [Pages].
 func Load(path string) (image.Image, error) {
 	return load(path, nil)
 }
@@ -102,7 +104,7 @@ func fromFile[T any](path string, decode func(io.Reader) (T, error)) (picture T,
 }
 
 // Decode reads r to its end and returns the picture in it, turned upright by
-// its EXIF orientation. Of an animation or of several pages it returns the first.
+// its EXIF orientation. Of an animation or of several pages it returns the first; see [Pages].
 func Decode(r io.Reader, limits *Limits) (image.Image, error) {
 	lim := limits.orDefaults()
 	data, err := readPicture(r, lim)

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"image"
 	"io"
 	"iter"
@@ -62,18 +63,22 @@ func (f *format) tiffPages(data []byte, lim Limits) iter.Seq2[Page, error] {
 	const thumbnailOrMask = 1<<0 | 1<<2 // in SubfileType
 	return func(yield func(Page, error) bool) {
 		var scratch []byte
+		room := len(data) / tiffEntrySize // directories that share their entries would cost the square of that
 		d, err := readTIFFDirectory(data)
-		for seen := map[uint32]bool{}; err == nil; d, err = d.following() {
+		for seen, link := map[uint32]bool{}, uint32(0); err == nil; d, err = d.following() {
+			at := cmp.Or(link, d.order.Uint32(data[4:]))
+			if room -= int(d.order.Uint16(data[at:])); room < 0 {
+				err = msg.New("the TIFF's pages overlap")
+				break
+			}
 			if len(seen) == 0 || d.value(tagSubfileType, 0)&thumbnailOrMask == 0 {
 				if !yield(f.tiffPage(d, &scratch, lim)) {
 					return
 				}
 			}
-			seen[d.order.Uint32(data[4:])] = true
-			if d.next == 0 || seen[d.next] {
+			if seen[at], link = true, d.next; link == 0 || seen[link] {
 				return
 			}
-			seen[d.next] = true
 		}
 		yield(Page{}, explain(f.name, err))
 	}

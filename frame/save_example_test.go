@@ -1,6 +1,7 @@
 package frame_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"log"
@@ -42,4 +43,19 @@ func ExamplePages() {
 	// Output:
 	// (37,21) {204 98}
 	// (21,37) {254 300}
+}
+
+func ExampleSavePages() {
+	dir, err := os.MkdirTemp("", "")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // only scratch
+
+	scan := frame.Pages("testdata/faults/pages.tif", nil)
+	fmt.Println(frame.SavePages(filepath.Join(dir, "copy.tif"), scan, nil))
+	fmt.Println(errors.Is(frame.SavePages(filepath.Join(dir, "copy.png"), scan, nil), frame.ErrCannotSave))
+	// Output:
+	// <nil>
+	// true
 }

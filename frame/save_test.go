@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"image"
 	"image/color"
@@ -12,6 +13,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -157,6 +159,25 @@ func TestPagesOfOtherWriters(t *testing.T) {
 	}
 }
 
+func TestPagesThatShareTheirEntriesAreRefused(t *testing.T) {
+	const n = 2000
+	le := binary.LittleEndian
+	data := slices.Clone(fixture(t, "faults/pages.tif"))
+	first, _ := readTIFFDirectory(data)
+	link := int(le.Uint32(data[4:])) + 2 + len(first.fields)*tiffEntrySize
+	// Each entry marks a thumbnail, and ends in the count of a directory that starts with the next.
+	start := len(data) + 2
+	data = append(data, slices.Repeat([]byte{0, 0, n % 256, n / 256, 254, 0, typeShort, 0, 1, 0, 0, 0}, 2*n)...)
+	for i := range n {
+		le.PutUint16(data[start+i*tiffEntrySize+10:], 1)
+		le.PutUint32(data[start+(n+i)*tiffEntrySize+2:], uint32(start+(i+1)*tiffEntrySize))
+	}
+	le.PutUint32(data[link:], uint32(start))
+	if pages, err := allPages(writeFile(t, t.TempDir(), "a.tif", data)); len(pages) != 1 || !errors.Is(err, ErrCorrupt) || !strings.Contains(err.Error(), "overlap") {
+		t.Errorf("%d pages: %v", len(pages), err)
+	}
+}
+
 func TestPhotosKeepTheirResolution(t *testing.T) {
 	for _, name := range []string{"a.png", "a.jpg"} {
 		for _, dpi := range []float64{0, 300} {
@@ -209,6 +230,18 @@ func BenchmarkSave(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func BenchmarkPages(b *testing.B) {
+	path, page := filepath.Join(b.TempDir(), "scan.tif"), Page{Image: morph.ThresholdOtsu(nil, picturetest.After())}
+	if err := SavePages(path, sequence(page, page, page), nil); err != nil {
+		b.Fatal(err)
+	}
+	for b.ReportAllocs(); b.Loop(); {
+		if _, err := allPages(path); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
 

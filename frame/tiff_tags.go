@@ -54,6 +54,8 @@ const (
 // of count, and four that hold the values or say where they are.
 type tiffField [10]byte
 
+const tiffEntrySize = 2 + len(tiffField{})
+
 type byteOrder interface {
 	binary.ByteOrder
 	binary.AppendByteOrder
@@ -90,17 +92,16 @@ func (d tiffDirectory) following() (tiffDirectory, error) {
 	if start+2 > int64(len(file)) {
 		return d, io.ErrUnexpectedEOF
 	}
-	const entrySize = 2 + len(tiffField{})
 	entries := file[start+2:]
 	d.fields = map[tiffTag]tiffField{}
 	for range d.order.Uint16(file[start:]) {
-		if len(entries) < entrySize {
+		if len(entries) < tiffEntrySize {
 			return d, io.ErrUnexpectedEOF
 		}
 		if tag := tiffTag(d.order.Uint16(entries)); !d.has(tag) {
 			d.fields[tag] = tiffField(entries[2:])
 		}
-		entries = entries[entrySize:]
+		entries = entries[tiffEntrySize:]
 	}
 	if len(entries) >= 4 {
 		d.next = d.order.Uint32(entries)

@@ -16,6 +16,45 @@ func show(canvas image.Image) { fmt.Print(morph.Threshold(nil, canvas, 128, 255)
 
 func black(w, h int) *image.RGBA { return paint.Canvas(image.NewGray(image.Rect(0, 0, w, h))) }
 
+func ExampleCanvas() {
+	photo := image.NewGray16(image.Rect(0, 0, 1, 1))
+	photo.SetGray16(0, 0, color.Gray16{Y: 800}) // of 1023
+	fmt.Println(paint.Canvas(photo).At(0, 0))
+	// Output: {200 200 200 255}
+}
+
+func ExampleLine() {
+	canvas := black(9, 3)
+	paint.Line(canvas, r2.Vec{X: 1, Y: 1}, r2.Vec{X: 6, Y: 1}, 1, color.White)
+	show(canvas)
+	// Output:
+	// .........
+	// .######..
+	// .........
+}
+
+func ExamplePath() {
+	canvas := black(7, 3)
+	paint.Path(canvas, []image.Point{{0, 2}, {2, 0}, {6, 0}}, 1, color.White)
+	show(canvas)
+	// Output:
+	// ..#####
+	// .#.....
+	// #......
+}
+
+func ExampleDisc() {
+	canvas := black(7, 5)
+	paint.Disc(canvas, r2.Vec{X: 3, Y: 2}, 2.4, color.White)
+	show(canvas)
+	// Output:
+	// ..###..
+	// .#####.
+	// .#####.
+	// .#####.
+	// ..###..
+}
+
 func ExampleOutline() {
 	canvas := black(9, 5)
 	paint.Outline(canvas, []image.Point{{1, 1}, {7, 1}, {5, 3}, {1, 3}}, 1, color.White)

@@ -97,7 +97,7 @@ func Disc(dst *image.RGBA, centre r2.Vec, radius float64, ink color.Color) {
 
 // clip returns the whole numbers from lo to hi that are in the half-open range given.
 func clip(lo, hi float64, first, end int) (from, to int) {
-	if !(lo <= hi && lo < float64(end) && hi >= float64(first)) {
+	if !(lo <= hi && hi-lo <= math.MaxFloat64 && lo < float64(end) && hi >= float64(first)) {
 		return 0, 0
 	}
 	return int(max(math.Ceil(lo), float64(first))), int(min(math.Floor(hi)+1, float64(end)))

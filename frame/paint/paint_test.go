@@ -18,13 +18,14 @@ func TestShapesCoverTheirAreas(t *testing.T) {
 		draw func(*image.RGBA)
 		area float64
 	}{
-		"level":      {func(m *image.RGBA) { paint.Line(m, at(5, 5), at(25, 5), 3, color.White) }, 23 * 3},
-		"slanting":   {func(m *image.RGBA) { paint.Line(m, at(35, 5), at(5, 45), 2, color.White) }, 52 * 2},
-		"point":      {func(m *image.RGBA) { paint.Line(m, at(9, 9), at(9, 9), 4, color.White) }, 16},
-		"endless":    {func(m *image.RGBA) { paint.Line(m, at(20, -1e12), at(20, 1e12), 1, color.White) }, 50},
-		"not finite": {func(m *image.RGBA) { paint.Line(m, at(math.NaN(), 3), at(20, math.Inf(1)), 1, color.White) }, 0},
-		"disc":       {func(m *image.RGBA) { paint.Disc(m, at(20.3, 20), 10, color.White) }, 100 * math.Pi},
-		"ring":       {func(m *image.RGBA) { paint.Ring(m, at(20, 20), 15, 2, color.Alpha{A: 128}) }, 30 * math.Pi},
+		"level":         {func(m *image.RGBA) { paint.Line(m, at(5, 5), at(25, 5), 3, color.White) }, 23 * 3},
+		"slanting":      {func(m *image.RGBA) { paint.Line(m, at(35, 5), at(5, 45), 2, color.White) }, 52 * 2},
+		"point":         {func(m *image.RGBA) { paint.Line(m, at(9, 9), at(9, 9), 4, color.White) }, 16},
+		"endless":       {func(m *image.RGBA) { paint.Line(m, at(20, -1e12), at(20, 1e12), 1, color.White) }, 50},
+		"not finite":    {func(m *image.RGBA) { paint.Line(m, at(math.NaN(), 3), at(20, math.Inf(1)), 1, color.White) }, 0},
+		"endless width": {func(m *image.RGBA) { paint.Disc(m, at(20, 20), math.Inf(1), color.White) }, 0},
+		"disc":          {func(m *image.RGBA) { paint.Disc(m, at(20.3, 20), 10, color.White) }, 100 * math.Pi},
+		"ring":          {func(m *image.RGBA) { paint.Ring(m, at(20, 20), 15, 2, color.Alpha{A: 128}) }, 30 * math.Pi},
 		"path": {func(m *image.RGBA) {
 			paint.Path(m, []r2.Vec{at(5, 10), at(35, 10), at(15, 10)}, 6, color.Alpha{A: 128}) // back over itself
 		}, (30*6 + 9*math.Pi) / 2},
@@ -66,10 +67,27 @@ func TestTextIsCentred(t *testing.T) {
 	}
 }
 
-func TestCanvasShowsTenBits(t *testing.T) {
-	photo := image.NewGray16(image.Rect(0, 0, 1, 1))
-	photo.Set(0, 0, color.Gray16{Y: 800})
-	if got := paint.Canvas(photo).RGBAAt(0, 0); got != (color.RGBA{200, 200, 200, 255}) {
-		t.Errorf("got %v", got)
+func BenchmarkPaint(b *testing.B) {
+	canvas, middle := black(1920, 1080), r2.Vec{X: 960, Y: 540}
+	var contour []r2.Vec
+	for a := 0.0; a < 2*math.Pi; a += 1.0 / 200 {
+		contour = append(contour, r2.Rotate(r2.Vec{X: 960, Y: 340}, a, middle))
+	}
+	shape := black(1920, 1080)
+	paint.Disc(shape, middle, 400, color.White)
+	for name, draw := range map[string]func(){
+		"Canvas":  func() { paint.Canvas(shape) },
+		"Line":    func() { paint.Line(canvas, r2.Vec{}, middle, 2, color.White) },
+		"Outline": func() { paint.Outline(canvas, contour, 2, color.White) },
+		"Ring":    func() { paint.Ring(canvas, middle, 200, 2, color.White) },
+		"Text":    func() { paint.Text(canvas, middle, "1234", 20, color.White) },
+		"Fill":    func() { paint.Fill(canvas, shape, color.White) },
+		"Tint":    func() { paint.Tint(canvas, shape, 0.5) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.ReportAllocs(); b.Loop(); {
+				draw()
+			}
+		})
 	}
 }
