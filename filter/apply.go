@@ -19,6 +19,11 @@ type operator interface {
 	plan16(size image.Point) pass[uint16]
 }
 
+// A colourOperator can filter some pictures' rows of 8-bit colours as they are, which saves splitting them.
+type colourOperator interface {
+	planColours(size image.Point) (p pass[uint8], ok bool)
+}
+
 // A pass filters one channel.
 type pass[T level] struct {
 	reach int     // how many rows it reads above and below one
@@ -37,19 +42,39 @@ func apply[P Picture](dst P, src image.Image, op operator) P {
 		size := src.Bounds().Size()
 		switch any(dst).(type) {
 		case *image.Gray:
-			if in, p := stored(src), op.plan8(size); in.pix != nil {
-				out.bands(p.cost, func(top, bottom int) { p.rows(out, in, top, bottom) })
-			} else {
-				inStrips(out, src, p, grey8)
-			}
+			inOneChannel(out, stored(src), src, op.plan8(size), grey8)
 		case *image.Gray16:
 			inStrips(out, src, op.plan16(size), grey16)
 		case *image.RGBA:
-			inStrips(out, src, op.plan8(size), colour8)
+			inColour(out, src, op)
 		case *image.RGBA64:
 			inStrips(out, src, op.plan16(size), colour16)
 		}
 	})
+}
+
+// inOneChannel filters the rows of src where they lie, if those are given, and otherwise in strips.
+func inOneChannel(out, rows plane[uint8], src image.Image, p pass[uint8], l layout[uint8]) {
+	if rows.pix == nil {
+		inStrips(out, src, p, l)
+		return
+	}
+	out.bands(p.cost, func(top, bottom int) { p.rows(out, rows, top, bottom) })
+}
+
+func inColour(out plane[uint8], src image.Image, op operator) {
+	size := src.Bounds().Size()
+	if op, ok := op.(colourOperator); ok {
+		if p, ok := op.planColours(size); ok {
+			var rows plane[uint8]
+			if _, ok := src.(*image.RGBA); ok {
+				rows, _ = bytesOf(src)
+			}
+			inOneChannel(out, rows, src, p, unsplit8)
+			return
+		}
+	}
+	inStrips(out, src, op.plan8(size), colour8)
 }
 
 // stored returns the luma of src at 8 bits if that is its own pixels, and otherwise no rows.
@@ -62,6 +87,7 @@ func stored(src image.Image) plane[uint8] {
 func inStrips[T level](out plane[uint8], src image.Image, p pass[T], l layout[T]) {
 	const stripPixels = 1 << 16 // of which eight planes fit in a second cache
 	size := src.Bounds().Size()
+	size.X *= l.step
 	reach := min(p.reach, size.Y)
 	height := max(stripPixels/size.X, 8*min(reach, size.Y/8+1), 8)
 	parallel.Bands(parallel.Workers(0, (p.cost+copyCost)*float64(l.channels)*float64(size.X)*float64(size.Y)), size.Y, func(top, bottom int) {
@@ -112,20 +138,28 @@ type source struct {
 // A layout converts row y from the top of a source to channels, and those to a row of a destination.
 type layout[T level] struct {
 	channels int
+	step     int // how many levels a pixel has in each
 	split    func(dst [4][]T, src *source, y int)
 	merge    func(dst []uint8, src [4][]T)
 }
 
 var (
-	grey8 = layout[uint8]{1,
+	grey8 = layout[uint8]{1, 1,
 		func(dst [4][]uint8, src *source, y int) { copy(dst[0], src.luma.Row(dst[0], y)) },
 		func(dst []uint8, src [4][]uint8) { copy(dst, src[0]) },
 	}
-	grey16 = layout[uint16]{1,
+	grey16 = layout[uint16]{1, 1,
 		func(dst [4][]uint16, src *source, y int) { src.luma.Levels16(dst[0], y) },
 		func(dst []uint8, src [4][]uint16) { kernel.ToBigEndian(dst, src[0]) },
 	}
-	colour8 = layout[uint8]{4,
+	unsplit8 = layout[uint8]{1, kernel.ColourStep,
+		func(dst [4][]uint8, src *source, y int) {
+			origin := src.Bounds().Min
+			copy(dst[0], pixels.RGBARow(dst[0], src.Image, origin.X, origin.Y+y))
+		},
+		grey8.merge,
+	}
+	colour8 = layout[uint8]{4, 1,
 		func(dst [4][]uint8, src *source, y int) {
 			r := src.Bounds()
 			src.colours = kernel.Resize(src.colours, 4*r.Dx())
@@ -133,7 +167,7 @@ var (
 		},
 		func(dst []uint8, src [4][]uint8) { kernel.Interleave(dst, src[Red], src[Green], src[Blue], src[Alpha]) },
 	}
-	colour16 = layout[uint16]{4,
+	colour16 = layout[uint16]{4, 1,
 		func(dst [4][]uint16, src *source, y int) {
 			origin := src.Bounds().Min
 			for x := range dst[0] {

@@ -16,10 +16,20 @@ func Box[P Picture](dst P, src image.Image, radius int) P {
 type box int
 
 func (b box) plan8(size image.Point) pass[uint8] {
-	if side := 2*int(b) + 1; 1 < side && side <= min(kernel.MaxBoxSide, size.X) {
-		return pass[uint8]{int(b), 0.1, b.smallRows}
+	if p, ok := b.planSmall(size, 1); ok {
+		return p
 	}
 	return planMean[uint8](int(b), size)
+}
+
+func (b box) planColours(size image.Point) (pass[uint8], bool) {
+	return b.planSmall(size, kernel.ColourStep)
+}
+
+func (b box) planSmall(size image.Point, step int) (p pass[uint8], ok bool) {
+	side := 2*int(b) + 1
+	return pass[uint8]{int(b), 0.1, func(dst, src plane[uint8], top, bottom int) { b.smallRows(dst, src, step, top, bottom) }},
+		1 < side && side <= min(kernel.MaxBoxSide, size.X)
 }
 
 func (b box) plan16(size image.Point) pass[uint16] { return planMean[uint16](int(b), size) }
@@ -68,7 +78,7 @@ func meanRows[T level, S uint32 | uint64](dst, src plane[T], radius, top, bottom
 }
 
 // smallRows adds up each square's columns in 16 bits, which for a few is quicker than running sums in 32.
-func (b box) smallRows(dst, src plane[uint8], top, bottom int) {
+func (b box) smallRows(dst, src plane[uint8], step, top, bottom int) {
 	radius, w := int(b), src.w
 	sums, spare := make([]uint16, w), make([]uint16, w)
 	slide(src, radius, top, bottom, func(entering, leaving []uint8) {
@@ -76,12 +86,14 @@ func (b box) smallRows(dst, src plane[uint8], top, bottom int) {
 		sums, spare = spare, sums
 	}, func(y, rows int) {
 		out := dst.row(y)
-		kernel.BoxAcross(out[radius:w-radius], sums, 2*radius+1, rows)
-		var left, right uint32
-		for i := range 2 * radius {
-			left, right = left+uint32(sums[i]), right+uint32(sums[w-1-i])
-			if area := uint32((i + 1) * rows); i >= radius {
-				out[i-radius], out[w-1-i+radius] = uint8((left+area/2)/area), uint8((right+area/2)/area)
+		kernel.BoxAcross(out[radius*step:w-radius*step], sums, 2*radius+1, step, rows)
+		for c := range step {
+			var left, right uint32
+			for i := range 2 * radius {
+				left, right = left+uint32(sums[i*step+c]), right+uint32(sums[w-1-i*step-c])
+				if area, at := uint32((i+1)*rows), (i-radius)*step+c; i >= radius {
+					out[at], out[w-1-at] = uint8((left+area/2)/area), uint8((right+area/2)/area)
+				}
 			}
 		}
 	})

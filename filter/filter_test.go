@@ -271,6 +271,26 @@ func TestColourIsFilteredChannelByChannel(t *testing.T) {
 	}
 }
 
+func TestSmallSquaresOfColourAgreeWithThoseOfEachChannel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 7))
+	for w := 1; w < 45; w++ {
+		r := image.Rect(-3, 2, w-3, 3+w%9)
+		part := noise(rng, image.NewRGBA(r.Inset(-2))).SubImage(r)
+		for _, src := range []image.Image{part, noise(rng, image.NewNRGBA(r))} {
+			for _, radius := range []int{0, 1, 2, 7} {
+				means, medians := filter.Box(new(image.RGBA), src, radius), filter.Median(new(image.RGBA), src, min(radius, 3))
+				for c := filter.Red; c <= filter.Alpha; c++ {
+					of := func(img image.Image) *image.Gray { return filter.Extract(new(image.Gray), img, c) }
+					if !reflect.DeepEqual(of(means), filter.Box(new(image.Gray), of(src), radius)) ||
+						!reflect.DeepEqual(of(medians), filter.Median(new(image.Gray), of(src), min(radius, 3))) {
+						t.Fatalf("%T of %v, radius %d: channel %d differs", src, r, radius, c)
+					}
+				}
+			}
+		}
+	}
+}
+
 var greyFilters = map[string]func(dst *image.Gray, src image.Image) *image.Gray{
 	"Gray":       filter.Gray[*image.Gray],
 	"Magnitude":  filter.Magnitude[*image.Gray],

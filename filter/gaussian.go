@@ -117,7 +117,7 @@ func blur[T level, S int16 | float32](vertical, horizontal []S, down func([]S, [
 				rows[i] = src.row(y + i - len(rows)/2)
 			}
 			down(sums[margin:][:src.w], rows, vertical)
-			repeatEnds(sums, margin)
+			repeatEnds(sums, margin, 1)
 			across(dst.row(y), sums, horizontal)
 		}
 	}}

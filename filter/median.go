@@ -26,21 +26,33 @@ func (m median) plan8(size image.Point) pass[uint8] {
 
 func (m median) plan16(size image.Point) pass[uint16] { return planMedian[uint16](int(m), size) }
 
+func (m median) planColours(image.Point) (pass[uint8], bool) {
+	return planNetwork[uint8](int(m), kernel.ColourStep), 0 < m && m <= maxNetworkRadius
+}
+
+// maxNetworkRadius is the largest that has a sorting network.
+const maxNetworkRadius = 2
+
+func planNetwork[T level](radius, step int) pass[T] {
+	if radius == 1 {
+		return pass[T]{1, 0.05, func(dst, src plane[T], top, bottom int) { medianOf9(dst, src, step, top, bottom) }}
+	}
+	return pass[T]{2, 0.3, func(dst, src plane[T], top, bottom int) { medianOf25(dst, src, step, top, bottom) }}
+}
+
 func planMedian[T level](radius int, size image.Point) pass[T] {
 	switch {
 	case radius == 0:
 		return planMean[T](0, size) // which is the pixel too
-	case radius == 1:
-		return pass[T]{1, 0.05, medianOf9[T]}
-	case radius == 2:
-		return pass[T]{2, 0.3, medianOf25[T]}
+	case radius <= maxNetworkRadius:
+		return planNetwork[T](radius, 1)
 	case suitsKernel(radius, size.X):
 		return withRadius(radius, 0.2*float64(radius*radius), medianByKernel[T])
 	}
 	return withRadius(radius, 4*float64(min(radius, size.Y)), medianByHistogram[T])
 }
 
-func medianOf9[T level](dst, src plane[T], top, bottom int) {
+func medianOf9[T level](dst, src plane[T], step, top, bottom int) {
 	var out [4][]T
 	var in [6][]T
 	var spare []T
@@ -54,16 +66,16 @@ func medianOf9[T level](dst, src plane[T], top, bottom int) {
 				out[i] = spare
 			}
 		}
-		kernel.MediansOf9(&out, &in)
+		kernel.MediansOf9(&out, &in, step)
 	}
 }
 
-func medianOf25[T level](dst, src plane[T], top, bottom int) {
+func medianOf25[T level](dst, src plane[T], step, top, bottom int) {
 	const radius = 2
 	var in, padded, sorted [2*radius + 1][]T
 	for i := range padded {
-		padded[i] = make([]T, src.w+2*radius)
-		sorted[i] = padded[i][radius:][:src.w]
+		padded[i] = make([]T, src.w+2*radius*step)
+		sorted[i] = padded[i][radius*step:][:src.w]
 	}
 	for y := top; y < bottom; y++ {
 		for i := range in {
@@ -71,9 +83,9 @@ func medianOf25[T level](dst, src plane[T], top, bottom int) {
 		}
 		kernel.SortColumns(&sorted, &in)
 		for _, row := range padded {
-			repeatEnds(row, radius)
+			repeatEnds(row, radius, step)
 		}
-		kernel.MedianOf25(dst.row(y), &padded)
+		kernel.MedianOf25(dst.row(y), &padded, step)
 	}
 }
 

@@ -68,11 +68,10 @@ func (p plane[T]) bands(cost float64, do func(top, bottom int)) {
 	parallel.Bands(parallel.Workers(0, cost*float64(p.w)*float64(p.h)), p.h, do)
 }
 
-// repeatEnds fills the first and the last n values of row with the nearest of the others.
-func repeatEnds[T any](row []T, n int) {
-	first, last := row[n], row[len(row)-1-n]
-	for i := range n {
-		row[i], row[len(row)-1-i] = first, last
+// repeatEnds fills the first and the last n pixels of row, each of step values, with the nearest of the others.
+func repeatEnds[T any](row []T, n, step int) {
+	for i, last := n*step-1, len(row)-1; i >= 0; i-- {
+		row[i], row[last-i] = row[i+step], row[last-i-step]
 	}
 }
 
@@ -103,7 +102,7 @@ func newWindow[T level, W any](src plane[T], radius, top int, convert func(dst [
 func (w *window[T, W]) move() {
 	row, radius := rotate(w.rows), len(w.rows)/2
 	w.convert(row[radius:][:w.src.w], w.src.row(w.next))
-	repeatEnds(row, radius)
+	repeatEnds(row, radius, 1)
 	w.next++
 }
 

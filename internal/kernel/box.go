@@ -54,32 +54,35 @@ func boxDownGo(dst, sums []uint16, entering, leaving []uint8) {
 	}
 }
 
-// BoxAcross sets each level of dst to the mean, within 0.51, of the side columns that start at its
-// index, each of which sums so many rows. The side is from 3 to MaxBoxSide, and the rows are no more.
-func BoxAcross(dst []uint8, sums []uint16, side, rows int) {
-	sums = sums[:len(dst)+side-1]
+// BoxAcross sets each level of dst to the mean, within 0.51, of the side columns that start at its index and are
+// step apart, each of which sums so many rows. The side is from 3 to MaxBoxSide, and the rows are no more.
+func BoxAcross(dst []uint8, sums []uint16, side, step, rows int) {
+	span := (side - 1) * step
+	sums = sums[:len(dst)+span]
 	area := side * rows
 	shift := bits.Len(uint(area-1)) - 1
 	scale := (1<<(16+shift) + area - 1) / area
-	if HasSIMD && len(dst) >= 64 && side > 1 {
-		boxAcrossSIMD(dst, sums, side, area/2, scale, shift)
+	if HasSIMD && len(dst) >= 64 && side > 1 && step > 0 {
+		boxAcrossSIMD(dst, sums, span, area/2, scale, shift, step)
 	} else {
-		boxAcrossGo(dst, sums, side, area/2, scale, shift)
+		boxAcrossGo(dst, sums, span, area/2, scale, shift, step)
 	}
 }
 
 //go:noescape
-func boxAcrossSIMD(dst []uint8, sums []uint16, side, half, scale, shift int)
+func boxAcrossSIMD(dst []uint8, sums []uint16, span, half, scale, shift, step int)
 
-func boxAcrossGo(dst []uint8, sums []uint16, side, half, scale, shift int) {
-	total := uint32(half)
-	for _, v := range sums[:side-1] {
-		total += uint32(v)
-	}
-	entering, leaving := sums[side-1:][:len(dst)], sums[:len(dst)]
-	for x := range dst {
-		total += uint32(entering[x])
-		dst[x] = uint8(total * uint32(scale) >> ((16 + shift) & 31))
-		total -= uint32(leaving[x])
+func boxAcrossGo(dst []uint8, sums []uint16, span, half, scale, shift, step int) {
+	entering, leaving := sums[span:][:len(dst)], sums[:len(dst)]
+	for first := range min(step, len(dst)) {
+		total := uint32(half)
+		for x := first; x < span; x += step {
+			total += uint32(sums[x])
+		}
+		for x := uint(first); x < uint(len(dst)); x += uint(step) {
+			total += uint32(entering[x])
+			dst[x] = uint8(total * uint32(scale) >> ((16 + shift) & 31))
+			total -= uint32(leaving[x])
+		}
 	}
 }

@@ -69,8 +69,8 @@ block:
 	VPERMQ    $0xd8, lo, lo \
 	VMOVDQU   lo, at(DI)(AX*1)
 
-// func boxAcrossSIMD(dst []uint8, sums []uint16, side, half, scale, shift int)
-TEXT ·boxAcrossSIMD(SB), NOSPLIT, $0-80
+// func boxAcrossSIMD(dst []uint8, sums []uint16, span, half, scale, shift, step int)
+TEXT ·boxAcrossSIMD(SB), NOSPLIT, $0-88
 	MOVQ         shift+72(FP), CX
 	MOVL         $0x10000, AX
 	SHRL         CX, AX
@@ -83,12 +83,14 @@ TEXT ·boxAcrossSIMD(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         sums_base+24(FP), SI
-	MOVQ         side+48(FP), BX
+	MOVQ         span+48(FP), BX
+	MOVQ         step+80(FP), R10
+	ADDQ         R10, R10
 	BLOCKS(64)
 
 block:
 	LEAQ   (SI)(AX*2), R8
-	LEAQ   -2(R8)(BX*2), R9
+	LEAQ   (R8)(BX*2), R9
 	VPADDW (R8), Y8, Y0
 	VPADDW 32(R8), Y8, Y1
 	VPADDW 64(R8), Y8, Y2
@@ -99,7 +101,7 @@ column:
 	VPADDW 32(R9), Y1, Y1
 	VPADDW 64(R9), Y2, Y2
 	VPADDW 96(R9), Y3, Y3
-	SUBQ   $2, R9
+	SUBQ   R10, R9
 	CMPQ   R9, R8
 	JNE    column
 	STORE_MEANS(0, Y0, Y1)

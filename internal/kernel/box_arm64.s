@@ -74,12 +74,13 @@ block:
 	uzp2(h8, v, v4, v5)  \
 	ushl(h8, v, v, v10)
 
-// func boxAcrossSIMD(dst []uint8, sums []uint16, side, half, scale, shift int)
-TEXT ·boxAcrossSIMD(SB), NOSPLIT, $0-80
+// func boxAcrossSIMD(dst []uint8, sums []uint16, span, half, scale, shift, step int)
+TEXT ·boxAcrossSIMD(SB), NOSPLIT, $0-88
 	MOVD dst_base+0(FP), R0
 	MOVD dst_len+8(FP), R15
 	MOVD sums_base+24(FP), R1
-	MOVD side+48(FP), R2
+	MOVD span+48(FP), R2
+	MOVD step+80(FP), R3
 	SPLAT(half+56(FP), V8.H8)
 	SPLAT(scale+64(FP), V9.H8)
 	SPLAT(shift+72(FP), V10.H8)
@@ -94,7 +95,6 @@ block:
 	add(h8, v1, v1, v8)
 	add(h8, v2, v2, v8)
 	add(h8, v3, v3, v8)
-	SUB    $2, R9
 
 column:
 	VLD1 (R9), [V4.H8, V5.H8, V6.H8, V7.H8]
@@ -102,7 +102,7 @@ column:
 	add(h8, v1, v1, v5)
 	add(h8, v2, v2, v6)
 	add(h8, v3, v3, v7)
-	SUB  $2, R9
+	SUB  R3<<1, R9
 	CMP  R8, R9
 	BNE  column
 	DIVIDE(v0)

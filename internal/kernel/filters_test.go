@@ -74,9 +74,9 @@ func TestBoxAgreesWithTheDefinition(t *testing.T) {
 			agree(t, rng, "BoxDown", before, 77, func(dst []uint16) { BoxDown(dst, before, entering, leaving) }, func(dst []uint16) { copy(dst, sums) })
 		}
 		means := make([]uint8, n)
-		agree(t, rng, "BoxAcross", means, 77, func(dst []uint8) { BoxAcross(dst, sums, side, len(rows)) }, func(dst []uint8) {
+		agree(t, rng, "BoxAcross", means, 77, func(dst []uint8) { BoxAcross(dst, sums, side, 1, len(rows)) }, func(dst []uint8) {
 			for x := range dst {
-				BoxAcross(dst[x:x+1], sums[x:], side, len(rows)) // too short for the vector code
+				BoxAcross(dst[x:x+1], sums[x:], side, 1, len(rows)) // too short for the vector code
 				total := 0.0
 				for _, v := range sums[x : x+side] {
 					total += float64(v)
@@ -115,13 +115,13 @@ func testMedian[T uint8 | uint16](t *testing.T, rng *rand.Rand, n int) {
 	five := randomRows[T](rng, 5, n+4)
 	for _, sort := range []func(dst, src *[5][]T){SortColumns[T], sortColumnsGo[T]} {
 		sort(sorted, (*[5][]T)(five))
-		for _, median := range []func([]T, *[5][]T){MedianOf25[T], medianOf25Go[T]} {
-			agree(t, rng, "MedianOf25", make([]T, n), 77, func(dst []T) { median(dst, sorted) }, func(dst []T) { medianGo(dst, five) })
+		for _, median := range []func([]T, *[5][]T, int){MedianOf25[T], medianOf25Go[T]} {
+			agree(t, rng, "MedianOf25", make([]T, n), 77, func(dst []T) { median(dst, sorted, 1) }, func(dst []T) { medianGo(dst, five) })
 		}
 	}
 	six := (*[6][]T)(randomRows[T](rng, 6, n))
 	four := func(all []T) *[4][]T { return &[4][]T{all[:n], all[n:], all[2*n:], all[3*n:]} }
-	agree(t, rng, "MediansOf9", make([]T, 4*n), 77, func(dst []T) { MediansOf9(four(dst), six) }, func(dst []T) { mediansOf9Go(four(dst), six) })
+	agree(t, rng, "MediansOf9", make([]T, 4*n), 77, func(dst []T) { MediansOf9(four(dst), six, 1) }, func(dst []T) { mediansOf9Go(four(dst), six, 1) })
 }
 
 func TestColumnsAgreeWithTheirTwinsAndWithSorting(t *testing.T) {
@@ -162,7 +162,7 @@ func TestMedianOf25IsRightForAllSortedColumns(t *testing.T) {
 		}
 	}
 	n := len(sorted[0]) - 4
-	agree(t, rand.New(rand.NewPCG(0, 0)), "MedianOf25", make([]uint8, n), 77, func(dst []uint8) { MedianOf25(dst, &sorted) }, func(dst []uint8) { medianGo(dst, sorted[:]) })
+	agree(t, rand.New(rand.NewPCG(0, 0)), "MedianOf25", make([]uint8, n), 77, func(dst []uint8) { MedianOf25(dst, &sorted, 1) }, func(dst []uint8) { medianGo(dst, sorted[:]) })
 }
 
 func TestGradientsAgreeWithTheirTwins(t *testing.T) {

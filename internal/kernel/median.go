@@ -7,6 +7,8 @@ const (
 	MaxMedianSide = 15
 	// MedianBlock is the shortest row for which [Median] has vector code.
 	MedianBlock = 32
+	// ColourStep is how far apart the levels of one channel are, in a row of colours.
+	ColourStep = 4
 )
 
 // Median sets each level of dst to the median of the square of rows that starts at its index.
@@ -49,21 +51,25 @@ func medianGo[T uint8 | uint16](dst []T, rows [][]T) {
 }
 
 // MediansOf9 sets four rows to the medians of 3×3 squares of six, whose ends are repeated. All
-// are as long as the first of dst, which is not empty.
+// are as long as the first of dst, which is not empty. Neighbours are step apart, as for [MedianOf25].
 //
 // Each three in a row are sorted. The median is then the middle one of the greatest of their least
 // levels, the middle of their middle ones, and the least of their greatest.
-func MediansOf9[T uint8 | uint16](dst *[4][]T, src *[6][]T) {
+func MediansOf9[T uint8 | uint16](dst *[4][]T, src *[6][]T, step int) {
 	n := len(dst[0])
 	tapRows(dst[:], len(dst), n)
 	tapRows(src[:], len(src), n)
-	if !HasSIMD || n <= MedianBlock {
-		mediansOf9Go(dst, src)
+	if !HasSIMD || n < MedianBlock+step {
+		mediansOf9Go(dst, src, step)
 		return
 	}
 	switch dst := any(dst).(type) {
 	case *[4][]uint8:
-		mediansOf9SIMD(dst, any(src).(*[6][]uint8), n)
+		if step == ColourStep {
+			colourMediansOf9SIMD(dst, any(src).(*[6][]uint8), n/ColourStep)
+		} else {
+			mediansOf9SIMD(dst, any(src).(*[6][]uint8), n)
+		}
 	case *[4][]uint16:
 		medians16Of9SIMD(dst, any(src).(*[6][]uint16), n)
 	}
@@ -73,10 +79,13 @@ func MediansOf9[T uint8 | uint16](dst *[4][]T, src *[6][]T) {
 func mediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
 
 //go:noescape
+func colourMediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
+
+//go:noescape
 func medians16Of9SIMD(dst *[4][]uint16, src *[6][]uint16, n int)
 
 // mediansOf9Go sorts the columns instead, so that it can keep two from one pixel to the next.
-func mediansOf9Go[T uint8 | uint16](dst *[4][]T, src *[6][]T) {
+func mediansOf9Go[T uint8 | uint16](dst *[4][]T, src *[6][]T, step int) {
 	for y, out := range dst {
 		out = out[:len(dst[0])]
 		a, b, c := src[y][:len(out)], src[y+1][:len(out)], src[y+2][:len(out)]
@@ -84,12 +93,14 @@ func mediansOf9Go[T uint8 | uint16](dst *[4][]T, src *[6][]T) {
 			p, q, r := int32(a[x]), int32(b[x]), int32(c[x])
 			return min(p, q, r), middle(p, q, r), max(p, q, r)
 		}
-		lo0, mid0, hi0 := column(0)
-		lo1, mid1, hi1 := lo0, mid0, hi0
-		for x := range out {
-			lo2, mid2, hi2 := column(min(x+1, len(out)-1))
-			out[x] = T(middle(max(lo0, lo1, lo2), middle(mid0, mid1, mid2), min(hi0, hi1, hi2)))
-			lo0, mid0, hi0, lo1, mid1, hi1 = lo1, mid1, hi1, lo2, mid2, hi2
+		for first := range step {
+			lo0, mid0, hi0 := column(first)
+			lo1, mid1, hi1 := lo0, mid0, hi0
+			for x, last := first, len(out)-step+first; x <= last; x += step {
+				lo2, mid2, hi2 := column(min(x+step, last))
+				out[x] = T(middle(max(lo0, lo1, lo2), middle(mid0, mid1, mid2), min(hi0, hi1, hi2)))
+				lo0, mid0, hi0, lo1, mid1, hi1 = lo1, mid1, hi1, lo2, mid2, hi2
+			}
 		}
 	}
 }

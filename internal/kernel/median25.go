@@ -44,16 +44,21 @@ func sort5(a, b, c, d, e int32) (_, _, _, _, _ int32) {
 	return a, min(b, c), max(b, c), d, e
 }
 
-// MedianOf25 sets each level of dst to the median of the five sorted columns that start at its index.
-func MedianOf25[T uint8 | uint16](dst []T, sorted *[5][]T) {
-	tapRows(sorted[:], len(sorted), len(dst)+4)
+// MedianOf25 sets each level of dst to the median of the five sorted columns that start at its index, and
+// are step apart. That is 1, or for bytes it may be [ColourStep].
+func MedianOf25[T uint8 | uint16](dst []T, sorted *[5][]T, step int) {
+	tapRows(sorted[:], len(sorted), len(dst)+4*max(step, 1))
 	if !HasSIMD || len(dst) < MedianBlock {
-		medianOf25Go(dst, sorted)
+		medianOf25Go(dst, sorted, step)
 		return
 	}
 	switch dst := any(dst).(type) {
 	case []uint8:
-		medianOf25SIMD(&dst[0], any(sorted).(*[5][]uint8), len(dst))
+		if step == ColourStep {
+			colourMedianOf25SIMD(&dst[0], any(sorted).(*[5][]uint8), len(dst))
+		} else {
+			medianOf25SIMD(&dst[0], any(sorted).(*[5][]uint8), len(dst))
+		}
 	case []uint16:
 		median16Of25SIMD(&dst[0], any(sorted).(*[5][]uint16), 2*len(dst))
 	}
@@ -63,11 +68,14 @@ func MedianOf25[T uint8 | uint16](dst []T, sorted *[5][]T) {
 func medianOf25SIMD(dst *uint8, src *[5][]uint8, bytes int)
 
 //go:noescape
+func colourMedianOf25SIMD(dst *uint8, src *[5][]uint8, bytes int)
+
+//go:noescape
 func median16Of25SIMD(dst *uint16, src *[5][]uint16, bytes int)
 
-func medianOf25Go[T uint8 | uint16](dst []T, sorted *[5][]T) {
+func medianOf25Go[T uint8 | uint16](dst []T, sorted *[5][]T, step int) {
 	row := func(r []T) (_, _, _, _, _ int32) {
-		return sort5(int32(r[0]), int32(r[1]), int32(r[2]), int32(r[3]), int32(r[4]))
+		return sort5(int32(r[0]), int32(r[step]), int32(r[2*step]), int32(r[3*step]), int32(r[4*step]))
 	}
 	for x := range dst {
 		_, _, _, a0, b0 := row(sorted[0][x:])

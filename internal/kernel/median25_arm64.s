@@ -72,6 +72,14 @@ TEXT ·medianOf25SIMD(SB), NOSPLIT, $0-24
 	RUN(MEDIAN_OF_25)
 
 #undef BYTES
+#define BYTES 4
+
+// func colourMedianOf25SIMD(dst *uint8, src *[5][]uint8, bytes int)
+TEXT ·colourMedianOf25SIMD(SB), NOSPLIT, $0-24
+	MOVD dst+0(FP), R0
+	RUN(MEDIAN_OF_25)
+
+#undef BYTES
 #undef MIN
 #undef MAX
 

@@ -3,7 +3,7 @@
 #include "textflag.h"
 #include "blocks_amd64.h"
 
-// The macros take the instructions for a depth, and the bytes of a level, as arguments.
+// The macros take the instructions for a depth, and the bytes of a pixel, as arguments.
 
 // These load a block of a row into Y14, and its left and right neighbours into Y13 and Y15.
 #define INNER(row, size) \
@@ -99,6 +99,10 @@ next:                                   \
 // func mediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
 TEXT ·mediansOf9SIMD(SB), NOSPLIT, $0-24
 	NETWORK(VPMINUB, VPMAXUB, 1)
+
+// func colourMediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
+TEXT ·colourMediansOf9SIMD(SB), NOSPLIT, $0-24
+	NETWORK(VPMINUB, VPMAXUB, 4)
 
 // func medians16Of9SIMD(dst *[4][]uint16, src *[6][]uint16, n int)
 TEXT ·medians16Of9SIMD(SB), NOSPLIT, $0-24

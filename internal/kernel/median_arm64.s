@@ -4,7 +4,10 @@
 #include "neon_arm64.h"
 #include "blocks_arm64.h"
 
-// The macros take the arrangement of a depth, and the bytes of a level, as arguments.
+// The macros take the arrangement of a depth, and the bytes of a pixel, as arguments.
+
+// PIXELS is the arrangement whose lanes have 1, 2 or 4 bytes.
+#define PIXELS(size) (b16 | (size/2)<<22)
 
 // These load a block of a row into v14, and its left and right neighbours into v13 and v15.
 #define INNER(t, row, size) \
@@ -15,14 +18,14 @@
 #define FIRST(t, row, size) \
 	FMOVQ   size(row), F15 \
 	FMOVQ.P 16(row), F14   \
-	dup(t, v13, v14, 0)    \
+	dup(PIXELS(size), v13, v14, 0) \
 	ext(v13, v13, v14, (16-size))
 
 #define LAST(t, row, size) \
 	ADD   R15, row                \
 	FMOVQ -size(row), F13         \
 	FMOVQ (row), F14              \
-	dup(t, v15, v14, (16/size-1)) \
+	dup(PIXELS(size), v15, v14, (16/size-1)) \
 	ext(v15, v14, v15, size)
 
 // SORT sorts what was loaded, into three registers from lo on.
@@ -83,7 +86,7 @@
 	MOVD 48(R4), R2           \
 	MOVD 72(R4), R3           \
 	MOVD n+16(FP), R15        \
-	LSL  $(size-1), R15       \
+	LSL  $(size/2), R15       \
 	SUB  $16, R15             \
 	MOVD ZR, R14              \
 	FOUR_ROWS(t, size, FIRST) \
@@ -101,6 +104,10 @@ next:                         \
 // func mediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
 TEXT ·mediansOf9SIMD(SB), NOSPLIT, $0-24
 	NETWORK(b16, 1)
+
+// func colourMediansOf9SIMD(dst *[4][]uint8, src *[6][]uint8, n int)
+TEXT ·colourMediansOf9SIMD(SB), NOSPLIT, $0-24
+	NETWORK(b16, 4)
 
 // func medians16Of9SIMD(dst *[4][]uint16, src *[6][]uint16, n int)
 TEXT ·medians16Of9SIMD(SB), NOSPLIT, $0-24
