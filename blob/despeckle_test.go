@@ -108,6 +108,13 @@ func ExampleLabelMap_Gray16() {
 	// Output: {2} <nil> [1 0 2]
 }
 
+func ExampleReadLabels() {
+	saved := image.NewGray16(image.Rect(0, 0, 3, 1))
+	saved.SetGray16(2, 0, color.Gray16{Y: 700})
+	fmt.Println(blob.ReadLabels(nil, saved).Pix)
+	// Output: [0 0 700]
+}
+
 func BenchmarkDespeckle(b *testing.B) {
 	masktest.Each(b, func(b *testing.B, m *morph.Mask) {
 		for dst := new(morph.Mask); b.Loop(); {

@@ -9,8 +9,9 @@
 //	deep := filter.Gaussian(new(image.Gray16), scan, 2)
 //	colour := filter.Median(new(image.RGBA), photo, 1)
 //
-// A nil pointer of such a type is allocated. A destination with the bounds of the source is
-// written where it lies, and any other takes on those bounds. It may be the source.
+// A nil pointer of such a type is allocated; a bare nil has no type, and does not compile.
+// A destination with the bounds of the source is written where it lies, and any other takes
+// on those bounds. It may be the source.
 // A negative size is the caller's mistake, and panics.
 //
 // # Depth and transparency

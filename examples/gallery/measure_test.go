@@ -60,7 +60,7 @@ func measureSoftEdge(out io.Writer, photo image.Image) (image.Image, error) {
 	ground, _ := blob.Largest(blob.Find(light, nil))
 	dot, _ := blob.Largest(blob.Find(morph.Not(nil, light), nil))
 	halfway := (float64(dot.Levels(photo).Min) + float64(ground.Levels(photo).Max)) / 2
-	marked := paint.Canvas(filter.FullScale(photo))
+	marked := paint.Canvas(photo)
 	for _, line := range blob.Isolines(photo, halfway) {
 		if e, err := circle.FitEllipse(line.Points); err == nil && line.Area() > 100 {
 			fmt.Fprintf(out, "ellipse at %.1f, radii %.1f and %.1f\n", e.Center, e.Major, e.Minor)
