@@ -62,7 +62,7 @@ type Command struct {
 	Side     *xiangqi.Side
 	Tag      record.Tag
 	Result   record.Result
-	Moves    []string // likewise
+	Moves    string // likewise, with spaces between them
 	Count    int
 	Start    bool // the command is about the game's start position, the ply 0 of JSON
 	Level    int

@@ -66,7 +66,7 @@ func parseCommand(line string) (Command, error) {
 		err = o.fromWords(line)
 	}
 	c := Command{
-		Verb: o.Command, ID: ID(o.ID), Board: o.Board, Move: o.Move, Moves: o.Moves, Count: o.Count, Level: o.Level,
+		Verb: o.Command, ID: ID(o.ID), Board: o.Board, Move: o.Move, Moves: strings.Join(o.Moves, " "), Count: o.Count, Level: o.Level,
 		Tag: record.Tag{Name: o.Name, Value: o.Value}, Game: o.Game, GameID: o.GameID,
 	}
 	if o.Ply != nil {
@@ -103,6 +103,11 @@ func (o *operands) fromJSON(line string) error {
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(new(operands)); err != nil {
 		return err
+	}
+	for i, m := range o.Moves {
+		if o.Moves[i] = strings.Join(strings.Fields(m), ""); o.Moves[i] == "" {
+			return usage(VerbReplace)
+		}
 	}
 	if o.Command == "" {
 		return msg.New(`the object has no "command"`)

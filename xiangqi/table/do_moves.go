@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi"
@@ -160,9 +161,9 @@ func redecided(old, g *record.Game) *record.Game {
 }
 
 func (t *Table) replace(g *record.Game, c Command, to *target) (*record.Game, error) {
-	last := len(g.Moves())
+	last, moves := len(g.Moves()), strings.Fields(c.Moves)
 	switch {
-	case c.Ply == 0 || c.Count == 0 && len(c.Moves) == 0:
+	case c.Ply == 0 || c.Count == 0 && len(moves) == 0:
 		return nil, usage(c.Verb)
 	case c.Ply < 1 || c.Ply > last+1:
 		return nil, msg.Errorf("the ply must be from %d to %d", 1, last+1)
@@ -174,9 +175,9 @@ func (t *Table) replace(g *record.Game, c Command, to *target) (*record.Game, er
 	if c.Count > 0 {
 		j = g.Index(c.Ply+c.Count-1) + 1
 	}
-	turned, plies, err := t.parse(g, i, c.Moves, to)
+	turned, plies, err := t.parse(g, i, moves, to)
 	if c.Count == 0 && i > 0 && g.Plies[i-1].Setup != nil { // the moves may be those that the change of position stands for
-		if other, missed, otherErr := t.parse(g, i-1, c.Moves, to); otherErr == nil {
+		if other, missed, otherErr := t.parse(g, i-1, moves, to); otherErr == nil {
 			if out := other.Replace(i-1, i-1, missed...); err != nil || len(out.Plies) < len(g.Plies)+len(missed) {
 				return out, nil
 			}
