@@ -1,20 +1,16 @@
 package browser
 
 import (
-	"cmp"
-	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/chromedp"
 )
 
 var shots = flag.String("shots", "", "save a screenshot of each state, in both languages and at each size, in this `folder`")
@@ -40,48 +36,34 @@ var (
 	television = screen{"television", 1920, 1080, false}
 )
 
-func (s screen) emulate() chromedp.Action[chromedp.Void] {
-	if s.touch {
-		return chromedp.EmulateViewport(s.width, s.height, chromedp.EmulateMobile, chromedp.EmulateTouch)
-	}
-	return chromedp.EmulateViewport(s.width, s.height)
-}
-
-// A device is a running Chromium with a screen, a language and a camera.
+// A device is a running browser with a screen and a language. Only Chromium has a camera and saves files.
 type device struct {
 	screen
 	language  string
-	ctx       context.Context
+	sizes     []screen // that its window can take
+	newWindow func(p *tab, address, script string) window
 	camera    string // the video that it plays
 	downloads string
 }
 
-func (d *device) start(t *testing.T) {
-	program, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
-	if err != nil {
-		t.Skip("Chromium is not installed")
-	}
-	d.camera, d.downloads = filepath.Join(t.TempDir(), "camera.y4m"), t.TempDir()
-	film(t, d.camera, newScene())
-	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Env("LC_ALL=C.UTF-8"), // or it cannot save a file under a Chinese name
-		chromedp.StartTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("accept-lang", d.language),
-		chromedp.Flag("use-fake-ui-for-media-stream", true), chromedp.Flag("use-fake-device-for-media-stream", true),
-		chromedp.Flag("use-file-for-fake-video-capture", d.camera))
-	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), opts...)
-	t.Cleanup(stopAllocator)
-	d.ctx, _ = chromedp.NewContext(ctx) // it ends with the allocator
-	if err := chromedp.Do(d.ctx); err != nil {
-		t.Fatal(err)
-	}
+// A window is what each browser does in its own way. Its methods fail the test if they cannot.
+type window interface {
+	evaluate(expression string) json.RawMessage
+	click(at [2]float64)
+	// drag presses at one pixel and lets go at another, with a finger if the screen is for that.
+	drag(from, to [2]float64)
+	insert(text string)
+	upload(input string, files []string)
+	reload()
+	resize(screen)
+	screenshot() []byte
 }
 
 // A tab is one page of a device. Its methods act as a person would, and fail the test if they cannot.
 type tab struct {
 	*device
-	t   *testing.T
-	ctx context.Context
+	window
+	t *testing.T
 
 	mu       sync.Mutex
 	expected []string // what the console may complain of
@@ -95,7 +77,7 @@ const prelude = `
 		Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
 		return document.dispatchEvent(new Event('visibilitychange'));
 	};
-	speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
+	if (window.speechSynthesis) speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
 	window.$ = (selector) => [...document.querySelectorAll(selector)].find((e) => e.checkVisibility());
 	addEventListener('click', (event) => {
 		if (!event.isTrusted || !window.aim) return;
@@ -107,27 +89,18 @@ const prelude = `
 
 // open loads a page, after the prelude and any further scripts.
 func (d *device) open(t *testing.T, address string, scripts ...string) *tab {
-	ctx, closeTab := chromedp.NewContext(d.ctx)
-	p := &tab{device: d, t: t, ctx: ctx}
-	var listening sync.WaitGroup
-	t.Cleanup(func() {
-		closeTab()
-		listening.Wait()
-	})
-	messages := chromedp.Console(ctx)
-	listening.Go(func() {
-		for m, err := range messages {
-			p.mu.Lock()
-			if err == nil && m.Type != "debug" && !slices.ContainsFunc(p.expected, func(words string) bool { return strings.Contains(m.Text, words) }) {
-				t.Errorf("the console says: %v", m)
-			}
-			p.mu.Unlock()
-		}
-	})
-	call(p, "Page.addScriptToEvaluateOnNewDocument", map[string]string{"source": prelude + strings.Join(scripts, "")})
-	call(p, "Page.setDownloadBehavior", map[string]string{"behavior": "allow", "downloadPath": d.downloads})
-	p.do(d.emulate(), chromedp.Navigate(address))
+	p := &tab{device: d, t: t}
+	p.window = d.newWindow(p, address, prelude+strings.Join(scripts, ""))
 	return p
+}
+
+// complain fails the test for a message of the console, unless that is tolerated.
+func (p *tab) complain(message string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !slices.ContainsFunc(p.expected, func(words string) bool { return strings.Contains(message, words) }) {
+		p.t.Errorf("the console says: %s", message)
+	}
 }
 
 // tolerate lets the console complain of some things from now on.
@@ -137,36 +110,24 @@ func (p *tab) tolerate(complaints ...string) {
 	p.expected = append(p.expected, complaints...)
 }
 
-func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+// valueOf returns the value of an expression of JavaScript.
+func valueOf[T any](p *tab, expression string) T {
 	p.t.Helper()
-	run(p, chromedp.Steps(actions...))
-}
-
-func run[T any](p *tab, action chromedp.Action[T]) T {
-	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	v, err := chromedp.Run(ctx, action)
-	if err != nil {
-		p.t.Fatal(err)
+	var v T
+	if err := json.Unmarshal(p.evaluate(expression), &v); err != nil {
+		p.t.Fatalf("%s: %v", expression, err)
 	}
 	return v
-}
-
-// call sends a command of the DevTools protocol.
-func call[T any](p *tab, method string, params T) {
-	p.t.Helper()
-	p.do(chromedp.Func(func(ctx context.Context, t *chromedp.Target) error { return t.Call(ctx, method, params, nil) }))
 }
 
 // await waits until an expression of JavaScript is true.
 func (p *tab) await(format string, args ...any) {
 	p.t.Helper()
 	condition := fmt.Sprintf(format, args...)
-	for deadline := time.Now().Add(patience); !run(p, chromedp.Evaluate[bool]("Boolean("+condition+")")); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !valueOf[bool](p, "Boolean("+condition+")"); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.shoot("failure-" + p.t.Name())
-			p.t.Fatalf("never true: %s\nThe page says:\n%s", condition, run(p, chromedp.Evaluate[string]("document.body.innerText")))
+			p.t.Fatalf("never true: %s\nThe page says:\n%s", condition, valueOf[string](p, "document.body.innerText"))
 		}
 	}
 }
@@ -210,45 +171,15 @@ func (p *tab) hits(selector string) bool {
 		window.aim = { selector: %[1]q, at: [box.x + box.width / 2, box.y + box.height / 2], hit: false };
 		return e.contains(document.elementFromPoint(...aim.at));
 	})()`, selector)
-	at := run(p, chromedp.Evaluate[[2]float64]("aim.at"))
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
-	return run(p, chromedp.Evaluate[bool]("((hit) => { window.aim = undefined; return hit; })(aim.hit)"))
+	p.click(valueOf[[2]float64](p, "aim.at"))
+	return valueOf[bool](p, "((hit) => { window.aim = undefined; return hit; })(aim.hit)")
 }
 
 // at returns the pixel that lies at shares of an element's width and height.
 func (p *tab) at(selector string, x, y float64) [2]float64 {
 	p.t.Helper()
 	p.await("$(%q)", selector)
-	return run(p, chromedp.Evaluate[[2]float64](fmt.Sprintf("((b) => [b.x + %g * b.width, b.y + %g * b.height])($(%q).getBoundingClientRect())", x, y, selector)))
-}
-
-// drag presses at one pixel and lets go at another, with a finger if the screen is for that.
-func (p *tab) drag(from, to [2]float64) {
-	p.t.Helper()
-	type point struct {
-		X float64 `json:"x"`
-		Y float64 `json:"y"`
-	}
-	type input struct {
-		point
-		Type   string  `json:"type"`
-		Button string  `json:"button"`
-		Clicks int     `json:"clickCount"`
-		Points []point `json:"touchPoints"`
-	}
-	path := []point{{from[0], from[1]}, {(from[0] + to[0]) / 2, (from[1] + to[1]) / 2}, {to[0], to[1]}, {to[0], to[1]}}
-	for i, at := range path {
-		if p.touch {
-			call(p, "Input.dispatchTouchEvent", input{Type: []string{"touchStart", "touchMove", "touchMove", "touchEnd"}[i], Points: []point{at}[:min(1, 3-i)]})
-		} else {
-			call(p, "Input.dispatchMouseEvent", input{at, []string{"mousePressed", "mouseMoved", "mouseMoved", "mouseReleased"}[i], "left", 1, nil})
-		}
-	}
-}
-
-func (p *tab) reload() {
-	p.t.Helper()
-	p.do(chromedp.Reload())
+	return valueOf[[2]float64](p, fmt.Sprintf("((b) => [b.x + %g * b.width, b.y + %g * b.height])($(%q).getBoundingClientRect())", x, y, selector))
 }
 
 func point(name string) string { return fmt.Sprintf("[data-square=%s]", name) }
@@ -272,13 +203,13 @@ func (p *tab) play(moves ...string) {
 func (p *tab) write(selector, text string) {
 	p.t.Helper()
 	p.tap(selector)
-	call(p, "Input.insertText", map[string]string{"text": text})
+	p.insert(text)
 }
 
 func (p *tab) pick(input string, files ...string) {
 	p.t.Helper()
 	p.await("$('main')")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS(input), files))
+	p.upload(input, files)
 }
 
 // download taps a button, and returns the content of the file that it saves.
@@ -314,28 +245,28 @@ func (p *tab) look(state string) {
 		rounds = 2
 	}
 	for range rounds {
-		for _, s := range []screen{phone, sideways, laptop, television} {
+		for _, s := range p.sizes {
 			if s == television && *shots == "" {
 				continue // it is the laptop's layout, enlarged
 			}
-			p.do(s.emulate())
+			p.resize(s)
 			p.await("innerWidth >= %d && innerHeight >= %d", s.width, s.height)
-			if found := run(p, chromedp.Evaluate[[]string](fmt.Sprintf(misfits, s.width, s.height, s.touch))); len(found) > 0 {
+			if found := valueOf[[]string](p, fmt.Sprintf(misfits, s.width, s.height, s.touch)); len(found) > 0 {
 				p.t.Errorf("%s on a %s screen: %q", state, s.name, found)
 			}
-			p.shoot(state + "-" + s.name + "-" + run(p, chromedp.Evaluate[string]("document.documentElement.lang.slice(0, 2)")))
+			p.shoot(state + "-" + s.name + "-" + valueOf[string](p, "document.documentElement.lang.slice(0, 2)"))
 		}
 		if *shots != "" {
 			p.await("$('#language')?.click() ?? true")
 			time.Sleep(time.Second) // for the view in this language
 		}
 	}
-	p.do(p.emulate())
+	p.resize(p.screen)
 }
 
 func (p *tab) shoot(name string) {
 	if *shots != "" {
-		if err := os.WriteFile(filepath.Join(*shots, strings.ReplaceAll(name, "/", "-")+".png"), run(p, chromedp.CaptureScreenshot()), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(*shots, strings.ReplaceAll(name, "/", "-")+".png"), p.screenshot(), 0o666); err != nil {
 			p.t.Error(err)
 		}
 	}

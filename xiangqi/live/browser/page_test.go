@@ -51,6 +51,7 @@ func TestPage(t *testing.T) {
 			{"corners", (*device).marksTheCorners},
 			{"several", (*device).offersEveryBoardInAPicture},
 			{"room", (*device).showsTheRoom},
+			{"overlays", (*device).showsOverlays},
 			{"faults", (*device).tellsOfAStalledSourceAndAFailedSave},
 			{"aside", (*device).followsPlayersGoingOverAGame},
 		}},

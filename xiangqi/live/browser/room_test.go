@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/crescent/crescent/internal/lab/scene"
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/live"
@@ -62,19 +60,23 @@ func (d *device) showsASpectatorTheGame(t *testing.T) {
 	p.listsGames(1) // the other is of an earlier day
 }
 
+var players = strings.Split("王天一,郑惟桐,Lại Lý Huynh,Alexandra Featherstonehaugh,许银川,吕钦,Ng Jun Ming,唐丹", ",")
+
+// seat begins a game at a board after the first, with as many moves as its number.
+func (c *club) seat(board int) {
+	commands := []string{"position " + xiangqi.Start().FEN(), "tag Red " + players[board-1], "tag Black " + players[board-2]}
+	for _, move := range strings.Fields(secondGame)[:board] {
+		commands = append(commands, "move "+move)
+	}
+	for _, command := range commands {
+		c.do(fmt.Sprint(board, ": ", command))
+	}
+}
+
 func (d *device) showsTheRoom(t *testing.T) {
-	opts := lan
-	opts.LocalURL = "http://127.0.0.1:8090/"
-	c := openClub(t, evening, opts)
-	players := strings.Split("王天一,郑惟桐,Lại Lý Huynh,Alexandra Featherstonehaugh,许银川,吕钦,Ng Jun Ming,唐丹", ",")
+	c := openClub(t, evening, lan)
 	for board := 2; board <= 8; board++ {
-		commands := []string{"position " + xiangqi.Start().FEN(), "tag Red " + players[board-1], "tag Black " + players[board-2]}
-		for _, move := range strings.Fields(secondGame)[:board] {
-			commands = append(commands, "move "+move)
-		}
-		for _, command := range commands {
-			c.do(fmt.Sprint(board, ": ", command))
-		}
+		c.seat(board)
 		if board == 2 || board == 4 {
 			p := d.open(t, c.address+"room?token=watch&lang=zh")
 			p.await("document.querySelectorAll('.tile').length === %d", board)
@@ -86,7 +88,16 @@ func (d *device) showsTheRoom(t *testing.T) {
 	p.reads(`[data-board="3"]`, "1 – 0", "1 – 0")
 	p.await("document.querySelectorAll('.tile').length === 8")
 	p.look("room-of-8")
+}
 
+func (d *device) showsOverlays(t *testing.T) {
+	opts := lan
+	opts.LocalURL = "http://127.0.0.1:8090/"
+	c := openClub(t, evening, opts)
+	for board := 2; board <= 8; board++ {
+		c.seat(board)
+	}
+	var p *tab
 	for board := 1; board <= 7; board++ { // more than a browser has connections
 		p = d.open(t, fmt.Sprint(c.address, "overlay?token=watch&board=", board))
 	}
@@ -94,7 +105,7 @@ func (d *device) showsTheRoom(t *testing.T) {
 	c.do("7: move g6g5")
 	p.shows("/6p2/")
 	call(p, "Emulation.setDefaultBackgroundColorOverride", map[string]map[string]int{"color": {"r": 0, "g": 0, "b": 0, "a": 0}})
-	picture, err := png.Decode(bytes.NewReader(run(p, chromedp.CaptureScreenshot())))
+	picture, err := png.Decode(bytes.NewReader(p.screenshot()))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -69,6 +69,7 @@ func (d *device) sendsEachFrameOnceAtItsTime(t *testing.T) {
 
 	c := openClub(t, evening, live.Options{})
 	var sent, attempts atomic.Int32
+	var first atomic.Value // the first frame's grey: WebKit makes them all darker by two
 	held, proceed := make(chan struct{}), make(chan struct{})
 	c.before(func(_ http.ResponseWriter, r *http.Request) bool {
 		seconds, err := strconv.ParseFloat(r.URL.Query().Get("time"), 64)
@@ -87,7 +88,11 @@ func (d *device) sendsEachFrameOnceAtItsTime(t *testing.T) {
 			return true
 		}
 		i := float64(sent.Add(1) - 1)
-		if grey := greyOf(t, body); math.Abs(grey-(darkest+step*i)) >= step/2 || math.Round(rate*seconds) != i {
+		grey := greyOf(t, body)
+		if i == 0 {
+			first.Store(grey)
+		}
+		if base := first.Load().(float64); math.Abs(base-darkest) >= step || math.Abs(grey-(base+step*i)) >= step/2 || math.Round(rate*seconds) != i {
 			t.Errorf("frame %.0f has grey %.0f and is of %.1f s", i, grey, seconds)
 		}
 		return false
