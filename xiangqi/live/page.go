@@ -2,6 +2,7 @@ package live
 
 import (
 	"embed"
+	"encoding/json"
 	"io"
 	"net/http"
 	"path"
@@ -38,11 +39,16 @@ func serveAsset(w http.ResponseWriter, r *http.Request) error {
 	return sendPageFile(w, name, assetTypes[path.Ext(name)])
 }
 
-// serveGlyphs gives the board's characters as SVG paths, so that it looks the same without a Chinese font.
+// serveGlyphs gives a module of the board's characters as SVG paths, so that it looks the same without a Chinese font.
 func serveGlyphs(w http.ResponseWriter, _ *http.Request) error {
 	paths := map[string]string{}
 	for _, r := range glyph.Pieces + glyph.River + glyph.Numerals + "123456789" {
 		paths[string(r)] = glyph.Kai()[r].Path()
 	}
-	return sendJSON(w, http.StatusOK, paths)
+	return sendFile(w, assetTypes[".js"], func(w io.Writer) error {
+		if _, err := io.WriteString(w, "export const glyphs = "); err != nil {
+			return err
+		}
+		return json.NewEncoder(w).Encode(paths)
+	})
 }

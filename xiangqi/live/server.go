@@ -153,7 +153,7 @@ func (s *Server) route() {
 		{"GET /{$}", spectator, servePage("index.html")},
 		{"GET /overlay", spectator, servePage("overlay.html")},
 		{"GET /room", spectator, servePage("room.html")},
-		{"GET /assets/glyphs.json", stranger, serveGlyphs},
+		{"GET /assets/glyphs.js", stranger, serveGlyphs},
 		{"GET /assets/{file}", stranger, serveAsset},
 
 		{"GET /api/session", spectator, s.serveSession},

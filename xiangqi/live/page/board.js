@@ -3,6 +3,7 @@
 import { rebuild, svg } from './dom.js';
 import { onDrag } from './drag.js';
 import { destination, fileOf, origin, placementOf, rankOf, sideOf, squares, turnOf } from './fen.js';
+import { glyphs } from './glyphs.js';
 import { text } from './settings.js';
 
 /** @import { FEN, Move, Square } from './types.js' */
@@ -21,9 +22,6 @@ import { text } from './settings.js';
  * @property {boolean} [tappable]
  * @property {boolean} [draggable]
  */
-
-/** @type {Record<string, string>} */
-const glyphs = await (await fetch(new URL('glyphs.json', import.meta.url))).json();
 
 export const pieceLetters = 'KABNRCPkabnrcp';
 const pieceCharacters = '帥仕相馬車炮兵將士象馬車砲卒';

@@ -66,13 +66,15 @@ addEventListener('hashchange', () => {
   scrollTo({ top: 0 });
 });
 
-app.session = await join();
-document.body.classList.toggle('spectator', !app.session.organiser);
-if (app.session.organiser) {
-  const url = new URL(location.href);
-  url.searchParams.delete('token'); // a cookie has it now
-  history.replaceState(null, '', url);
-  resumeCamera();
-}
-const wanted = () => (!document.hidden || settings.speak ? { board: app.board } : undefined);
-await watch(wanted, receive, (refusal) => alarm(refusal?.message ?? text().offline));
+void join().then((session) => {
+  app.session = session;
+  document.body.classList.toggle('spectator', !app.session.organiser);
+  if (app.session.organiser) {
+    const url = new URL(location.href);
+    url.searchParams.delete('token'); // a cookie has it now
+    history.replaceState(null, '', url);
+    resumeCamera();
+  }
+  const wanted = () => (!document.hidden || settings.speak ? { board: app.board } : undefined);
+  return watch(wanted, receive, (refusal) => alarm(refusal?.message ?? text().offline));
+});

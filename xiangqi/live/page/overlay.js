@@ -9,7 +9,7 @@ const view = new TileView();
 document.body.classList.toggle('bare', parameters.has('bare'));
 
 // While the server is away, an audience is better served by the last position than by a message.
-await watchTiles((tiles) => {
+void watchTiles((tiles) => {
   const tile = tiles.find((each) => each.board === board);
   if (!tile) return;
   view.draw(tile, parameters.has('flip'));

@@ -36,7 +36,7 @@ function fit(player) {
 translateDocument();
 addEventListener('resize', arrange);
 room.ondblclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
-await watchTiles((tiles, connected) => {
+void watchTiles((tiles, connected) => {
   const inUse = tiles.filter(({ source, last, red, black }) => source !== 'none' || last || red || black);
   drawTiles(room, inUse.length ? inUse : tiles);
   arrange();
