@@ -48,7 +48,7 @@ export const fault = (ply) => text().fault(written(ply), ply.illegal ?? '');
 export const scores = { '*': '–', '1-0': '1 – 0', '0-1': '0 – 1', '1/2-1/2': '½ – ½' };
 
 /** @param {Summary} game */
-export const gameLabel = (game) => [game.board && text().boardNumber(game.board), text().gameNumber(game.number)].filter(Boolean).join(' · ');
+export const gameLabel = (game) => [game.board && text().boardNumber(game.board), game.number && text().gameNumber(game.number)].filter(Boolean).join(' · ');
 
 /** @param {Summary} game Names it so that it cannot be taken for another. */
 export function gameTitle(game) {
