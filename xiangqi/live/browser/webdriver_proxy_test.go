@@ -62,8 +62,8 @@ var forward = httputil.ReverseProxy{
 		if !strings.HasPrefix(r.Header.Get("Content-Type"), "text/html") {
 			return nil
 		}
-		defer r.Body.Close()
 		page, err := io.ReadAll(r.Body)
+		_ = r.Body.Close()
 		page = bytes.Replace(page, []byte("<script"), []byte(`<script src="/prelude.js"></script><script`), 1)
 		r.Body = io.NopCloser(bytes.NewReader(page))
 		r.Header.Del("Content-Length")

@@ -39,7 +39,7 @@ func (s session) command(method, path string, parameters object) (json.RawMessag
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	var answer struct{ Value json.RawMessage }
 	if err = json.NewDecoder(response.Body).Decode(&answer); err == nil && response.StatusCode != http.StatusOK {
 		err = fmt.Errorf("%s %v: %s", path, parameters, answer.Value)
@@ -160,10 +160,14 @@ func (w driven) sendKeys(selector, text string) {
 	w.post("/element/"+element[idKey]+"/value", object{"text": text})
 }
 
+// resize returns once the page has the size, which in WebKit is later than its window.
 func (w driven) resize(s screen) {
 	var frame [2]int64
 	if err := json.Unmarshal(w.evaluate("[outerWidth - innerWidth, outerHeight - innerHeight]"), &frame); err != nil {
 		w.t.Fatal(err)
 	}
 	w.post("/window/rect", object{"width": s.width + frame[0], "height": s.height + frame[1]})
+	w.evaluate(fmt.Sprintf(`new Promise(function check(done) {
+		requestAnimationFrame(() => (innerWidth === %d ? done() : check(done)));
+	})`, s.width))
 }
