@@ -3,6 +3,7 @@ package diff
 import (
 	"image"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -57,6 +58,9 @@ type tiler struct {
 	warp    *grid.Map
 	picture *image.RGBA
 	blocks  []tileBlock
+	// idle is the last frame that was cut, in grey, if resting says that nothing went on in it. grey is room for the next.
+	idle, grey *image.Gray
+	resting    bool
 }
 
 // A tileBlock is a quarter of a tile, which four of them share.
@@ -85,8 +89,21 @@ func newTiler(l grid.Lattice, bounds image.Rectangle) *tiler {
 	return &tiler{size: size, bounds: bounds, warp: grid.NewMap(blocks.Mul(tileStep), toSource, nil), blocks: make([]tileBlock, blocks.X*blocks.Y)}
 }
 
+// rest notes that nothing goes on in the frame that was cut last.
+func (t *tiler) rest(img image.Image) { t.idle, t.resting = t.warp.Gray(t.idle, img), true }
+
+// same reports whether a frame is so like the idle one that it need not be cut. That takes a quarter of the time.
+func (t *tiler) same(img image.Image) bool {
+	const noise = 4 // grey levels, at any pixel
+	if !t.resting || img.Bounds() != t.bounds {
+		return false
+	}
+	t.grey = t.warp.Gray(t.grey, img)
+	return slices.EqualFunc(t.grey.Pix, t.idle.Pix, func(a, b uint8) bool { return max(a, b)-min(a, b) <= noise })
+}
+
 func (t *tiler) cut(dst []tile, img image.Image) {
-	t.picture = t.warp.RGBA(t.picture, img)
+	t.picture, t.resting = t.warp.RGBA(t.picture, img), false
 	across := t.size.X + 1
 	for i := range t.blocks {
 		t.blocks[i].set(t.picture.Pix[t.picture.PixOffset(i%across*tileStep, i/across*tileStep):], t.picture.Stride)

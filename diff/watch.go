@@ -7,7 +7,6 @@ import (
 
 	"github.com/crescent/crescent/grid"
 	"github.com/crescent/crescent/internal/field"
-	"github.com/crescent/crescent/internal/pixels"
 )
 
 // A Place is how one point or cell of a board stands in the latest frame of a [Watcher].
@@ -40,14 +39,15 @@ type Watcher struct {
 	now     time.Duration
 	began   time.Duration // when the scene was first taken
 
-	tiles   []tile // of the latest frame, with the light taken out of their colours
-	spots   []spot
-	marks   []tile // by place
-	places  []Place
-	noise   float32   // the residual up to which two tiles are the same
-	values  []float32 // room for medians
-	queue   []int     // and for flooding
-	started bool
+	tiles    []tile // of the latest frame, with the light taken out of their colours
+	spots    []spot
+	marks    []tile // by place
+	places   []Place
+	noise    float32   // the residual up to which two tiles are the same
+	values   []float32 // room for medians
+	queue    []int     // and for flooding
+	started  bool
+	intruded bool // something reaches some tile
 	// light is how much brighter than the first frame the latest is, and exposure the scene, in nats.
 	light, exposure float32
 
@@ -157,8 +157,15 @@ func (w *Watcher) tileAt(col, row int) int { return (2*row+tileMargin)*w.size.X 
 // Feed takes the next frame and its time. It returns [grid.ErrLost] while the frames do not show the board, as in the
 // dark or after a cut; every place is then covered. Frames with no detail at the start, such as black ones, count as that.
 func (w *Watcher) Feed(img image.Image, at time.Duration) error {
-	sparse := at-w.now >= followEvery // too far apart to tell what is at rest
+	before := w.now
+	sparse := at-before >= followEvery // too far apart to tell what is at rest
 	w.now = max(w.now, at)
+	if w.tiler != nil && w.tiler.same(img) {
+		for i := range w.places {
+			w.places[i].Rest += w.now - before
+		}
+		return nil
+	}
 	resized := w.tiler != nil && w.tiler.bounds != img.Bounds()
 	if w.cut(w.lattice, img); !w.started {
 		if w.begin(img); !w.started {
@@ -185,8 +192,12 @@ func (w *Watcher) Feed(img image.Image, at time.Duration) error {
 	w.lost = false
 	w.noteMotion()
 	w.findIntruders()
-	if calm := w.learnScene(sparse); calm && w.outdated {
+	calm := w.learnScene(sparse)
+	if calm && w.outdated {
 		w.remember(img)
+	}
+	if calm && w.now-w.lastMove() >= followEvery && !w.intruded {
+		w.tiler.rest(img)
 	}
 	w.describe()
 	return nil
@@ -223,19 +234,6 @@ func (w *Watcher) begin(img image.Image) {
 	w.started, w.began, w.light = detailed >= len(w.places)/2, w.now, 0
 	w.takeScene(img)
 	w.describe()
-}
-
-func (w *Watcher) remember(img image.Image) {
-	w.reference, w.origin, w.outdated = pixels.Clone(w.reference, img), w.lattice, false
-	for i := range w.spots {
-		s := &w.spots[i]
-		if s.weight = 0; !w.beyond(i) {
-			s.weight = s.scene.energy
-			for _, side := range sides {
-				s.weight = min(s.weight, s.scene.match(&w.spots[i+2*(side.Y*w.size.X+side.X)].scene).residual)
-			}
-		}
-	}
 }
 
 // blind ends a frame that does not show the board.
@@ -285,48 +283,6 @@ func (w *Watcher) differs(m match) bool { return m.residual > w.noise || m.tint 
 
 func (w *Watcher) foreign(m match) bool {
 	return m.residual > max(w.noise, leastForeign) && m.likeness < lostDetail || m.tint > otherHue && m.likeness < keptDetail
-}
-
-// Shares of the board's detail, from [Watcher.agreement].
-const (
-	leastSame  = 0.45 // two arms and their shadows leave more, and a shift by a whole cell less
-	leastAlike = 0.3
-	nearlyAll  = 0.9
-)
-
-// agreement returns the shares of the board's detail that are the same as in the scene, and that are like it.
-func (w *Watcher) agreement() (same, alike float32) {
-	var all float32
-	for i := range w.spots {
-		s := &w.spots[i]
-		if all += s.weight; s.match.residual <= w.noise && s.match.likeness > lostDetail {
-			same, alike = same+s.weight, alike+s.weight
-		} else if s.match.likeness > keptDetail {
-			alike += s.weight
-		}
-	}
-	return same / (all + faint), alike / (all + faint)
-}
-
-// follow seeks the board where it may have gone.
-func (w *Watcher) follow(img image.Image) {
-	const leastAgreement = 0.7 // lines alone can agree nearly so well
-	w.nextFollow = w.now + followEvery
-	_, before := w.agreement()
-	old := w.lattice
-	motion, err := grid.Follow(w.origin, w.reference, img, nil)
-	if err == nil && motion.Lattice.Corners() != old.Corners() {
-		w.cut(motion.Lattice, img)
-		w.compare()
-		if _, after := w.agreement(); after < before && before >= leastAlike || motion.Agreement < leastAgreement && after < 2*leastAlike {
-			w.cut(old, img)
-			w.compare()
-		}
-	}
-	if w.shaking = w.lattice.Corners() != old.Corners(); w.shaking {
-		w.nextFollow = w.now + followShaking
-	}
-	w.lost, w.lostAt = err != nil || motion.Agreement < leastAgreement, w.now
 }
 
 func (w *Watcher) noteMotion() {

@@ -14,6 +14,7 @@ const (
 
 // findIntruders marks the patches of foreign tiles that hang together with the outside, or are large.
 func (w *Watcher) findIntruders() {
+	w.intruded = false
 	for i := range w.spots {
 		s := &w.spots[i]
 		// Beyond the pieces any plain change counts: a finger leaves most of the board's own edge to be seen.
@@ -35,7 +36,7 @@ func (w *Watcher) findIntruders() {
 		for _, j := range patch {
 			// A part that outlasts the rest by far is not of it, such as a moved piece beside a restless onlooker.
 			if s := &w.spots[j]; w.now-movedAt < Patience && w.now-s.movedAt < 3*Patience {
-				s.reached, s.covered = true, len(patch) >= smallestHand
+				s.reached, s.covered, w.intruded = true, len(patch) >= smallestHand, true
 			} else if !s.former.shown {
 				s.former = s.scene
 			}
