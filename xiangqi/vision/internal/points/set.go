@@ -98,38 +98,3 @@ func (s Set) Dilated() (out Set) {
 	}
 	return out
 }
-
-// ConnectedTo returns the points of s that are among the seeds, or linked to them
-// by steps along files and ranks within s.
-func (s Set) ConnectedTo(seeds Set) (out Set) {
-	var flood func(file, rank int)
-	flood = func(file, rank int) {
-		if sq := xiangqi.SquareAt(file, rank); sq < xiangqi.NumSquares && s[sq] && !out[sq] {
-			out[sq] = true
-			flood(file-1, rank)
-			flood(file+1, rank)
-			flood(file, rank-1)
-			flood(file, rank+1)
-		}
-	}
-	for sq := range seeds.All() {
-		flood(sq.File(), sq.Rank())
-	}
-	return out
-}
-
-// InPatchesOf returns the points of s whose connected patch has at least n points.
-func (s Set) InPatchesOf(n int) (out Set) {
-	for rest := s; !rest.Empty(); {
-		patch := s.ConnectedTo(Of(xiangqi.Square(slices.Index(rest[:], true))))
-		if rest = rest.Without(patch); patch.Len() >= n {
-			out = out.Or(patch)
-		}
-	}
-	return out
-}
-
-// OnEdge reports whether sq lies on an outer line of the board.
-func OnEdge(sq xiangqi.Square) bool {
-	return sq.File()%(xiangqi.NumFiles-1) == 0 || sq.Rank()%(xiangqi.NumRanks-1) == 0
-}
