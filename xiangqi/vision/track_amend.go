@@ -30,7 +30,7 @@ func (t *Tracker) Amend(game int, g *record.Game) []Event {
 		t.keepTries(t.committed.Played)
 		t.keepTries(t.committed.Step)
 	}
-	if len(g.Plies) > 0 {
+	if len(g.Plies) > 0 || g.StartDoubt != was.StartDoubt {
 		t.decoder.Rebase(t.committed, t.committed)
 	}
 	return nil

@@ -181,7 +181,7 @@ func (t *Tracker) judge(final bool) {
 		worthName = 0.01 // the chance of a rival that is worth offering
 	)
 	ended := final
-	for a := t.committed; a.Prev != nil && a.Depth > t.committed.Depth-revisable; a, ended = a.Prev, a.Game != a.Prev.Game {
+	for a := t.committed; !t.decoder.Pinned(a) && a.Depth > t.committed.Depth-revisable; a, ended = a.Prev, a.Game != a.Prev.Game {
 		sheet := t.sheets[a.Game]
 		v := t.decoder.Judge(a, ended && sheet.End().Is(a.Step))
 		// The source may have ended in the middle of a move, or after more than the frames explain.

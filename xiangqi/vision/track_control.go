@@ -13,12 +13,12 @@ import (
 // ErrNoMoves reports that a tracker has no move to correct or undo.
 var ErrNoMoves = msg.New("no move has been seen")
 
-// Confirm commits every move reported so far, provisional or illegal, as certain.
+// Confirm commits every move reported so far, provisional or illegal, as certain. Later frames
+// change none of the game so far, and plies that were committed in doubt keep their marks.
 func (t *Tracker) Confirm() []Event {
 	t.init()
 	t.decoder.Rebase(t.told, t.told)
 	t.commit(t.told)
-	t.judge(false)
 	return t.takeEvents()
 }
 

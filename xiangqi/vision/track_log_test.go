@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -126,6 +127,27 @@ func TestEventsAndRecordsAgreeWhateverHappens(t *testing.T) {
 			}
 			l.hear(l.Flush())
 		})
+	}
+}
+
+func TestConfirmingAMoveLeavesEarlierDoubtAlone(t *testing.T) {
+	l := &madeUpLog{Tracker: NewTracker(nil), t: t, board: xiangqi.Start().Placement()}
+	pos := xiangqi.Start()
+	for _, moves := range []string{"", "a3a4 h9g7 i3i4", "b9c7", "h2e2"} {
+		for text := range strings.FieldsSeq(moves) {
+			m, err := xiangqi.ParseMove(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			pos = pos.Force(m)
+		}
+		l.board = pos.Placement()
+		if l.wait(30); moves == "b9c7" {
+			l.hear(l.Confirm())
+		}
+	}
+	if got := l.Records()[0].Doubtful(); !slices.Equal(got, []int{1, 3}) {
+		t.Errorf("the doubtful plies are %v", got)
 	}
 }
 

@@ -36,6 +36,7 @@ type Decoder struct {
 
 	start     Opening
 	begun     bool
+	pinned    int           // the depth up to which the caller has settled the actions
 	doubt     float64       // of the last whole reading
 	noise     float64       // what the latest frame charges for nothing but its own noise
 	changedAt time.Duration // when a point last changed its content
@@ -202,13 +203,21 @@ func (d *Decoder) Faults(a *Action) (missing, others points.Set) {
 	return d.board.view(d.Turned(a)).faults(a.Step.Placement())
 }
 
+// Pinned reports whether the caller has settled an action, by [Decoder.Reset] or [Decoder.Rebase], so that no frame can change it.
+func (d *Decoder) Pinned(a *Action) bool { return a.Depth <= d.pinned }
+
 // Reset makes an action the only account. With shown, the board is taken to show its position; otherwise the two are compared.
 func (d *Decoder) Reset(a *Action, shown bool) {
+	d.replace(a, shown)
+	d.pinned, d.amended = a.Depth, true
+}
+
+func (d *Decoder) replace(a *Action, shown bool) {
 	h := hypothesis{last: a, turned: d.Turned(a), shown: a.Step.Placement()}
 	if shown {
 		d.board.view(h.turned).trust(h.shown)
 	}
-	d.beam, d.retold, d.amended = append(d.beam[:0], h), true, true
+	d.beam, d.retold = append(d.beam[:0], h), true
 }
 
 // Rebase keeps the accounts that include from, with onto in its place. The two must have the same position.
@@ -224,5 +233,5 @@ func (d *Decoder) Rebase(from, onto *Action) {
 		d.Reset(onto, false)
 		return
 	}
-	d.beam = kept
+	d.beam, d.pinned = kept, onto.Depth
 }

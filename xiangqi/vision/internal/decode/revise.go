@@ -37,7 +37,7 @@ func (d *Decoder) appendRevised(dst []hypothesis, h hypothesis, seen map[uint64]
 	const costRevised = 0.5 // so that the beam's own hypothesis comes first, with what it has paid
 	v := d.board.view(h.turned)
 	wrong := v.charge.AtLeast(h.last.Step.Placement(), plainlyWrong)
-	for a := h.last; a.Verb == Play && a.Depth > h.last.Depth-lag+1; a = a.Prev {
+	for a := h.last; a.Verb == Play && !d.Pinned(a) && a.Depth > h.last.Depth-lag+1; a = a.Prev {
 		if a.hidden == nil {
 			continue
 		}

@@ -40,7 +40,7 @@ const (
 
 // Restart forgets all accounts, and waits for a first position again.
 func (d *Decoder) Restart(first *Action, start Opening) {
-	d.beam, d.start, d.begun = []hypothesis{{last: first, shown: first.Step.Placement()}}, start, false
+	d.beam, d.start, d.begun, d.pinned = []hypothesis{{last: first, shown: first.Step.Placement()}}, start, false, first.Depth
 }
 
 // Opening returns how the first position is to be found.
@@ -139,8 +139,8 @@ func (d *Decoder) readGame(last *Action, v *view, turn *xiangqi.Side) *Action {
 }
 
 // readStart returns the action that began a's game, if that was read from a picture and is recent enough to be changed.
-func (a *Action) readStart() *Action {
-	for first := a; a.reading != nil && first.Prev != nil && a.Depth-first.Depth < lag; first = first.Prev {
+func (d *Decoder) readStart(a *Action) *Action {
+	for first := a; a.reading != nil && !d.Pinned(first) && a.Depth-first.Depth < lag; first = first.Prev {
 		if first.Verb == Begin {
 			return first
 		}
@@ -165,7 +165,7 @@ func (a *Action) from(first *Action, start xiangqi.Placement, r *reading) *Actio
 // reread returns h's game as it would have gone from another start, and the cost of that start. It
 // changes the pieces that a fresh reading contradicts more surely than the first reading showed them.
 func (d *Decoder) reread(h *hypothesis) (last *Action, cost float64) {
-	first := h.last.readStart()
+	first := d.readStart(h.last)
 	if first == nil || !d.frame.Read {
 		return nil, 0
 	}
@@ -186,7 +186,7 @@ func (d *Decoder) reread(h *hypothesis) (last *Action, cost float64) {
 // likelier. A set has only so many of each kind, so another piece may have to give up that name.
 func (d *Decoder) rename() {
 	last := d.Best()
-	first := last.readStart()
+	first := d.readStart(last)
 	if first == nil || first.reading.doubt == 0 || !last.IsMove() || last.Step.Rule == 0 || Waivable(last.Step.Rule) || d.Astray() || d.Support(last) != Rested {
 		return
 	}
@@ -218,8 +218,7 @@ func (d *Decoder) rename() {
 		}
 	}
 	if best != nil {
-		d.Reset(best, true)
-		d.amended = false
+		d.replace(best, true)
 	}
 }
 
