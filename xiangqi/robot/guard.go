@@ -181,7 +181,8 @@ func (g *guard) follow(img image.Image) {
 
 // dismiss takes for part of the board each thing under which a reading shows every point: a patch
 // of light, a piece that was put down, or the place of a hand that was in the first picture.
-func (g *guard) dismiss(v *view) {
+// What passes for the arm is spared until its work is over, since it may wait at the board's edge.
+func (g *guard) dismiss(v *view, workOver bool) {
 	covered := emptyOverhead()
 	for _, sq := range v.hidden() {
 		circle.Circle{Center: overhead(g.rig.Size, v.point(sq)), Radius: cellPixels / 2}.Draw(covered)
@@ -190,9 +191,11 @@ func (g *guard) dismiss(v *view) {
 		g.absorb(g.shown, 1)
 		return
 	}
-	for _, things := range []*morph.Mask{g.arm, morph.AndNot(nil, g.intruders, grown(g.arm, cellPixels/2))} {
-		g.absorb(morph.AndNot(nil, things, morph.Reconstruct(nil, things, covered, nil)), 1)
+	things := morph.AndNot(nil, g.intruders, grown(g.arm, cellPixels/2))
+	if workOver {
+		morph.Or(things, things, g.arm)
 	}
+	g.absorb(morph.AndNot(nil, things, morph.Reconstruct(nil, things, covered, nil)), 1)
 }
 
 // vouch takes all that is in view for the arm.

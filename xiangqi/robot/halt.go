@@ -92,7 +92,7 @@ func (p *Player) watch(img image.Image) []Event {
 		g.follow(img)
 	case stuck && g.still%dismissEvery == dismissEvery-1:
 		if v, err := look(p.opts.Rig, g.board, img); err == nil {
-			g.dismiss(v)
+			g.dismiss(v, s.halt.Kind == 0 && p.workOver())
 		}
 	}
 	told := p.judge()
@@ -142,6 +142,14 @@ func (s *stop) release() []Event {
 		return nil
 	}
 	return []Event{{Kind: EventClear, Move: halt.Move, Before: halt.Before, Ply: halt.Ply}}
+}
+
+// workOver reports whether the arm should have left: the reply is played, or a driver has asked for new steps.
+func (p *Player) workOver() bool {
+	if a := p.arranging; a != nil {
+		return a.due
+	}
+	return p.reply == nil || p.reply.played || p.due
 }
 
 // rested reports whether the board has just been clear and still for long enough to be surveyed, or a retry asks for that.
