@@ -150,7 +150,9 @@ func (d *Decoder) resumptions(h hypothesis, turned bool, offer func(h hypothesis
 		openingPoints = 6 // that three plies change
 	)
 	v, last, now := d.board.view(turned), h.last, d.frame.Time
-	offer(h, last, turned, costAsItWas, 0)
+	if !d.frame.Busy || d.frame.Gap { // a hand may hide just what has changed, and plies that change it back would then go unseen
+		offer(h, last, turned, costAsItWas, 0)
+	}
 	if start := xiangqi.Start(); last.Played.Depth > 0 || last.Step.Placement() != start.Placement() || d.over(last) {
 		offer(h, d.newGame(last, Start(start, false)), turned, 0, costAlready)
 	}

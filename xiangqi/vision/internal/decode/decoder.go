@@ -77,7 +77,7 @@ func (d *Decoder) Observe(f Frame) {
 	if f.Photo || f.Gap {
 		dt = 0
 	}
-	news := d.board.take(&f, dt) || d.retold
+	news := d.board.take(&f, dt) || d.retold || d.frame.Busy && !f.Busy
 	if d.frame, d.frame.Sightings = f, nil; f.Read {
 		d.doubt = f.Doubt
 	}

@@ -137,6 +137,22 @@ func TestFourPliesThatComeBackLeaveATrace(t *testing.T) {
 	b.expect("h0g2 b9c7 g2h0 c7b9")
 }
 
+func TestFourPliesThatComeBackAfterACutLeaveATrace(t *testing.T) {
+	b := started(t)
+	b.play("h2e2 h9g7 h0g2")
+	ours := b.board
+	slices.Reverse(b.board[10:80]) // another table
+	b.wait(3)
+	b.board, b.gap = ours, true
+	b.unseen("b9c7")
+	b.wait(1)
+	b.play("i0h0")
+	b.hidden = points.Where(func(sq xiangqi.Square) bool { return sq.File() > 6 || sq.Rank() > 6 })
+	b.wait(1)
+	b.play("c7b9 h0i0")
+	b.expect("h2e2 h9g7 h0g2 b9c7 i0h0 c7b9 h0i0")
+}
+
 func TestAnUnseenOrderIsInDoubt(t *testing.T) {
 	b := started(t)
 	b.unseen("a3a4 h9g7 i3i4")
