@@ -132,6 +132,13 @@ func (d *Decoder) departures() (branches []branch) {
 			d.resumptions(h, turned, offer)
 		}
 	}
+	if h, before := d.beam[0], d.beforeCut; d.frame.Cut {
+		// What was shown since the last cut may have been another table, on which the same opening was played.
+		if before != nil && before.Game == h.last.Game && before.Depth >= max(d.pinned, h.last.Depth-lag+maxDepth) && h.last.Includes(before) {
+			offer(h, before, false, costKnown, 0)
+		}
+		d.beforeCut = h.last
+	}
 	if h := d.beam[0]; !h.astray && !d.amended {
 		if last := d.withoutLost(&h); last != nil {
 			offer(h, last, h.turned, costLost, 0)

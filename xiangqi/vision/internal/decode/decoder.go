@@ -42,7 +42,9 @@ type Decoder struct {
 	changedAt time.Duration // when a point last changed its content
 	// cut says that the picture has changed at once, and moved that the board then lay elsewhere, and no game has been found again since.
 	cut, moved bool
-	retold     bool // the caller has changed the hypotheses, so that the board must be searched again
+	// beforeCut is the best account as it stood when the board last came to lie elsewhere.
+	beforeCut *Action
+	retold    bool // the caller has changed the hypotheses, so that the board must be searched again
 	// amended says that no point has changed since. Until one does, the players have taken nothing back and set nothing up.
 	amended bool
 }

@@ -19,7 +19,7 @@ type table struct {
 	board, seen xiangqi.Placement
 	hidden      points.Set
 	now         time.Duration
-	gap         bool
+	gap, cut    bool
 }
 
 func newTable(t *testing.T, start Opening, moves string) *table {
@@ -65,13 +65,13 @@ func sighting(sq int, seen xiangqi.Piece) Sighting {
 // wait logs so many seconds of the board as it is.
 func (b *table) wait(seconds float64) {
 	for end := b.now + time.Duration(seconds*float64(time.Second)); b.now < end; b.now += 100 * time.Millisecond {
-		f := Frame{Time: b.now, Hidden: b.hidden, Busy: !b.hidden.Empty(), Gap: b.gap}
+		f := Frame{Time: b.now, Hidden: b.hidden, Busy: !b.hidden.Empty(), Gap: b.gap, Cut: b.cut}
 		for sq, piece := range b.board {
 			if !b.hidden[sq] && piece != b.seen[sq] {
 				f.Sightings, b.seen[sq] = append(f.Sightings, sighting(sq, piece)), piece
 			}
 		}
-		b.gap = false
+		b.gap, b.cut = false, false
 		b.Observe(f)
 	}
 }
@@ -151,6 +151,18 @@ func TestFourPliesThatComeBackAfterACutLeaveATrace(t *testing.T) {
 	b.wait(1)
 	b.play("c7b9 h0i0")
 	b.expect("h2e2 h9g7 h0g2 b9c7 i0h0 c7b9 h0i0")
+}
+
+func TestAnotherTableWithTheSameOpeningIsNoPartOfTheGame(t *testing.T) {
+	b := started(t)
+	b.play("h2e2 h9g7")
+	ours := b.board
+	b.gap, b.cut = true, true
+	b.play("c3c4 c6c5 a3a4")
+	b.board, b.gap, b.cut = ours, true, true
+	b.unseen("h0g2 i9h9")
+	b.wait(1)
+	b.expect("h2e2 h9g7 h0g2 i9h9")
 }
 
 func TestAnUnseenOrderIsInDoubt(t *testing.T) {
