@@ -90,6 +90,7 @@ func TestRecordIsSavedBeforeItsEventIsTold(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := &studio{Scene: sc, table: tb, t: t}
+	defer s.close()
 	s.film(1)
 	s.play("h2e2", "h9g7")
 	if !slices.Equal(saved, []string{"h2e2", "h2e2 h9g7"}) {
