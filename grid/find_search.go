@@ -59,8 +59,9 @@ const (
 	oddBoardPixels = 1_300_000
 )
 
-// leastPromise is the mean score of its lines from which a new patch is grown.
-const leastPromise = 0.22
+// A new patch is grown at once if its lines have a mean score over goodPromise, and after
+// the others if it is over leastPromise. Without that order, some photos take twice as long.
+const goodPromise, leastPromise = 0.6, 0.22
 
 // run searches level after level until one has a board that is enough, and
 // returns all that it has found, the largest first.
@@ -195,6 +196,7 @@ func (s *search) hintedTiles(level image.Rectangle, n int) (tiles []image.Rectan
 // trySeeds makes patches of the best of the seeds from level n that are new, and grows those
 // that show lines. It returns the seeds that it grew.
 func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grown []seed) {
+	var weak, long []func()
 	for _, sd := range seeds {
 		if b.seeds == 0 || len(grown) == b.growths {
 			break
@@ -214,10 +216,34 @@ func (s *search) trySeeds(seeds []seed, n int, k lines.Polarity, b budget) (grow
 		if area(sd.corners) < hintCell*hintCell {
 			s.hints = append(s.hints, hint{cell[0], math.Sqrt(area(cell)), promise})
 		}
-		grown = append(grown, sd)
-		s.tryPatch(p)
+		grow := func() {
+			if len(grown) < b.growths && !s.known(cell, k) {
+				grown = append(grown, sd)
+				s.tryPatch(p)
+			}
+		}
+		switch {
+		case elongated(cell):
+			long = append(long, grow)
+		case promise <= goodPromise:
+			weak = append(weak, grow)
+		default:
+			grow()
+		}
+	}
+	for _, grow := range slices.Concat(weak, long) {
+		grow()
 	}
 	return grown
+}
+
+// elongated reports whether a cell is likelier to be two that have merged than a square seen aslant.
+// Such a seed waits for the others, since laying a board on its lattice is slow and seldom succeeds.
+func elongated(cell [4]r2.Vec) bool {
+	const mostAspect = 1.6 // a tilt of 45° gives 1.4
+	a := r2.Norm(r2.Sub(cell[1], cell[0])) + r2.Norm(r2.Sub(cell[2], cell[3]))
+	b := r2.Norm(r2.Sub(cell[3], cell[0])) + r2.Norm(r2.Sub(cell[2], cell[1]))
+	return max(a, b) > mostAspect*min(a, b)
 }
 
 // tryPatch grows p and, if it gets to a likely size, lays the board on it.
