@@ -236,11 +236,13 @@ func (g *Game) casual() bool {
 	return false
 }
 
-// keep adds a line that begins before Plies[i], to a game that owns its Plies and is yet to be settled.
+// keep adds a line that begins before Plies[i]. The game owns its Plies and the line's, and is yet to be settled.
 func (g *Game) keep(i int, line Line) {
 	switch {
 	case i < len(g.Plies):
-		g.Plies[i].Variations = append(slices.Clip(g.Plies[i].Variations), line)
+		others := line.Plies[0].Variations // which begin in the same position, and so stand beside it
+		line.Plies[0].Variations = nil
+		g.Plies[i].Variations = slices.Concat(g.Plies[i].Variations, []Line{line}, others)
 	case i > 0: // a variation replaces a ply, so it begins with the last again
 		g.keep(i-1, Line{line.Comment, slices.Concat([]Ply{g.Plies[i-1].bare()}, line.Plies)})
 	default:

@@ -104,7 +104,7 @@ func (f *File) Insert(g *Game, before *Entry, name string) (*Entry, error) {
 	if !isID(own.ID) || slices.ContainsFunc(f.Entries(), func(e *Entry) bool { return e.id == own.ID }) {
 		own.ID = newID()
 	}
-	e := &Entry{id: own.ID}
+	e := &Entry{id: own.ID, versions: f.removed[own.ID]}
 	own.Warnings = nil
 	if err := f.place(e, &own, before, name); err != nil {
 		return nil, err
@@ -184,7 +184,10 @@ func (f *File) Remove(e *Entry) error {
 	for _, d := range holders {
 		d.dirty = true
 	}
-	e.removed = true
+	if f.removed == nil {
+		f.removed = map[string][]*Game{}
+	}
+	e.removed, f.removed[e.id] = true, e.versions
 	f.entries = slices.DeleteFunc(slices.Clone(f.Entries()), func(other *Entry) bool { return other == e })
 	return nil
 }

@@ -41,10 +41,11 @@ type FileOptions struct {
 // games.continued.pgn, which is resumed together with that.
 type File struct {
 	opts      FileOptions
-	series    *series     // nil if all games share a file
-	layout    layout      // of a further file of the series
-	documents []*document // of which the last takes new games
-	entries   []*Entry    // of all documents, or nil if that has to be found again
+	series    *series            // nil if all games share a file
+	layout    layout             // of a further file of the series
+	documents []*document        // of which the last takes new games
+	entries   []*Entry           // of all documents, or nil if that has to be found again
+	removed   map[string][]*Game // the versions of the entries that are gone, by their IDs, in case they come back
 
 	earlier    []*Game
 	unfinished *Game

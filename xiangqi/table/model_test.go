@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/crescent/crescent/xiangqi"
 	"github.com/crescent/crescent/xiangqi/archive"
@@ -24,18 +25,24 @@ func TestRandomEvenings(t *testing.T) {
 	if os.Getenv("CRESCENT_LONG") != "" {
 		sequences = 10_000
 	}
-	root := t.TempDir()
+	seeds := []uint64{709, 4431} // a variation that is demoted in XQF, and an editor that misses a deletion
 	for seed := range uint64(sequences) {
-		m := &model{t: t, Rand: rand.New(rand.NewPCG(seed, 0)), dir: filepath.Join(root, "0"), name: []string{"a.pgn", "a.pgn", "a.json", "./", "a.xqf"}[seed%5]}
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
+		m := &model{Rand: rand.New(rand.NewPCG(seed, 0)), name: []string{"a.pgn", "a.pgn", "a.json", "./", "a.xqf"}[seed%5]}
 		m.log = []string{fmt.Sprint("seed ", seed, " in ", m.name)}
-		m.check(os.Mkdir(m.dir, 0o777))
-		m.open()
-		for range 25 {
-			m.step()
-			m.fileEqualsState()
-		}
-		m.check(m.table.Close())
-		m.check(os.RemoveAll(m.dir))
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel() // it mostly waits for the disk
+			m.t, m.dir = t, filepath.Join(t.TempDir(), "0")
+			m.check(os.Mkdir(m.dir, 0o777))
+			m.open()
+			defer func() { m.check(m.table.Close()) }()
+			for range 25 {
+				m.step()
+				m.fileEqualsState()
+			}
+		})
 	}
 }
 
@@ -165,6 +172,9 @@ func (m *model) byHand() {
 	m.log, m.editing = append(m.log, "the editor saves it with the tag "+name), false
 	m.check(os.WriteFile(path, append([]byte("["+name+" \"x\"]\n"), content...), 0o666))
 	_, _ = m.table.DoLine(m.t.Context(), `{"command":"confirm","game":1,"ply":999}`) // which looks at the file, and is refused
+	for len(m.games()) == 0 {                                                        // without a game it does not, and the archive has to look by itself
+		time.Sleep(10 * time.Millisecond)
+	}
 	m.table.See(func(*vision.Tracker) []vision.Event { return nil })
 	if g := before[first]; g != nil {
 		before[first] = g.WithTag(name, "x")
