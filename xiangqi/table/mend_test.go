@@ -115,6 +115,21 @@ func TestEditWhileThePlayersGoOverTheGameKeepsItsEnding(t *testing.T) {
 	s.hasMoves("i3i4 h9g7 h0g2 i9h9 c3c4 g6g5")
 }
 
+func TestCorrectionThatTheBoardContradictsInventsNoMove(t *testing.T) {
+	s := open(t, newScene(), table.Options{})
+	s.film(1)
+	s.play("h2e2", "h9g7")
+	s.do("correct h2f2 1")
+	s.film(12)
+	s.hasMoves("h2f2 h9g7")
+	s.play("h0g2", "i9h9")
+	s.film(6)
+	s.hasMoves("h2f2 h9g7 h0g2 i9h9")
+	s.do("revert")
+	s.film(6)
+	s.hasMoves("h2e2 h9g7 h0g2 i9h9")
+}
+
 func TestUndoneMoveThatStaysOnTheBoardIsSeenAgain(t *testing.T) {
 	s := open(t, newScene(), table.Options{})
 	s.film(1)

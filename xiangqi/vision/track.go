@@ -83,6 +83,8 @@ type Tracker struct {
 	differs         bool            // the board did not quite show the given position, and no ply has been committed since
 	advised         xiangqi.Outcome // the last that could be claimed
 	status          status
+
+	compared time.Duration // by when the board will have been compared with an amended game
 }
 
 // NewTracker returns a tracker that has seen nothing yet.

@@ -3,6 +3,7 @@ package vision
 import (
 	"slices"
 
+	"github.com/crescent/crescent/diff"
 	"github.com/crescent/crescent/internal/msg"
 	"github.com/crescent/crescent/xiangqi/record"
 	"github.com/crescent/crescent/xiangqi/vision/internal/decode"
@@ -10,7 +11,8 @@ import (
 )
 
 // Amend makes g the record of a game, given by its index in [Tracker.Records], as a person has mended it. Its plies are
-// facts from then on. If the current game now ends in another position, the board is compared with that.
+// facts from then on. If the current game now ends in another position, the board is taken to show that. It is compared with it
+// only where moves were just removed from the end, or the board was not in step with the game.
 //
 // For the current game it returns the events that lead from the moves reported so far to those of g: the
 // withdrawn ones, and then the new ones as committed. It does not modify g.
@@ -61,7 +63,12 @@ func (t *Tracker) goOnFrom(old *scoresheet.Sheet, sameEnd bool) {
 	t.tellAmendment(told.Step, committed.Step, board)
 	pending := told.Rebased(committed, t.committed)
 	if board.After.Hash() != committed.Step.After.Hash() || pending == nil || !t.decoder.Begun() {
-		t.overrule(t.committed, !end.IsMove() && !told.Step.Includes(end))
+		// A board that was in step with the game is taken to show the mended one, or a move would be invented to reconcile them.
+		inStep := t.status.trouble.kind == 0 && told.Is(committed) && committed.Step.Is(old.End()) && t.now >= t.compared
+		shown := !told.Step.Includes(end) && (inStep || !end.IsMove())
+		if t.overrule(t.committed, shown); !shown {
+			t.compared = t.now + diff.Patience
+		}
 		t.tellOutcome()
 		return
 	}
