@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	filters "github.com/crescent/crescent/filter"
-	"github.com/crescent/crescent/internal/kernel"
 	"github.com/crescent/crescent/internal/lines"
 	"github.com/crescent/crescent/internal/pixels"
 )
@@ -94,18 +93,9 @@ func (p *pyramid) level(n int) *image.Gray {
 	case p.edgesOf != nil:
 		p.levels[n] = filters.Magnitude(new(image.Gray), p.edgesOf.level(n)) // in which an edge is a light line
 	default:
-		p.levels[n] = halved(p.level(n - 1))
+		p.levels[n] = pixels.Halved(p.level(n - 1))
 	}
 	return p.levels[n]
-}
-
-func halved(src *image.Gray) *image.Gray {
-	w, h := src.Rect.Dx()/2, src.Rect.Dy()/2
-	dst := image.NewGray(image.Rect(0, 0, w, h))
-	for y := range h {
-		kernel.Halve(dst.Pix[y*w:][:w], src.Pix[2*y*src.Stride:], src.Pix[(2*y+1)*src.Stride:])
-	}
-	return dst
 }
 
 // toLevel converts a pixel of the image to one of level n.

@@ -204,10 +204,8 @@ func (b *book) close() error {
 		b.sync()
 	}
 	err := b.err
-	if err != nil {
-		if b.rescue != "" {
-			err = msg.Errorf("%w; the games are in %s", err, b.rescue)
-		}
+	if err != nil && b.rescue != "" {
+		err = msg.Errorf("%w; the games are in %s", err, b.rescue)
 	}
 	if b.timer != nil {
 		b.timer.Stop()

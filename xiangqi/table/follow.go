@@ -86,7 +86,7 @@ func (t *Table) catchUp() {
 		return
 	}
 	if seen := t.pull(); len(seen) > 0 {
-		_ = t.react(context.Background(), nil, seen) // without a picture the engine is not asked, so nothing can fail
+		t.tracked(seen)
 	} else {
 		t.refresh()
 	}

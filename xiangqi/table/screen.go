@@ -38,8 +38,11 @@ func (t *Table) checkReply(c Command) error {
 
 // replyOnScreen makes the engine's move if it is due after a command. Where a result could be claimed, it waits for a retry.
 func (t *Table) replyOnScreen(ctx context.Context, c Command) {
+	if !t.onScreen() || !t.opponent.playing || t.replyDue() != nil {
+		return
+	}
 	game := t.State().Record.Played()
-	if !t.onScreen() || !t.opponent.playing || t.replyDue() != nil || game.Outcome().Over() && c.Verb != VerbRetry && c.Verb != VerbReply {
+	if game.Outcome().Over() && c.Verb != VerbRetry && c.Verb != VerbReply {
 		return
 	}
 	t.opponent.player = nil

@@ -1,10 +1,12 @@
-package grid
+package pixels_test
 
 import (
 	"image"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crescent/crescent/internal/pixels"
 )
 
 func TestHalvedAgainstNaive(t *testing.T) {
@@ -12,7 +14,7 @@ func TestHalvedAgainstNaive(t *testing.T) {
 		w, h := rapid.IntRange(0, 40).Draw(t, "w"), rapid.IntRange(0, 7).Draw(t, "h")
 		src := &image.Gray{Stride: w + 3, Rect: image.Rect(0, 0, w, h)}
 		src.Pix = rapid.SliceOfN(rapid.Byte(), src.Stride*h, src.Stride*h).Draw(t, "pix")
-		got := halved(src)
+		got := pixels.Halved(src)
 		for y := range h / 2 {
 			for x := range w / 2 {
 				sum := 2
